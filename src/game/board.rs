@@ -1,0 +1,144 @@
+use std::fmt;
+
+use bytemuck::{Pod, Zeroable};
+
+/// The mask of all nine cells.
+pub const ALL_CELLS: u16 = 0o777;
+
+/// The eight winning lines: rows, columns, diagonals. An octal digit is a row, the top one last.
+pub const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
+
+/// Whether the nine low bits of `mask` hold a winning line.
+#[inline]
+pub fn has_line(mask: u16) -> bool {
+    static HAS_LINE: [bool; 512] = {
+        let mut table = [false; 512];
+        let mut i = 0;
+        while i < 512 * LINES.len() {
+            let (mask, line) = (i % 512, LINES[i / 512] as usize);
+            table[mask] |= mask & line == line;
+            i += 1;
+        }
+        table
+    };
+    HAS_LINE[usize::from(mask & ALL_CELLS)]
+}
+
+/// The cells in `mask`, in ascending order.
+pub fn cells_of(mask: u16) -> impl Iterator<Item = u8> {
+    (0..9).filter(move |cell| mask >> cell & 1 == 1)
+}
+
+/// One of the two sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Player {
+    X,
+    O,
+}
+
+impl Player {
+    /// Who makes move number `turn`, from 0, when X opens.
+    #[inline]
+    pub const fn on_turn(turn: usize) -> Self {
+        if turn.is_multiple_of(2) { Self::X } else { Self::O }
+    }
+}
+
+/// A position: the cells that X holds and the cells that O holds.
+///
+/// Bit `3 * row + col` of a mask is a cell, and bit 0 is the top left. Any two masks are a
+/// `Board`; the impossible ones are judged [`Invalid`](crate::Outcome::Invalid).
+///
+/// ```
+/// use tictally::{Board, Outcome, Rules};
+///
+/// // X X X
+/// // O O .
+/// // . . .
+/// let board = Board::new(0b000_000_111, 0b000_011_000);
+/// assert_eq!(board.to_string(), "XXXOO....");
+/// assert_eq!(board.outcome(Rules::XFirst), Outcome::X);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(C)]
+pub struct Board {
+    /// The cells that X holds.
+    pub x: u16,
+    /// The cells that O holds.
+    pub o: u16,
+}
+
+impl Board {
+    /// How many different values [`Board::key`] takes.
+    pub(crate) const KEYS: usize = 1 << 18;
+
+    /// The board with these two masks.
+    #[inline]
+    pub const fn new(x: u16, o: u16) -> Self {
+        Self { x, o }
+    }
+
+    /// The board that a shader sees as `word`.
+    #[inline]
+    pub(crate) const fn from_word(word: u32) -> Self {
+        Self::new(word as u16, (word >> 16) as u16)
+    }
+
+    /// An index into a table of all pairs of nine-bit masks.
+    #[inline]
+    pub(crate) const fn key(self) -> usize {
+        (self.x & ALL_CELLS) as usize | ((self.o & ALL_CELLS) as usize) << 9
+    }
+
+    pub(crate) const fn from_key(key: usize) -> Self {
+        Self::new(key as u16 & ALL_CELLS, (key >> 9) as u16 & ALL_CELLS)
+    }
+
+    /// The same cells with the players exchanged.
+    #[inline]
+    pub(crate) const fn swapped(self) -> Self {
+        Self::new(self.o, self.x)
+    }
+
+    #[inline]
+    pub(crate) const fn empty_cells(self) -> u16 {
+        !(self.x | self.o) & ALL_CELLS
+    }
+
+    #[inline]
+    pub(crate) const fn has_stray_bits(self) -> bool {
+        self.x | self.o > ALL_CELLS
+    }
+
+    /// Whether the board can be drawn: nine cells with at most one mark each.
+    #[inline]
+    pub(crate) const fn is_drawable(self) -> bool {
+        self.x & self.o == 0 && !self.has_stray_bits()
+    }
+
+    #[inline]
+    pub(crate) fn is_over(self) -> bool {
+        has_line(self.x) || has_line(self.o) || self.empty_cells() == 0
+    }
+
+    #[inline]
+    pub(crate) const fn with(self, player: Player, cell: u8) -> Self {
+        match player {
+            Player::X => Self::new(self.x | 1 << cell, self.o),
+            Player::O => Self::new(self.x, self.o | 1 << cell),
+        }
+    }
+
+    /// The cells as text, given the marks for empty, X, O and a cell that both hold.
+    #[inline]
+    pub(crate) fn marks(self, marks: &[u8; 4]) -> [u8; 9] {
+        std::array::from_fn(|cell| marks[usize::from(self.x >> cell & 1 | (self.o >> cell & 1) << 1)])
+    }
+}
+
+/// Nine characters, row by row: `X`, `O`, `.`, or `#` for a cell that both players hold.
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&String::from_utf8_lossy(&self.marks(b".XO#")))
+    }
+}

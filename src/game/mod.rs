@@ -1,0 +1,18 @@
+//! The game itself: boards, moves, rules and verdicts. Nothing here knows of files or devices.
+
+mod board;
+mod key;
+mod moves;
+mod outcome;
+pub mod reference;
+mod rules;
+pub mod solver;
+pub mod symmetry;
+mod tally;
+
+pub use board::{ALL_CELLS, Board, LINES, Player, cells_of, has_line};
+pub use key::RecordKey;
+pub use moves::{Game, Move, MoveLists, play_out};
+pub use outcome::Outcome;
+pub use rules::{Reason, Rules};
+pub use tally::Tally;

@@ -1,0 +1,7 @@
+pub mod error;
+pub mod game;
+pub mod named;
+pub mod simd;
+pub mod sync;
+
+pub use error::{Error, RecordError, Result};

@@ -1,0 +1,77 @@
+//! The choice of instruction set. Kernels are written once, over `fearless_simd`.
+
+use fearless_simd::Level;
+
+use crate::named::named_enum;
+use crate::{Error, Result};
+
+named_enum! {
+    /// An instruction set for the CPU kernels and fast parsers.
+    #[non_exhaustive]
+    pub enum SimdLevel as "instruction set" {
+        /// Plain Rust, for any processor.
+        Portable = "portable",
+        /// The x86-64 baseline.
+        Sse2 = "sse2",
+        /// x86-64 level 2.
+        Sse42 = "sse4.2",
+        /// x86-64 level 3.
+        Avx2 = "avx2",
+        /// AVX-512 as in Ice Lake, Zen 4 and later.
+        Avx512 = "avx512",
+        /// 64-bit Arm.
+        Neon = "neon",
+    }
+}
+
+impl SimdLevel {
+    /// The instruction sets that this processor has, slowest first.
+    pub fn available() -> Vec<Self> {
+        Self::ALL.iter().copied().filter(|level| level.token().is_some()).collect()
+    }
+
+    pub(crate) fn best() -> Self {
+        Self::available().pop().unwrap_or(Self::Portable)
+    }
+
+    /// The proof, which kernels demand, that this processor has the instruction set.
+    pub(crate) fn require(self) -> Result<Level> {
+        self.token().ok_or_else(|| {
+            let names: Vec<_> = Self::available().into_iter().map(Self::name).collect();
+            Error::Options(format!("this processor lacks {self}: use one of {}", names.join(", ")))
+        })
+    }
+
+    fn token(self) -> Option<Level> {
+        match self {
+            Self::Portable => Some(Level::fallback()),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Sse2 => Level::new().as_sse2().map(Level::Sse2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Sse42 => Level::new().as_sse4_2().map(Level::Sse4_2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Avx2 => Level::new().as_avx2().map(Level::Avx2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Self::Avx512 => Level::new().as_avx512().map(Level::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => Level::new().as_neon().map(Level::Neon),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+
+    use super::*;
+
+    #[test]
+    fn a_forced_level_is_the_one_that_runs() {
+        for level in SimdLevel::available() {
+            let ran = dispatch!(level.require().unwrap(), simd => std::any::type_name_of_val(&simd));
+            let expected = level.name().replace("portable", "fallback").replace('.', "_");
+            assert!(ran.to_lowercase().ends_with(&expected), "{level} ran as {ran}");
+        }
+    }
+}
