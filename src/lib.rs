@@ -1,7 +1,9 @@
+pub mod cpu;
 pub mod error;
 pub mod game;
 pub mod named;
 pub mod simd;
 pub mod sync;
+pub mod play;
 
 pub use error::{Error, RecordError, Result};

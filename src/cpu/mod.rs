@@ -1,0 +1,16 @@
+//! The vectorised kernels. Each runs on one thread; `engine` spreads the work.
+//!
+//! They are generic over the instruction set and marked `#[inline(always)]`, so that `dispatch!`
+//! compiles a copy of each with that set enabled.
+
+mod judge;
+mod planes;
+mod play;
+mod random_play;
+mod random_words;
+
+pub use judge::{checksum, tally, verdicts};
+pub use play::{generate, simulate};
+
+/// The most byte lanes in a vector of any instruction set.
+const MAX_LANES: usize = 64;

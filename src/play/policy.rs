@@ -1,0 +1,115 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, Result};
+
+/// How a player picks moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Policy {
+    /// Uniformly among the empty cells.
+    #[default]
+    Random,
+    /// Uniformly among the moves that keep the position's win, draw or loss.
+    Perfect,
+    /// Perfect with this probability at each move, else random.
+    Mixed(f64),
+}
+
+impl Policy {
+    pub(super) fn chance_of_perfect(self) -> f64 {
+        match self {
+            Self::Random => 0.0,
+            Self::Perfect => 1.0,
+            Self::Mixed(chance) => chance,
+        }
+    }
+}
+
+/// Reads `random`, `perfect` or `mixed:P`.
+impl FromStr for Policy {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let lower = text.to_ascii_lowercase();
+        let chance = lower.strip_prefix("mixed:").and_then(|chance| chance.trim().parse().ok());
+        match (lower.as_str(), chance) {
+            ("random", _) => Ok(Self::Random),
+            ("perfect", _) => Ok(Self::Perfect),
+            (_, Some(chance @ 0.0..=1.0)) => Ok(Self::Mixed(chance)),
+            _ => Err(Error::Options(format!(
+                "unknown policy {text:?}: use random, perfect or mixed:P with P from 0 to 1"
+            ))),
+        }
+    }
+}
+
+impl fmt::Display for Policy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Random => f.write_str("random"),
+            Self::Perfect => f.write_str("perfect"),
+            Self::Mixed(chance) => write!(f, "mixed:{chance}"),
+        }
+    }
+}
+
+/// A run of numbered synthetic games.
+///
+/// Game number `i` depends on `i`, the seed, the policies and the unfinished share alone: not on
+/// the back end, the threads or how the run is split. It is the same in every release.
+///
+/// ```
+/// use tictally::{Engine, Play, Policy};
+///
+/// let play = Play::new(1000).seed(7).x_policy(Policy::Perfect).o_policy(Policy::Perfect);
+/// assert_eq!(Engine::new().simulate(&play)?.tally.draw, 1000);
+/// # Ok::<(), tictally::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Play {
+    pub(super) games: u64,
+    pub(super) start: u64,
+    pub(super) seed: u64,
+    pub(super) policies: [Policy; 2],
+    pub(super) unfinished: f64,
+}
+
+impl Play {
+    /// This many whole random games of seed 0, numbered from 0.
+    pub const fn new(games: u64) -> Self {
+        Self { games, start: 0, seed: 0, policies: [Policy::Random; 2], unfinished: 0.0 }
+    }
+
+    /// Sets the number of the first game, so that shards of a run can be made apart.
+    pub const fn start(self, start: u64) -> Self {
+        Self { start, ..self }
+    }
+
+    /// Sets the seed.
+    pub const fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets how X plays.
+    pub const fn x_policy(self, policy: Policy) -> Self {
+        Self { policies: [policy, self.policies[1]], ..self }
+    }
+
+    /// Sets how O plays.
+    pub const fn o_policy(self, policy: Policy) -> Self {
+        Self { policies: [self.policies[0], policy], ..self }
+    }
+
+    /// Fails if a job would refuse these settings.
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<()> {
+        super::Plan::new(self).map(drop)
+    }
+
+    /// Sets the share of games, from 0 to 1, that are cut at a random earlier move.
+    pub const fn unfinished(self, unfinished: f64) -> Self {
+        Self { unfinished, ..self }
+    }
+}
