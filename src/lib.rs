@@ -5,5 +5,6 @@ pub mod named;
 pub mod simd;
 pub mod sync;
 pub mod play;
+pub mod gpu;
 
 pub use error::{Error, RecordError, Result};

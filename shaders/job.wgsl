@@ -1,0 +1,42 @@
+// What every kernel is given, and how it hands back its counts.
+
+const WORKGROUP_SIZE = 256u;
+
+// Mirrors `Job` in src/gpu/kernel.rs. Only the kernels that play games read past `count`.
+struct Job {
+    // Boards or games. Boards are padded with empty ones to a whole number of tiles.
+    count: u32,
+    unfinished: u32,
+    perfect: vec2<u32>,
+    // The number of the first game, low word first, in `xy`.
+    start: vec4<u32>,
+    // A Threefry key for each stream, in `xy`.
+    keys: array<vec4<u32>, 7>,
+}
+
+@group(0) @binding(0) var<uniform> job: Job;
+// One for each outcome. The host sums them in 64 bits, and checks that they add up to `count`.
+@group(0) @binding(1) var<storage, read_write> totals: array<atomic<u32>, 5>;
+
+// An invocation's own counts, which stay in registers.
+struct Counts {
+    // X, O, draw, pending.
+    valid: vec4<u32>,
+    invalid: u32,
+}
+
+var<workgroup> workgroup_totals: array<atomic<u32>, 5>;
+
+// Sums `counts` over the workgroup, then makes one global add for each outcome.
+// It holds a barrier, so every invocation must call it, outside any branch.
+fn add_to_totals(counts: Counts, local_index: u32) {
+    atomicAdd(&workgroup_totals[0], counts.valid.x);
+    atomicAdd(&workgroup_totals[1], counts.valid.y);
+    atomicAdd(&workgroup_totals[2], counts.valid.z);
+    atomicAdd(&workgroup_totals[3], counts.valid.w);
+    atomicAdd(&workgroup_totals[4], counts.invalid);
+    workgroupBarrier();
+    if local_index < 5u {
+        atomicAdd(&totals[local_index], atomicLoad(&workgroup_totals[local_index]));
+    }
+}

@@ -1,0 +1,126 @@
+// Plays and tallies games, the twin of `Plan::game` in src/play/plan.rs.
+
+// Fixed when the pipeline is made, so that a run pays only for what it uses.
+override STORES_GAMES: bool = false;
+override HAS_PERFECT_MOVES: bool = false;
+override TOSSES_COINS: bool = false;
+override CUTS_GAMES: bool = false;
+
+const CHOICES = 0u;
+const CUT = 1u;
+const COINS = 2u;
+const LIMB = 0x3fffffu;
+
+// The solver's best moves, indexed by the mover's mask plus 512 times the other player's.
+@group(0) @binding(2) var<storage, read> best_moves: array<u32>;
+// The layout of `Game` in src/game/moves.rs: the board, nine cells as bytes, the length.
+@group(0) @binding(3) var<storage, read_write> games: array<vec4<u32>>;
+
+struct Game {
+    // X's mask and O's.
+    masks: vec2<u32>,
+    // A byte for each move.
+    cells: vec3<u32>,
+    length: u32,
+    // PENDING until the game ends.
+    outcome: u32,
+    // The random fraction that is left, in limbs of 22 bits, least first: WGSL has no 64-bit product.
+    fraction: vec3<u32>,
+}
+
+fn holds_line(mask: u32) -> bool {
+    let rows = mask & (mask >> 1u) & (mask >> 2u) & 0x49u;
+    let columns = mask & (mask >> 3u) & (mask >> 6u);
+    return (rows | columns) != 0u || (mask & 0x111u) == 0x111u || (mask & 0x054u) == 0x054u;
+}
+
+// The cell with `rank` cells of `mask` below it, by binary search.
+fn nth_cell(mask: u32, rank: u32) -> u32 {
+    var cell = select(0u, 4u, countOneBits(mask & 15u) <= rank);
+    cell += select(0u, 2u, countOneBits(mask & ((4u << cell) - 1u)) <= rank);
+    cell += select(0u, 1u, countOneBits(mask & ((2u << cell) - 1u)) <= rank);
+    return select(cell, 8u, countOneBits(mask & 255u) <= rank);
+}
+
+// Makes move number `turn` unless the game has ended or has `limit` moves.
+fn make_move(before: Game, turn: u32, coin: u32, limit: u32) -> Game {
+    let o_moves = (turn & 1u) == 1u;
+    let own = select(before.masks.x, before.masks.y, o_moves);
+    let other = select(before.masks.y, before.masks.x, o_moves);
+    var candidates = (own | other) ^ 0x1ffu;
+    if HAS_PERFECT_MOVES && (coin >> 1u) < select(job.perfect.x, job.perfect.y, o_moves) {
+        candidates = best_moves[own | (other << 9u)];
+    }
+
+    // The whole part of the product picks a candidate; the rest is the next fraction.
+    var product = before.fraction * select(9u - turn, countOneBits(candidates), HAS_PERFECT_MOVES);
+    product.y += product.x >> 22u;
+    product.z += product.y >> 22u;
+    let cell = nth_cell(candidates, product.z >> 22u);
+
+    var game = before;
+    game.fraction = product & vec3(LIMB);
+    if before.outcome == PENDING && turn < limit {
+        game.masks |= select(vec2(0u), vec2(1u << cell), vec2(!o_moves, o_moves));
+        game.cells |= select(vec3(0u), vec3(cell << (8u * (turn & 3u))), vec3(turn >> 2u) == vec3(0u, 1u, 2u));
+        game.length = turn + 1u;
+        if turn >= 4u && holds_line(own | (1u << cell)) {
+            game.outcome = select(X_WINS, O_WINS, o_moves);
+        } else if turn == 8u {
+            game.outcome = DRAW;
+        }
+    }
+    return game;
+}
+
+fn make_two_moves(before: Game, number: vec2<u32>, turn: u32, limit: u32) -> Game {
+    var coins = vec2(0u);
+    if TOSSES_COINS {
+        coins = threefry(job.keys[COINS + (turn >> 1u)].xy, number);
+    }
+    return make_move(make_move(before, turn, coins.x, limit), turn + 1u, coins.y, limit);
+}
+
+// Unrolled, so that everything that depends on the turn alone is a constant.
+fn play(number: vec2<u32>, limit: u32) -> Game {
+    let bits = threefry(job.keys[CHOICES].xy, number);
+    let fraction = vec3(bits.x << 2u, (bits.y << 12u) | (bits.x >> 20u), bits.y >> 10u) & vec3(LIMB);
+    var game = Game(vec2(0u), vec3(0u), 0u, PENDING, fraction);
+    game = make_two_moves(game, number, 0u, limit);
+    game = make_two_moves(game, number, 2u, limit);
+    game = make_two_moves(game, number, 4u, limit);
+    game = make_two_moves(game, number, 6u, limit);
+    // One cell is left, so no coin can change the last move.
+    return make_move(game, 8u, 0u, limit);
+}
+
+fn play_or_cut(number: vec2<u32>) -> Game {
+    var game = play(number, 9u);
+    if CUTS_GAMES {
+        let bits = threefry(job.keys[CUT].xy, number);
+        if (bits.x >> 1u) < job.unfinished {
+            // The high word of a product, from two products that fit 32 bits.
+            let halves = vec2(bits.y & 0xffffu, bits.y >> 16u) * (game.length - 1u);
+            game = play(number, 1u + ((halves.y + (halves.x >> 16u)) >> 16u));
+        }
+    }
+    return game;
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(
+    @builtin(global_invocation_id) id: vec3<u32>,
+    @builtin(num_workgroups) workgroups: vec3<u32>,
+    @builtin(local_invocation_index) local_index: u32,
+) {
+    var counts = Counts();
+    for (var i = id.x; i < job.count; i += workgroups.x * WORKGROUP_SIZE) {
+        let low = job.start.x + i;
+        let game = play_or_cut(vec2(low, job.start.y + u32(low < i)));
+        counts.valid += vec4<u32>(vec4(game.outcome) == vec4(X_WINS, O_WINS, DRAW, PENDING));
+        if STORES_GAMES {
+            games[i] = vec4(game.masks.x | (game.masks.y << 16u), game.cells.xy, game.cells.z | (game.length << 8u));
+        }
+    }
+    add_to_totals(counts, local_index);
+}

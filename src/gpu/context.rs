@@ -1,0 +1,171 @@
+//! An open device, and the guard that turns each way it can fail into an error.
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use super::adapter::{Choice, Device, refuse_forked_child};
+use super::kernel::{self, Kernel, TILE_BOARDS};
+use crate::sync::lock;
+use crate::{Error, Result};
+
+/// Bindings stop short of 2 GiB on most APIs.
+const MAX_BUFFER_BYTES: u64 = 1 << 30;
+/// Submissions are sized to take a tenth of a second, so one that takes this long has hung.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Overrides that let tests reach what a healthy software adapter never shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct GpuTuning {
+    /// The most boards or games in one dispatch.
+    pub chunk_boards: Option<usize>,
+    /// Whether kernels read the staging buffers themselves, with no copy.
+    pub maps_directly: Option<bool>,
+    /// Text to replace in the shaders, to make them wrong.
+    pub patch: Option<(&'static str, &'static str)>,
+    /// The number of the submission before which the device is destroyed.
+    pub lose_device_at: Option<u64>,
+}
+
+/// An open device. It lives as long as the process, since some drivers crash in teardown.
+#[derive(Debug)]
+pub struct Gpu {
+    pub info: Device,
+    /// The most boards in one buffer: a whole number of tiles.
+    pub chunk_boards: usize,
+    pub(super) maps_directly: bool,
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    pub(super) layout: wgpu::BindGroupLayout,
+    pipelines: Mutex<HashMap<Kernel, wgpu::ComputePipeline>>,
+    /// The first fault. Once it is set, nothing more from this device is trusted.
+    failure: Arc<OnceLock<String>>,
+    /// wgpu panics if a thread waits long for GL's one context, so threads queue here instead.
+    gl_turn: Option<Mutex<()>>,
+    tuning: GpuTuning,
+    submissions: AtomicU64,
+}
+
+impl Gpu {
+    /// Opens the chosen adapter, or returns it if it is open already.
+    pub fn open(choice: &Choice, tuning: GpuTuning) -> Result<&'static Self> {
+        // The lock also keeps devices from being created at once, which some drivers cannot bear.
+        static OPEN: Mutex<Vec<&'static Gpu>> = Mutex::new(Vec::new());
+        refuse_forked_child()?;
+        let mut open = lock(&OPEN);
+        let (info, adapter) = choice.find()?;
+        let is_reusable = |gpu: &&&Self| gpu.info == info && gpu.tuning == tuning && gpu.failure.get().is_none();
+        if let Some(gpu) = open.iter().find(is_reusable) {
+            return Ok(gpu);
+        }
+        let gpu = Box::leak(Box::new(Self::create(info, adapter, tuning)?));
+        open.push(gpu);
+        Ok(gpu)
+    }
+
+    fn create(info: Device, adapter: &wgpu::Adapter, tuning: GpuTuning) -> Result<Self> {
+        use wgpu::{DeviceType, Features};
+        let offered = adapter.limits();
+        let buffer_bytes = offered.max_storage_buffer_binding_size.min(offered.max_buffer_size).min(MAX_BUFFER_BYTES);
+        // Where the GPU shares the host's memory a copy gains nothing; on a discrete card it is vital.
+        let shares_memory = matches!(adapter.get_info().device_type, DeviceType::IntegratedGpu | DeviceType::Cpu);
+        let mut wanted = Features::TIMESTAMP_QUERY;
+        wanted.set(Features::MAPPABLE_PRIMARY_BUFFERS, tuning.maps_directly.unwrap_or(shares_memory));
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("tictally"),
+            required_features: wanted & adapter.features(),
+            required_limits: wgpu::Limits {
+                max_storage_buffer_binding_size: buffer_bytes,
+                max_buffer_size: buffer_bytes,
+                ..wgpu::Limits::downlevel_defaults()
+            },
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| Error::Gpu(format!("cannot open {}: {error}", info.name)))?;
+
+        // wgpu's default for both is to panic.
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
+        device.set_device_lost_callback(move |reason, text| {
+            _ = on_loss.set(format!("the device was lost ({reason:?}) {text}"));
+        });
+
+        let most_boards = tuning.chunk_boards.unwrap_or(usize::MAX).min(buffer_bytes as usize / 4);
+        Ok(Self {
+            chunk_boards: (most_boards / TILE_BOARDS).max(1) * TILE_BOARDS,
+            maps_directly: device.features().contains(Features::MAPPABLE_PRIMARY_BUFFERS),
+            layout: kernel::bind_group_layout(&device),
+            pipelines: Mutex::default(),
+            gl_turn: (info.api == "gl").then(Mutex::default),
+            submissions: AtomicU64::new(0),
+            info,
+            device,
+            queue,
+            failure,
+            tuning,
+        })
+    }
+
+    /// Runs `calls` to wgpu, and gives their result only if the device is still sound.
+    ///
+    /// wgpu panics when a device is lost during a wait, so panics are caught. Guards do not nest.
+    pub(super) fn guarded<T>(&self, calls: impl FnOnce() -> Result<T>) -> Result<T> {
+        refuse_forked_child()?;
+        let _turn = self.gl_turn.as_ref().map(lock);
+        self.check()?;
+        let result = catch_unwind(AssertUnwindSafe(calls));
+        self.check()?;
+        result.unwrap_or_else(|_| Err(self.fail("the driver stopped answering")))
+    }
+
+    fn check(&self) -> Result<()> {
+        self.failure.get().map_or(Ok(()), |failure| Err(self.fail(failure)))
+    }
+
+    /// Marks the device as unsound, and words its first fault.
+    pub(super) fn fail(&self, fault: impl ToString) -> Error {
+        let first = self.failure.get_or_init(|| fault.to_string());
+        Error::Gpu(format!("{} failed: {}", self.info.name, first.trim()))
+    }
+
+    /// A new buffer. Lack of memory is an error that leaves the device sound.
+    pub(super) fn allocate(&self, bytes: usize, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: bytes as u64,
+            usage,
+            mapped_at_creation: usage.contains(wgpu::BufferUsages::MAP_WRITE),
+        });
+        match pollster::block_on(scope.pop()) {
+            None => Ok(buffer),
+            Some(_) => Err(Error::Gpu(format!("{} has no memory for a buffer of {bytes} bytes", self.info.name))),
+        }
+    }
+
+    pub(super) fn pipeline(&self, kernel: Kernel) -> wgpu::ComputePipeline {
+        let compile = || kernel.compile(&self.device, &self.layout, self.tuning.patch);
+        lock(&self.pipelines).entry(kernel).or_insert_with(compile).clone()
+    }
+
+    pub(super) fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    pub(super) fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
+        if Some(self.submissions.fetch_add(1, Ordering::Relaxed)) == self.tuning.lose_device_at {
+            self.device.destroy();
+        }
+        self.queue.submit([encoder.finish()]).ok_or_else(|| self.fail("it refused a submission"))
+    }
+
+    /// Waits for one submission. Waiting for the newest, wgpu's default, would end all overlap.
+    pub(super) fn wait_for(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
+        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(PATIENCE) };
+        self.device.poll(wait).map(drop).map_err(|error| self.fail(error))
+    }
+}

@@ -1,0 +1,91 @@
+//! Having the GPU play games.
+
+use std::time::{Duration, Instant};
+
+use wgpu::BufferUsages as Usage;
+
+use super::Gpu;
+use super::kernel::{Job, Kernel};
+use super::launch::Launcher;
+use crate::Result;
+use crate::game::{Board, Game, Player, Rules, Tally, solver};
+use crate::play::Plan;
+
+/// Windows resets a GPU that is busy for two seconds, so a submission aims far below that.
+const SUBMISSION_TIME: Duration = Duration::from_millis(50);
+const FIRST_SUBMISSION_GAMES: u64 = 1 << 16;
+/// Keeps the 32-bit counters and indices from overflowing.
+const MAX_SUBMISSION_GAMES: u64 = 1 << 30;
+
+/// One thread's way to play games on the GPU.
+#[derive(Debug)]
+pub struct Dealer {
+    gpu: &'static Gpu,
+    launcher: Launcher,
+    best_moves: wgpu::Buffer,
+    is_solved: bool,
+    appetite: u64,
+}
+
+impl Dealer {
+    pub fn new(gpu: &'static Gpu) -> Result<Self> {
+        gpu.guarded(|| {
+            let best_moves = gpu.allocate(Board::KEYS * size_of::<u32>(), Usage::STORAGE | Usage::COPY_DST)?;
+            Ok(Self {
+                gpu,
+                launcher: Launcher::new(gpu)?,
+                best_moves,
+                is_solved: false,
+                appetite: FIRST_SUBMISSION_GAMES,
+            })
+        })
+    }
+
+    /// How many games the GPU has shown that it can play in one submission.
+    pub fn appetite(&self) -> u64 {
+        self.appetite
+    }
+
+    /// Plays and tallies `plan`.
+    pub fn simulate(&mut self, mut plan: Plan) -> Result<Tally> {
+        let mut tally = Tally::default();
+        while let Some(part) = plan.take(self.appetite) {
+            let started = Instant::now();
+            tally += self.play(&part, None)?;
+            if started.elapsed() > 2 * SUBMISSION_TIME {
+                self.appetite = (self.appetite / 2).max(FIRST_SUBMISSION_GAMES);
+            } else if started.elapsed() < SUBMISSION_TIME / 2 && part.games == self.appetite {
+                self.appetite = (self.appetite * 2).min(MAX_SUBMISSION_GAMES);
+            }
+        }
+        Ok(tally)
+    }
+
+    /// Replaces `games` with those of `plan`.
+    pub fn generate(&mut self, mut plan: Plan, games: &mut Vec<Game>) -> Result<()> {
+        games.clear();
+        let most = (self.gpu.chunk_boards as u64 / 4).min(4 * FIRST_SUBMISSION_GAMES);
+        while let Some(part) = plan.take(most) {
+            self.play(&part, Some(games))?;
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, plan: &Plan, games: Option<&mut Vec<Game>>) -> Result<Tally> {
+        let gpu = self.gpu;
+        gpu.guarded(|| {
+            if plan.has_perfect_moves() && !std::mem::replace(&mut self.is_solved, true) {
+                let best = |key| u32::from(solver::best_moves(Board::from_key(key), Player::X));
+                let table: Vec<u32> = (0..Board::KEYS).map(best).collect();
+                gpu.queue.write_buffer(&self.best_moves, 0, bytemuck::cast_slice(&table));
+            }
+            let kernel = Kernel::play(plan, games.is_some());
+            let receipt = self.launcher.submit(gpu, gpu.encoder(), kernel, &self.best_moves, &Job::games(plan))?;
+            self.launcher.collect(gpu, receipt, |bytes| {
+                let written: &[Game] = bytemuck::try_cast_slice(bytes).ok()?;
+                games?.extend_from_slice(written);
+                Some(written.iter().map(|game| game.board.outcome(Rules::Lines)).collect())
+            })
+        })
+    }
+}

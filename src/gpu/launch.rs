@@ -1,0 +1,197 @@
+//! Running one kernel and getting its checked result back.
+
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+
+use wgpu::BufferUsages as Usage;
+
+use super::context::{Gpu, PATIENCE};
+use super::kernel::{Job, Kernel, TILE_BOARDS};
+use super::timer::Timer;
+use crate::Result;
+use crate::game::{Outcome, Tally};
+
+/// Five counters and a stamp, padded: some drivers mishandle a fill that is no multiple of 16 bytes.
+const TOTALS_BYTES: usize = 32;
+
+/// A request to map a buffer once a submission has finished.
+#[derive(Debug)]
+pub struct Mapping {
+    submission: wgpu::SubmissionIndex,
+    answer: Receiver<Result<(), wgpu::BufferAsyncError>>,
+    is_mapped: bool,
+}
+
+impl Mapping {
+    pub fn request(buffer: &wgpu::Buffer, mode: wgpu::MapMode, submission: &wgpu::SubmissionIndex) -> Self {
+        let (sender, answer) = channel();
+        buffer.map_async(mode, .., move |result| _ = sender.send(result));
+        Self { submission: submission.clone(), answer, is_mapped: false }
+    }
+
+    /// Whether [`Mapping::wait`] would return at once.
+    pub fn is_ready(&mut self, gpu: &Gpu) -> Result<bool> {
+        if !self.is_mapped {
+            gpu.device.poll(wgpu::PollType::Poll).map_err(|error| gpu.fail(error))?;
+            match self.answer.try_recv() {
+                Err(TryRecvError::Empty) => {}
+                Ok(Ok(())) => self.is_mapped = true,
+                _ => return Err(gpu.fail("it could not map a buffer")),
+            }
+        }
+        Ok(self.is_mapped)
+    }
+
+    pub fn wait(self, gpu: &Gpu) -> Result<()> {
+        if self.is_mapped {
+            return Ok(());
+        }
+        gpu.wait_for(self.submission)?;
+        // Another thread's poll may be the one that runs the callback.
+        self.answer.recv_timeout(PATIENCE).map_err(|error| gpu.fail(error))?.map_err(|error| gpu.fail(error))
+    }
+}
+
+/// A kernel that has been submitted and not yet collected.
+#[derive(Debug)]
+pub struct Receipt {
+    pub mapping: Mapping,
+    pub submission: wgpu::SubmissionIndex,
+    kernel: Kernel,
+    /// What the kernel was given, of which `padding` is empty boards that fill the last tile.
+    count: usize,
+    padding: usize,
+}
+
+/// The buffers that one kernel at a time needs beside its input. Use it inside [`Gpu::guarded`].
+#[derive(Debug)]
+pub struct Launcher {
+    job: wgpu::Buffer,
+    totals: wgpu::Buffer,
+    output: wgpu::Buffer,
+    /// The totals, then the output.
+    readback: wgpu::Buffer,
+    launches: u32,
+    /// If set, each kernel is timed on the device.
+    pub timer: Option<Timer>,
+}
+
+impl Launcher {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let (output, readback) = Self::output_buffers(gpu, 16)?;
+        Ok(Self {
+            job: gpu.allocate(size_of::<Job>(), Usage::UNIFORM | Usage::COPY_DST)?,
+            totals: gpu.allocate(TOTALS_BYTES, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)?,
+            output,
+            readback,
+            launches: 0,
+            timer: None,
+        })
+    }
+
+    fn output_buffers(gpu: &Gpu, bytes: usize) -> Result<(wgpu::Buffer, wgpu::Buffer)> {
+        let output = gpu.allocate(bytes, Usage::STORAGE | Usage::COPY_SRC)?;
+        Ok((output, gpu.allocate(TOTALS_BYTES + bytes, Usage::MAP_READ | Usage::COPY_DST)?))
+    }
+
+    /// Submits `encoder`, then `kernel` over the first `count` of `boards` and their padding.
+    pub fn judge(
+        &mut self,
+        gpu: &Gpu,
+        encoder: wgpu::CommandEncoder,
+        kernel: Kernel,
+        boards: &wgpu::Buffer,
+        count: usize,
+    ) -> Result<Receipt> {
+        let padded = count.next_multiple_of(TILE_BOARDS);
+        let receipt = self.submit(gpu, encoder, kernel, boards, &Job::boards(padded))?;
+        Ok(Receipt { padding: padded - count, ..receipt })
+    }
+
+    pub fn submit(
+        &mut self,
+        gpu: &Gpu,
+        mut encoder: wgpu::CommandEncoder,
+        kernel: Kernel,
+        input: &wgpu::Buffer,
+        job: &Job,
+    ) -> Result<Receipt> {
+        let count = job.count as usize;
+        let output_bytes = kernel.output_bytes(count);
+        if output_bytes as u64 > self.output.size() {
+            (self.output, self.readback) = Self::output_buffers(gpu, output_bytes.next_power_of_two())?;
+        }
+        let entry =
+            |(binding, buffer)| wgpu::BindGroupEntry { binding, resource: wgpu::Buffer::as_entire_binding(buffer) };
+        let entries: Vec<_> = (0..).zip([&self.job, &self.totals, input, &self.output]).map(entry).collect();
+        let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &gpu.layout,
+            entries: &entries,
+        });
+
+        gpu.queue.write_buffer(&self.job, 0, bytemuck::bytes_of(job));
+        // The stamp comes back with the counters, so that those of the last launch cannot pass for new.
+        self.launches = self.launches.wrapping_add(1);
+        gpu.queue.write_buffer(&self.totals, 0, bytemuck::bytes_of(&[0, 0, 0, 0, 0, self.launches, 0, 0]));
+        {
+            let timestamp_writes = self.timer.as_ref().map(Timer::writes);
+            let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+            pass.set_pipeline(&gpu.pipeline(kernel));
+            pass.set_bind_group(0, &bindings, &[]);
+            let [columns, rows] = kernel.grid(count, gpu.info.software);
+            pass.dispatch_workgroups(columns, rows, 1);
+        }
+        encoder.copy_buffer_to_buffer(&self.totals, 0, &self.readback, 0, TOTALS_BYTES as u64);
+        if output_bytes > 0 {
+            encoder.copy_buffer_to_buffer(&self.output, 0, &self.readback, TOTALS_BYTES as u64, output_bytes as u64);
+        }
+        let submission = gpu.submit(encoder)?;
+        let mapping = Mapping::request(&self.readback, wgpu::MapMode::Read, &submission);
+        Ok(Receipt { mapping, submission, kernel, count, padding: 0 })
+    }
+
+    /// Waits for the kernel and returns its tally. `take_output` gets what it wrote, and returns
+    /// the tally that it finds there, which must be the same.
+    ///
+    /// Metal reports a command buffer that failed as done, and lavapipe cuts long loops short, so
+    /// these checks are all that stands between such a fault and a short count.
+    pub fn collect(
+        &self,
+        gpu: &Gpu,
+        receipt: Receipt,
+        take_output: impl FnOnce(&[u8]) -> Option<Tally>,
+    ) -> Result<Tally> {
+        let Receipt { mapping, kernel, count, padding, .. } = receipt;
+        mapping.wait(gpu)?;
+        let output_bytes = kernel.output_bytes(count - padding);
+        let (stamp, mut tally, in_output) = {
+            let view = self.readback.get_mapped_range(..).map_err(|error| gpu.fail(error))?;
+            let [totals @ .., stamp, _, _]: [u32; 8] = bytemuck::pod_read_unaligned(&view[..TOTALS_BYTES]);
+            (stamp, Tally::from(totals.map(u64::from)), take_output(&view[TOTALS_BYTES..][..output_bytes]))
+        };
+        self.readback.unmap();
+        if stamp != self.launches {
+            return Err(gpu.fail("it reported a kernel done without running it"));
+        }
+        if kernel == Kernel::Read {
+            return Ok(tally);
+        }
+        if tally.boards() != count as u64 || tally.pending < padding as u64 {
+            return Err(gpu.fail(format!("its counts do not fit the {count} boards sent: {tally:?}")));
+        }
+        tally.pending -= padding as u64;
+        if output_bytes > 0 && in_output != Some(tally) {
+            return Err(gpu.fail("what it wrote does not match what it counted"));
+        }
+        Ok(tally)
+    }
+
+    /// Waits for a verdict kernel and appends its outcomes.
+    pub fn collect_verdicts(&self, gpu: &Gpu, receipt: Receipt, outcomes: &mut Vec<Outcome>) -> Result<Tally> {
+        self.collect(gpu, receipt, |codes| {
+            let written: &[Outcome] = bytemuck::checked::try_cast_slice(codes).ok()?;
+            outcomes.extend_from_slice(written);
+            Some(Tally::of(written))
+        })
+    }
+}

@@ -1,0 +1,159 @@
+//! Streaming boards through the GPU: one slot is filled while the others are uploaded and judged.
+
+use std::collections::VecDeque;
+
+use wgpu::BufferUsages as Usage;
+
+use super::Gpu;
+use super::kernel::{Kernel, TILE_BOARDS};
+use super::launch::{Launcher, Receipt};
+use super::staging::Staging;
+use crate::Result;
+use crate::game::{Board, Outcome, Rules, Tally};
+
+const SLOTS: usize = 3;
+/// 8 MiB: enough to dwarf the cost of a submission.
+const MAX_SLOT_BOARDS: usize = 1 << 21;
+/// 256 MiB of staging for all of a job's rings together.
+const JOB_BOARDS: usize = 1 << 26;
+
+#[derive(Debug)]
+struct Slot {
+    staging: Staging,
+    /// The copy that kernels read, unless they read the staging buffer itself.
+    on_device: Option<wgpu::Buffer>,
+    launcher: Launcher,
+    in_flight: Option<Receipt>,
+    /// The slot's boards, until their result has passed its checks: a pipe cannot rewind.
+    kept: Vec<Board>,
+}
+
+impl Slot {
+    fn new(gpu: &Gpu, boards: usize) -> Result<Self> {
+        let staging = Staging::new(gpu, boards)?;
+        let allocate = || gpu.allocate(staging.buffer.size() as usize, Usage::STORAGE | Usage::COPY_DST);
+        let on_device = (!gpu.maps_directly).then(allocate).transpose()?;
+        Ok(Self { staging, on_device, launcher: Launcher::new(gpu)?, in_flight: None, kept: Vec::new() })
+    }
+
+    fn launch(&mut self, gpu: &Gpu, kernel: Kernel) -> Result<Receipt> {
+        let count = self.staging.filled;
+        let bytes = self.staging.seal(gpu)?;
+        let mut encoder = gpu.encoder();
+        if let Some(on_device) = &self.on_device {
+            encoder.copy_buffer_to_buffer(&self.staging.buffer, 0, on_device, 0, bytes);
+        }
+        let boards = self.on_device.as_ref().unwrap_or(&self.staging.buffer);
+        let receipt = self.launcher.judge(gpu, encoder, kernel, boards, count)?;
+        self.staging.reclaim_after(&receipt.submission);
+        Ok(receipt)
+    }
+
+    /// Waits for the kernel in flight, if any, and adds its result to `tally`.
+    fn land(&mut self, gpu: &Gpu, tally: &mut Tally) -> Result<()> {
+        if let Some(receipt) = self.in_flight.take() {
+            *tally += gpu.guarded(|| self.launcher.collect(gpu, receipt, |_| None))?;
+            self.kept.clear();
+        }
+        Ok(())
+    }
+}
+
+/// One thread's way to the GPU. Slots are made as they are needed, and then reused.
+#[derive(Debug)]
+pub struct Ring {
+    gpu: &'static Gpu,
+    slot_boards: usize,
+    /// The slot being filled, then those in flight from the oldest on.
+    slots: VecDeque<Slot>,
+    checked: Tally,
+}
+
+impl Ring {
+    /// One of the `rings` that a job uses at once.
+    pub fn new(gpu: &'static Gpu, rings: usize) -> Self {
+        let share = (JOB_BOARDS / SLOTS / rings).next_multiple_of(TILE_BOARDS);
+        let slot_boards = share.min(MAX_SLOT_BOARDS).min(gpu.chunk_boards);
+        Self { gpu, slot_boards, slots: VecDeque::new(), checked: Tally::default() }
+    }
+
+    pub fn is_on(&self, gpu: &Gpu) -> bool {
+        std::ptr::eq(self.gpu, gpu)
+    }
+
+    /// Whether [`Ring::push`] could begin without waiting for the GPU.
+    pub fn is_free(&mut self) -> Result<bool> {
+        let can_grow = self.slots.len() < SLOTS;
+        match self.slots.front_mut().and_then(|slot| slot.in_flight.as_mut()) {
+            Some(receipt) if !can_grow => self.gpu.guarded(|| receipt.mapping.is_ready(self.gpu)),
+            _ => Ok(true),
+        }
+    }
+
+    fn slot_to_fill(&mut self) -> Result<&mut Slot> {
+        let gpu = self.gpu;
+        if self.slots.len() < SLOTS && self.slots.front().is_none_or(|slot| slot.in_flight.is_some()) {
+            self.slots.push_front(gpu.guarded(|| Slot::new(gpu, self.slot_boards))?);
+        }
+        self.slots[0].land(gpu, &mut self.checked)?;
+        Ok(&mut self.slots[0])
+    }
+
+    /// Queues `boards` for a tally kernel, leaving in `boards` whatever an error kept it from taking.
+    ///
+    /// With `keep`, a copy is held for [`Ring::salvage`].
+    pub fn push(&mut self, kernel: Kernel, boards: &mut &[Board], keep: bool) -> Result<()> {
+        let gpu = self.gpu;
+        while !boards.is_empty() {
+            let slot = self.slot_to_fill()?;
+            let (part, rest) = boards.split_at(slot.staging.room().min(boards.len()));
+            gpu.guarded(|| slot.staging.write(gpu, part))?;
+            if keep {
+                slot.kept.extend_from_slice(part);
+            }
+            *boards = rest;
+            if slot.staging.room() == 0 {
+                self.launch_front(kernel)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn launch_front(&mut self, kernel: Kernel) -> Result<()> {
+        if let Some(slot) = self.slots.front_mut().filter(|slot| slot.staging.filled > 0) {
+            slot.in_flight = Some(self.gpu.guarded(|| slot.launch(self.gpu, kernel))?);
+            self.slots.rotate_left(1);
+        }
+        Ok(())
+    }
+
+    /// The tally of everything pushed. The ring is then ready for another job.
+    pub fn finish(&mut self, kernel: Kernel) -> Result<Tally> {
+        self.launch_front(kernel)?;
+        for slot in &mut self.slots {
+            slot.land(self.gpu, &mut self.checked)?;
+        }
+        Ok(std::mem::take(&mut self.checked))
+    }
+
+    /// After a failure: the tally that had passed its checks, and the kept boards that it lacks.
+    pub fn salvage(self) -> (Tally, Vec<Board>) {
+        (self.checked, self.slots.into_iter().flat_map(|slot| slot.kept).collect())
+    }
+
+    /// The verdicts on `boards`. Nothing may be queued by [`Ring::push`] meanwhile.
+    pub fn verdicts(&mut self, mut boards: &[Board], rules: Rules) -> Result<Vec<Outcome>> {
+        let (gpu, mut outcomes) = (self.gpu, Vec::with_capacity(boards.len()));
+        while !boards.is_empty() {
+            let slot = self.slot_to_fill()?;
+            let (part, rest) = boards.split_at(slot.staging.room().min(boards.len()));
+            gpu.guarded(|| {
+                slot.staging.write(gpu, part)?;
+                let receipt = slot.launch(gpu, Kernel::Verdicts(rules))?;
+                slot.launcher.collect_verdicts(gpu, receipt, &mut outcomes)
+            })?;
+            boards = rest;
+        }
+        Ok(outcomes)
+    }
+}

@@ -1,0 +1,63 @@
+//! A buffer that the host fills with boards, again and again.
+
+use wgpu::BufferUsages as Usage;
+
+use super::Gpu;
+use super::kernel::TILE_BOARDS;
+use super::launch::Mapping;
+use crate::Result;
+use crate::game::Board;
+
+/// Mapped memory that is reused, where `Queue::write_buffer` would allocate on each call.
+/// Use it inside [`Gpu::guarded`].
+#[derive(Debug)]
+pub struct Staging {
+    pub buffer: wgpu::Buffer,
+    /// Boards written since it was last sent.
+    pub filled: usize,
+    remapping: Option<Mapping>,
+}
+
+impl Staging {
+    /// Room for `boards`, a whole number of tiles, or for less if memory is short.
+    pub fn new(gpu: &Gpu, boards: usize) -> Result<Self> {
+        let read_by = if gpu.maps_directly { Usage::COPY_SRC | Usage::STORAGE } else { Usage::COPY_SRC };
+        match gpu.allocate(boards * size_of::<Board>(), Usage::MAP_WRITE | read_by) {
+            Ok(buffer) => Ok(Self { buffer, filled: 0, remapping: None }),
+            Err(_) if boards > TILE_BOARDS => Self::new(gpu, (boards / 2).next_multiple_of(TILE_BOARDS)),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn room(&self) -> usize {
+        self.buffer.size() as usize / size_of::<Board>() - self.filled
+    }
+
+    /// Waits until the GPU has finished with the buffer.
+    pub fn wait(&mut self, gpu: &Gpu) -> Result<()> {
+        self.remapping.take().map_or(Ok(()), |mapping| mapping.wait(gpu))
+    }
+
+    /// Appends `boards`, which must fit. The memory may be write-combined, so it is written once, in order.
+    pub fn write(&mut self, gpu: &Gpu, boards: &[Board]) -> Result<()> {
+        self.wait(gpu)?;
+        let (start, bytes) = (self.filled * size_of::<Board>(), bytemuck::cast_slice(boards));
+        let mut view = self.buffer.get_mapped_range_mut(..).map_err(|error| gpu.fail(error))?;
+        view.slice(start..start + bytes.len()).copy_from_slice(bytes);
+        self.filled += boards.len();
+        Ok(())
+    }
+
+    /// Fills the last tile with empty boards and hands the buffer to the GPU. Returns its bytes in use.
+    pub fn seal(&mut self, gpu: &Gpu) -> Result<u64> {
+        let padding = self.filled.next_multiple_of(TILE_BOARDS) - self.filled;
+        self.write(gpu, &[Board::default(); TILE_BOARDS][..padding])?;
+        self.buffer.unmap();
+        Ok((std::mem::take(&mut self.filled) * size_of::<Board>()) as u64)
+    }
+
+    /// Asks for the buffer back once `submission` has finished with it.
+    pub fn reclaim_after(&mut self, submission: &wgpu::SubmissionIndex) {
+        self.remapping = Some(Mapping::request(&self.buffer, wgpu::MapMode::Write, submission));
+    }
+}
