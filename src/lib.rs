@@ -6,5 +6,7 @@ pub mod simd;
 pub mod sync;
 pub mod play;
 pub mod gpu;
+pub mod read;
+pub mod write;
 
 pub use error::{Error, RecordError, Result};

@@ -1,0 +1,79 @@
+//! The records of one chunk.
+
+use crate::game::{Board, Move, MoveLists, Reason, Rules, play_out};
+
+/// Stands for a malformed record that counts as invalid. Its stray bits make it so to any kernel.
+pub const MALFORMED: Board = Board::new(0xBAD0, 0xBAD0);
+
+/// A parser's buffers, which are reused from chunk to chunk.
+#[derive(Default)]
+pub struct Batch {
+    pub boards: Vec<Board>,
+    /// Kept only if the job asks for moves and the input has them.
+    pub moves: Option<MoveLists>,
+    /// Where in the chunk each label is; kept only if the input has a label column.
+    pub labels: Option<Vec<std::ops::Range<usize>>>,
+}
+
+impl Batch {
+    pub fn clear(&mut self) {
+        self.boards.clear();
+        self.moves.iter_mut().for_each(MoveLists::clear);
+        self.labels.iter_mut().for_each(Vec::clear);
+    }
+
+    pub fn push(&mut self, board: Board, moves: &[Move], label: std::ops::Range<usize>) {
+        self.boards.push(board);
+        if let Some(lists) = &mut self.moves {
+            lists.push(moves);
+        }
+        if let Some(labels) = &mut self.labels {
+            labels.push(label);
+        }
+    }
+}
+
+/// Consecutive records: their boards, and their moves and labels if those were kept.
+#[derive(Clone, Copy, Default)]
+pub struct Records<'a> {
+    pub boards: &'a [Board],
+    pub(crate) moves: Option<&'a MoveLists>,
+    pub(super) labels: &'a [std::ops::Range<usize>],
+    pub(super) chunk: &'a [u8],
+}
+
+impl<'a> Records<'a> {
+    pub fn new(boards: &'a [Board], moves: Option<&'a MoveLists>) -> Self {
+        Self { boards, moves, ..Self::default() }
+    }
+
+    /// The moves of record `index`, if it is a move list.
+    #[inline]
+    pub fn moves(&self, index: usize) -> Option<&'a [Move]> {
+        self.moves.filter(|_| self.boards[index] != MALFORMED)?.get(index)
+    }
+
+    /// How many of the records have a place for a label: all or none.
+    pub(crate) fn labelled(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// The label of record `index` as it was written, if it has one.
+    #[inline]
+    pub fn label(&self, index: usize) -> Option<&'a [u8]> {
+        let range = self.labels.get(index).filter(|_| self.boards[index] != MALFORMED)?;
+        Some(super::text::bare(&self.chunk[range.clone()]))
+    }
+
+    /// Why record `index` is invalid, if it is, and the number from 1 of the move at fault.
+    pub fn why_invalid(&self, index: usize, rules: Rules) -> Option<(Reason, Option<usize>)> {
+        let board = self.boards[index];
+        match board.why_invalid(rules)? {
+            _ if board == MALFORMED => Some((Reason::Malformed, None)),
+            reason => match self.moves(index).and_then(|moves| play_out(moves).1) {
+                Some((reason, at)) => Some((reason, Some(at + 1))),
+                None => Some((reason, None)),
+            },
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! How some move lists are coded.
+
+use super::coding::{Guess, Records};
+use crate::read::input::ReadOptions;
+use crate::read::notation::move_spelling::{self, Style, Token};
+use crate::read::notation::{Coding, MoveCoding};
+use crate::read::text::number;
+
+/// `lists_games` says that each record is known to be a whole game, and no single move.
+pub fn guess_moves(records: &Records, options: &ReadOptions, lists_games: bool) -> Guess {
+    let spell = |style| {
+        let spelled = |fields: &Vec<_>| {
+            let mut tokens = Vec::new();
+            (!fields.is_empty() && move_spelling::spell(fields, style, &options.pad, &mut tokens).is_ok())
+                .then_some(tokens)
+        };
+        (style, records.iter().filter_map(spelled).collect::<Vec<Vec<Token>>>())
+    };
+    // `[0,2]` and `0-2` are one pair or two cells. They are a pair unless other records show otherwise.
+    let has = |bytes: &[u8]| records.iter().flatten().any(|field| field.iter().any(|byte| bytes.contains(byte)));
+    let prefers_pairs = !lists_games && (has(b"[(-") || records.iter().any(|fields| fields.len() > 1));
+    let order = if prefers_pairs {
+        [Style::Squares, Style::Numbers, Style::Pairs]
+    } else {
+        [Style::Squares, Style::Pairs, Style::Numbers]
+    };
+    let [first, second, third] = order.map(spell);
+    let (style, games) =
+        [second, third].into_iter().fold(first, |best, it| if it.1.len() >= best.1.len() { it } else { best });
+
+    let tokens = || games.iter().flatten();
+    let holds =
+        |value: f64| tokens().flat_map(|it| it.row.into_iter().chain([it.last])).any(|it| number(it) == Some(value));
+    let highest = if style == Style::Pairs { 3 } else { 9 };
+    let (mut notes, mut needs) = (Vec::new(), None);
+    let base = match options.base {
+        _ if style == Style::Squares => 1,
+        Some(base) => base,
+        None if holds(0.0) => 0,
+        None if holds(f64::from(highest)) => {
+            notes.push(format!("numbered from 1, since it holds a {highest} and no 0"));
+            1
+        }
+        None => {
+            let is_open = style == Style::Numbers && tokens().next().is_some();
+            needs = is_open.then(|| {
+                "its cell numbers hold no 0 and no 9, so they could start at either: give --base 0 or --base 1".into()
+            });
+            0
+        }
+    };
+    let mark = tokens().find_map(|token| token.mark);
+    let is_bracketed = style == Style::Pairs && has(b"[");
+    let a_and_b = mark.map_or(is_bracketed, |mark| matches!(mark, b'a' | b'b'));
+    let coding = Coding::Moves(MoveCoding { style, base, pads: options.pad.clone(), a_and_b });
+    let most_moves = games.iter().map(Vec::len).max().unwrap_or(0);
+    Guess { most_moves, notes, needs, ..Guess::new(coding, records, games.len()) }
+}

@@ -1,0 +1,169 @@
+//! Generalising from one record to its shape, never further than the plain parser would agree.
+
+use std::ops::RangeInclusive;
+
+use super::shape::{MAX_BYTES, Shape};
+use crate::game::{Board, Move, Player};
+use crate::read::framing::{Frame, Framing, Next};
+use crate::read::layout::TextLayout;
+use crate::read::notation::move_spelling::Style;
+use crate::read::notation::{CellCoding, Coding, MoveCoding, Record};
+use crate::read::text::{self, offset_in};
+
+/// The shape of `text`, which was read as `record`, if it can have one.
+pub fn shape_of(layout: &TextLayout, text: &[u8], record: &Record, symbols: &mut [Option<u8>; 3]) -> Option<Shape> {
+    // A frame must end where it does whatever follows it.
+    let is_closed = matches!(layout.framing, Framing::Grid(_))
+        || (text::count(text, b'\n') == 1 && layout.frame(text, Next::Unread).is_some());
+    if text.len() > MAX_BYTES || record.was_escaped || !text.ends_with(b"\n") || !is_closed {
+        return None;
+    }
+    let mut shape = Shape::exactly(text);
+    for field in &record.others {
+        loosen(&mut shape, &layout.framing, field, offset_in(text, field));
+    }
+    if let Some(label) = record.label {
+        shape.label = offset_in(text, label)..offset_in(text, label) + label.len();
+    }
+    match &layout.coding {
+        Coding::Cells(coding) => vary_cells(&mut shape, layout, coding, text, record, symbols),
+        Coding::Moves(coding) => vary_moves(&mut shape, coding, text, record)?,
+    }
+    let indent = offset_in(text, text::first_line(text).0.trim_ascii_start());
+    let fits = |heading: &Vec<u8>| heading.iter().enumerate().all(|(at, &byte)| shape.allows(indent + at, byte));
+    let could_be_heading =
+        layout.headings.iter().any(|it| it.len() == text::first_line(text).0.trim_ascii().len() && fits(it));
+    (!could_be_heading).then_some(shape)
+}
+
+/// Lets a field that is not read hold other text that would be delimited in the same way.
+fn loosen(shape: &mut Shape, framing: &Framing, field: &[u8], start: usize) {
+    const DIGITS: RangeInclusive<u8> = b'0'..=b'9';
+    const LOWER_CASE: RangeInclusive<u8> = b'a'..=b'z';
+    // Capitals, digits, and the `-` and `.` of an empty cell.
+    const UPPER_CASE: RangeInclusive<u8> = b'-'..=b'Z';
+    // A quote or bracket might begin to enclose something if the letter before it changed.
+    if field.iter().any(|byte| b"\\'({".contains(byte)) || field.trim_ascii().get(1) == Some(&b'[') {
+        return;
+    }
+    let mut is_in_string = false;
+    for (at, &byte) in field.iter().enumerate() {
+        is_in_string ^= byte == b'"';
+        let is_digit_at = |at: usize| field.get(at).is_some_and(u8::is_ascii_digit);
+        let ranges: &[_] = match framing {
+            Framing::Table(table) if table.delimiter == b';' => &[b'-'..=b'9', b'A'..=b'Z', LOWER_CASE],
+            // A row must not turn into a `//` comment.
+            Framing::Table(_) if start + at < 2 + offset_in(field, field.trim_ascii_start()) => {
+                &[b'0'..=b'Z', LOWER_CASE]
+            }
+            Framing::Table(_) => &[UPPER_CASE, LOWER_CASE],
+            _ if is_in_string => &[UPPER_CASE, LOWER_CASE],
+            // A JSON number may not start with a zero.
+            _ if !is_digit_at(at.wrapping_sub(1)) && is_digit_at(at + 1) => &[b'1'..=b'9'],
+            _ => &[DIGITS],
+        };
+        if let Some(range) = ranges.iter().find(|range| range.contains(&byte)) {
+            shape.allow(start + at, range.clone());
+        }
+    }
+}
+
+fn vary_cells(
+    shape: &mut Shape,
+    layout: &TextLayout,
+    coding: &CellCoding,
+    text: &[u8],
+    record: &Record,
+    symbols: &mut [Option<u8>; 3],
+) {
+    // A cell can vary if its first byte alone says what it is, as in `X`, `1` or `1.0`.
+    let role =
+        |cell: &[u8]| coding.role(cell).filter(|&role| !cell.is_empty() && coding.role(&cell[..1]) == Some(role));
+    for cell in record.cells {
+        if let Some(role) = role(cell) {
+            symbols[role] = Some(cell[0]);
+        }
+    }
+    // Trying each symbol in every such cell at once finds those that would change how the record
+    // is split, as a space or a dash may.
+    let mut varying: Vec<_> = (0..9)
+        .filter(|&it| role(record.cells[it]).is_some_and(|role| symbols[role] == Some(record.cells[it][0])))
+        .collect();
+    let mut safe = [true; 3];
+    for role in (0..3).rev() {
+        let reads_right = |symbol| {
+            let (mut probe, mut expected) = (text.to_vec(), record.board);
+            for &cell in &varying {
+                probe[offset_in(text, record.cells[cell])] = symbol;
+                expected = Board::new(expected.x & !(1 << cell), expected.o & !(1 << cell));
+                expected =
+                    [Player::X, Player::O].get(role).map_or(expected, |&player| expected.with(player, cell as u8));
+            }
+            read_plainly(layout, &probe) == Some(expected)
+        };
+        safe[role] = symbols[role].is_some_and(reads_right);
+        if !safe[role] {
+            varying.retain(|&cell| coding.role(record.cells[cell]) != Some(role));
+        }
+    }
+    let mask: u16 = varying.iter().map(|cell| 1 << cell).sum();
+    for cell in varying {
+        let at = offset_in(text, record.cells[cell]);
+        shape.allow(at, 0..=u8::MAX);
+        shape.gather(at, cell);
+    }
+    shape.cells.symbols = symbols.map(Option::unwrap_or_default);
+    shape.cells.allowed = safe.map(|is_safe| if is_safe { mask } else { 0 });
+    shape.cells.varying = mask;
+    shape.cells.fixed = Board::new(record.board.x & !mask, record.board.o & !mask);
+}
+
+/// The board in `text`, if it is one record and nothing else but the blank lines above a grid.
+fn read_plainly(layout: &TextLayout, mut text: &[u8]) -> Option<Board> {
+    loop {
+        match layout.frame(text, Next::Unread)? {
+            (Frame::Blank, length) if length < text.len() => text = &text[length..],
+            (Frame::Record(frame), length) if length == text.len() => {
+                let mut record = Record::default();
+                return layout.read(frame, &mut record).ok().map(|()| record.board);
+            }
+            _ => return None,
+        }
+    }
+}
+
+fn vary_moves(shape: &mut Shape, coding: &MoveCoding, text: &[u8], record: &Record) -> Option<()> {
+    let first_digit = b'0' + coding.base;
+    let could_be_move = |pad: &String| match text::number(pad.as_bytes()) {
+        Some(value) => (0.0..9.0).contains(&(value - f64::from(coding.base))),
+        None => pad.bytes().any(|byte| byte.is_ascii_digit()),
+    };
+    let count = record.moves.len();
+    if !(1..=9).contains(&count) || !Move::are_in_turn(&record.moves) || coding.pads.iter().any(could_be_move) {
+        return None;
+    }
+    shape.moves.count = count as u8;
+    for (turn, token) in record.tokens.iter().enumerate() {
+        let (lowest, span) = match coding.style {
+            Style::Numbers => (first_digit, 8),
+            Style::Pairs => (first_digit, 2),
+            Style::Squares => (if token.last[0].is_ascii_uppercase() { b'A' } else { b'a' }, 2),
+        };
+        if token.last.len() != 1 || token.row.is_some_and(|row| row.len() != 1) {
+            return None;
+        }
+        let (row, last) = (token.row.map(|row| offset_in(text, row)), offset_in(text, token.last));
+        shape.allow(last, lowest..=lowest + span);
+        row.inspect(|&row| shape.allow(row, first_digit..=first_digit + 2));
+        if turn + 1 < count {
+            shape.gather(last, 2 * turn + 1);
+            row.inspect(|&row| shape.gather(row, 2 * turn));
+            shape.moves.gathered[turn] = u16::MAX;
+        } else {
+            shape.moves.last = [row.unwrap_or(last) as u8, last as u8];
+            shape.moves.weight = if row.is_some() { 3 } else { 0 };
+            shape.moves.bias = first_digit.wrapping_mul(shape.moves.weight).wrapping_add(lowest);
+        }
+    }
+    Some(())
+}

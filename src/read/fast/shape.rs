@@ -1,0 +1,96 @@
+//! What records of one shape have in common.
+
+use std::ops::{Range, RangeInclusive};
+
+use crate::game::Board;
+
+/// The bytes that are compared at a time.
+pub const STRIDE: usize = 32;
+/// The longest record that can have a shape.
+pub const MAX_BYTES: usize = 8 * STRIDE;
+
+/// What one stride of a record must hold, and what to take from it.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(C, align(32))]
+pub struct Stride {
+    /// A byte fits if, less `low`, it is at most `span`.
+    pub low: [u8; STRIDE],
+    pub span: [u8; STRIDE],
+    /// For each half, a shuffle that moves its bytes to their lanes, and the lanes that it fills.
+    pub pick: [u8; STRIDE],
+    pub keep: [u8; STRIDE],
+}
+
+/// Nine cells, gathered into lanes 0 to 8.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Cells {
+    /// The byte for X, O and an empty cell, and the cells in which each may stand.
+    pub symbols: [u8; 3],
+    pub allowed: [u16; 3],
+    /// The cells that vary; the others are spelled in a way that is part of the shape, and `fixed`.
+    pub varying: u16,
+    pub fixed: Board,
+}
+
+/// One to nine moves in turn. All but the last are gathered, as a row and a column in each 16-bit lane.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Moves {
+    pub count: u8,
+    /// All ones in the lanes that hold a move.
+    pub gathered: [u16; 8],
+    /// The last move's cell is `weight * row + column - bias`, of the bytes at these two offsets.
+    pub last: [u8; 2],
+    pub weight: u8,
+    pub bias: u8,
+}
+
+#[derive(Clone, PartialEq)]
+#[repr(C)]
+pub struct Shape {
+    /// The next shape in the same bucket.
+    pub next: u16,
+    pub length: usize,
+    pub lines: u32,
+    pub label: Range<usize>,
+    pub cells: Cells,
+    pub moves: Moves,
+    pub strides: [Stride; MAX_BYTES / STRIDE],
+}
+
+impl Shape {
+    /// The shape that only `text` itself has.
+    pub fn exactly(text: &[u8]) -> Self {
+        let anything = Stride { low: [0; STRIDE], span: [u8::MAX; STRIDE], pick: [0; STRIDE], keep: [0; STRIDE] };
+        let mut shape = Self {
+            next: u16::MAX,
+            length: text.len(),
+            lines: crate::read::text::count(text, b'\n') as u32,
+            label: 0..0,
+            cells: Cells::default(),
+            moves: Moves::default(),
+            strides: [anything; MAX_BYTES / STRIDE],
+        };
+        text.iter().enumerate().for_each(|(at, &byte)| shape.allow(at, byte..=byte));
+        shape
+    }
+
+    /// Lets the byte at offset `at` be any of `bytes`.
+    pub fn allow(&mut self, at: usize, bytes: RangeInclusive<u8>) {
+        let stride = &mut self.strides[at / STRIDE];
+        (stride.low[at % STRIDE], stride.span[at % STRIDE]) = (*bytes.start(), bytes.end() - bytes.start());
+    }
+
+    pub fn allows(&self, at: usize, byte: u8) -> bool {
+        self.strides.get(at / STRIDE).is_some_and(|it| byte.wrapping_sub(it.low[at % STRIDE]) <= it.span[at % STRIDE])
+    }
+
+    /// Has the byte at offset `at`, less the lowest that it may be, gathered into `lane`.
+    pub fn gather(&mut self, at: usize, lane: usize) {
+        let (stride, half) = (&mut self.strides[at / STRIDE], at % STRIDE / 16 * 16);
+        (stride.pick[half + lane], stride.keep[half + lane]) = ((at % 16) as u8, u8::MAX);
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.cells == other.cells && self.moves == other.moves && self.strides == other.strides
+    }
+}

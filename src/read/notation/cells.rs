@@ -1,0 +1,111 @@
+//! What the mark in a cell means.
+
+use super::cell_spelling::Spaces;
+use crate::game::{Board, Player};
+use crate::read::fault::Fault;
+use crate::read::text::{is_missing_value, number, shown};
+
+/// What a cell holds, before it is known how the file uses it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mark {
+    /// `x`, `o`, `a` or `b`, in lower case.
+    Letter(u8),
+    Number(f64),
+    Empty,
+}
+
+impl Mark {
+    pub fn of(cell: &[u8]) -> Option<Self> {
+        match cell {
+            [] | [b' ' | b'\t' | b'.' | b'_' | b'-' | b'?' | b'E' | b'e'] => Some(Self::Empty),
+            [letter @ (b'x' | b'X' | b'o' | b'O' | b'a' | b'A' | b'b' | b'B')] => {
+                Some(Self::Letter(letter.to_ascii_lowercase()))
+            }
+            _ if is_missing_value(cell) => Some(Self::Empty),
+            _ => number(cell).map(Self::Number),
+        }
+    }
+
+    /// The mark's value among numeric cells, where an empty one is NaN.
+    pub fn value(self) -> Option<f64> {
+        match self {
+            Self::Letter(_) => None,
+            Self::Number(value) => Some(value),
+            Self::Empty => Some(f64::NAN),
+        }
+    }
+}
+
+/// Equality under which NaN, a missing value, is itself.
+#[inline]
+pub fn same_number(a: f64, b: f64) -> bool {
+    a == b || (a.is_nan() && b.is_nan())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Marks {
+    Letters {
+        a_and_b: bool,
+        /// Otherwise `0` is a typed O, and other digits are malformed.
+        digits_are_empty: bool,
+    },
+    /// The values of X, O and an empty cell.
+    Numbers([f64; 3]),
+}
+
+/// How one input writes its boards.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CellCoding {
+    pub marks: Marks,
+    pub spaces: Spaces,
+}
+
+/// What X, O and an empty cell mean, in that order.
+const HOLDERS: [Option<Player>; 3] = [Some(Player::X), Some(Player::O), None];
+
+impl CellCoding {
+    pub fn board<'a>(&self, cells: &[&'a [u8]; 9]) -> Result<Board, Fault<'a>> {
+        (0..).zip(cells).try_fold(Board::default(), |board, (cell, text)| match self.role(text) {
+            Some(role) => Ok(HOLDERS[role].map_or(board, |player| board.with(player, cell))),
+            None => Err(Fault::new(text, format!("{} is no cell here: {}", shown(text), self.remedy()))),
+        })
+    }
+
+    /// 0 if `cell` is X's, 1 if it is O's, 2 if it is empty.
+    pub fn role(&self, cell: &[u8]) -> Option<usize> {
+        let mark = Mark::of(cell)?;
+        match self.marks {
+            Marks::Numbers(values) => {
+                let value = mark.value()?;
+                values.iter().position(|&it| same_number(it, value))
+            }
+            Marks::Letters { a_and_b, digits_are_empty } => match (mark, a_and_b) {
+                (Mark::Letter(b'x'), false) | (Mark::Letter(b'a'), true) => Some(0),
+                (Mark::Letter(b'o'), false) | (Mark::Letter(b'b'), true) => Some(1),
+                (Mark::Empty, _) | (Mark::Letter(b'b'), false) => Some(2),
+                (Mark::Number(_), _) if digits_are_empty && cell.len() == 1 => Some(2),
+                (Mark::Number(_), false) if cell == b"0" => Some(1),
+                _ => None,
+            },
+        }
+    }
+
+    fn remedy(&self) -> String {
+        match self.marks {
+            Marks::Letters { a_and_b: false, .. } => "write X, O, or `.` for an empty cell".into(),
+            Marks::Letters { a_and_b: true, .. } => "write A, B, or `_` for an empty cell".into(),
+            Marks::Numbers([x, o, empty]) => format!("write {x}, {o} or {empty}, or correct --cells"),
+        }
+    }
+
+    pub fn describe(&self) -> String {
+        match self.marks {
+            Marks::Letters { a_and_b, digits_are_empty } => format!(
+                "boards of {}{}",
+                if a_and_b { "A and B" } else { "X and O" },
+                if digits_are_empty { " with digits in the empty cells" } else { "" }
+            ),
+            Marks::Numbers([x, o, empty]) => format!("boards with X = {x}, O = {o}, empty = {empty}"),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! The first layer: from a file, stream or slice to plain bytes, whatever their compression or encoding.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+
+use super::input::Origin;
+use super::{MAX_RECORD_BYTES, text};
+use crate::{Error, Result};
+
+/// How much is read before detection: enough to hold the longest record.
+const HEAD_BYTES: usize = MAX_RECORD_BYTES + 4096;
+/// How often compression may nest, so that a file that unpacks to itself ends.
+const MAX_LAYERS: usize = 4;
+pub const NPY_MAGIC: &[u8] = b"\x93NUMPY";
+
+const GZIP: &str = "gzip";
+const ZSTD: &str = "zstd";
+const UTF_16: &str = "UTF-16";
+
+/// Formats that are not read, by magic bytes, with the way to convert each.
+const REFUSED: &[(&[u8], &str)] = &[
+    (b"PAR1", "a Parquet file: convert it with pandas.read_parquet(path).to_csv(out, index=False)"),
+    (b"ARROW1", "an Arrow file: convert it with pandas.read_feather(path).to_csv(out, index=False)"),
+    (b"\xD0\xCF\x11\xE0", "an Excel workbook: save the sheet as CSV"),
+    (b"\x89HDF", "an HDF5 file: save the array with numpy.save"),
+    (b"SQLite format 3", "an SQLite database: export the table with sqlite3 -header -csv"),
+    (b"\x80\x02", "a Python pickle: load it, and save it with numpy.save or as CSV"),
+    (b"\x80\x03", "a Python pickle: load it, and save it with numpy.save or as CSV"),
+    (b"\x80\x04", "a Python pickle: load it, and save it with numpy.save or as CSV"),
+    (b"\x80\x05", "a Python pickle: load it, and save it with numpy.save or as CSV"),
+    (b"\xFD7zXZ", "compressed with xz: pipe it in through xzcat"),
+    (b"BZh", "compressed with bzip2: pipe it in through bzcat"),
+    (b"\x04\x22\x4D\x18", "compressed with LZ4: pipe it in through lz4cat"),
+    (b"7z\xBC\xAF", "a 7-Zip archive: unpack it first"),
+    (b"\xFF\xFE\0\0", "UTF-32 text: convert it with iconv -f UTF-32 -t UTF-8"),
+    (b"version https://git-lfs", "a Git LFS pointer: fetch the data with git lfs pull"),
+];
+
+type Stream<'a> = Box<dyn Read + Send + 'a>;
+
+/// Plain bytes whose start can be looked at before they are consumed.
+pub enum Source<'a> {
+    Memory(&'a [u8]),
+    Stream { head: Vec<u8>, rest: Option<Stream<'a>> },
+}
+
+impl<'a> Source<'a> {
+    /// Opens `origin` and undoes its layers, whose names are added to `layers`.
+    pub fn open(origin: Origin<'a>, name: &str, layers: &mut Vec<&'static str>) -> Result<Self> {
+        let mut source = match origin {
+            Origin::Array(_, items) => return Ok(Self::Memory(items)),
+            Origin::Memory(bytes) => Ok(Self::Memory(bytes)),
+            Origin::Path(path) => File::open(path).and_then(Self::peek),
+            Origin::Stream(stream) => Self::peek(stream),
+        }
+        .map_err(|cause| Error::io(name, cause))?;
+        while layers.len() < MAX_LAYERS {
+            let head = source.head();
+            if let Some(kind) = refusal(head) {
+                return Err(Error::input(name, format!("this is {kind}")));
+            }
+            let Some(layer) = outer_layer(head) else { break };
+            let stream = source.into_stream();
+            let decoded = match layer {
+                GZIP => Self::peek(flate2::read::MultiGzDecoder::new(stream)),
+                ZSTD => zstd::Decoder::new(stream).and_then(Self::peek),
+                UTF_16 => Self::peek(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(stream)),
+                _ => Self::peek(CarriageReturns(stream)),
+            };
+            layers.push(layer);
+            source = decoded.map_err(|cause| read_error(name, layers, cause))?;
+        }
+        Ok(source)
+    }
+
+    pub fn peek(mut stream: impl Read + Send + 'a) -> io::Result<Self> {
+        let mut head = Vec::new();
+        stream.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+        Ok(Self::Stream { rest: (head.len() == HEAD_BYTES).then(|| Box::new(stream) as Stream), head })
+    }
+
+    /// The start of the bytes: the same whether they come from a file or a pipe.
+    pub fn head(&self) -> &[u8] {
+        match self {
+            Self::Memory(bytes) => &bytes[..bytes.len().min(HEAD_BYTES)],
+            Self::Stream { head, .. } => head,
+        }
+    }
+
+    /// Whether the head is all that there is.
+    pub fn is_short(&self) -> bool {
+        self.head().len() < HEAD_BYTES
+    }
+
+    /// The source without its first `bytes`, which lie in the head.
+    pub fn skip(mut self, bytes: usize) -> Self {
+        match &mut self {
+            Self::Memory(all) => *all = &all[bytes..],
+            Self::Stream { head, .. } => drop(head.drain(..bytes)),
+        }
+        self
+    }
+
+    pub fn into_stream(self) -> Stream<'a> {
+        match self {
+            Self::Memory(bytes) => Box::new(bytes),
+            Self::Stream { head, rest: None } => Box::new(Cursor::new(head)),
+            Self::Stream { head, rest: Some(rest) } => Box::new(Cursor::new(head).chain(rest)),
+        }
+    }
+}
+
+/// The compression or encoding that has to be undone to get plain bytes from those that start with `head`.
+pub fn outer_layer(head: &[u8]) -> Option<&'static str> {
+    match head {
+        [0x1F, 0x8B, ..] => Some(GZIP),
+        // The second is a skippable frame, with which pzstd starts.
+        [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Some(ZSTD),
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Some(UTF_16),
+        _ => (!head.contains(&b'\n') && head.contains(&b'\r') && !head.starts_with(NPY_MAGIC))
+            .then_some("CR line endings"),
+    }
+}
+
+fn refusal(head: &[u8]) -> Option<&'static str> {
+    let holds = |name: &[u8]| memchr::memmem::find(head, name).is_some();
+    if head.starts_with(b"PK\x03\x04") {
+        return Some(if holds(b".npy") {
+            "a NumPy .npz archive: unzip it, and read the .npy file inside"
+        } else if holds(b"xl/") || holds(b"[Content_Types].xml") || holds(b"opendocument.spreadsheet") {
+            "a workbook: save the sheet as CSV"
+        } else {
+            "a zip archive: unzip it first"
+        });
+    }
+    if head.get(257..).is_some_and(|rest| rest.starts_with(b"ustar")) && text::count(&head[..257], 0) > 0 {
+        return Some("a tar archive: unpack it first");
+    }
+    REFUSED.iter().find(|(magic, _)| head.starts_with(magic)).map(|&(_, kind)| kind)
+}
+
+/// The error for a failed read, which under compression means damage.
+pub fn read_error(name: &str, layers: &[&str], cause: io::Error) -> Error {
+    match layers.iter().rfind(|layer| matches!(**layer, GZIP | ZSTD)) {
+        Some(layer) if cause.raw_os_error().is_none() => Error::input(
+            name,
+            format!("the {layer} data is cut off or damaged ({cause}): copy or download the file again"),
+        ),
+        _ => Error::io(name, cause),
+    }
+}
+
+/// Turns the line endings of classic Mac OS into newlines.
+struct CarriageReturns<R>(R);
+
+impl<R: Read> Read for CarriageReturns<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.0.read(buffer)?;
+        buffer[..length].iter_mut().for_each(|byte| *byte = if *byte == b'\r' { b'\n' } else { *byte });
+        Ok(length)
+    }
+}

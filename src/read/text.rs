@@ -1,0 +1,169 @@
+//! Small tools for text as bytes. Nothing needs it to be UTF-8 until it is shown.
+
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// The first line of `text` without its ending, and its length with it.
+///
+/// A byte-order mark is dropped, since files that were joined have one in the middle.
+pub fn first_line(text: &[u8]) -> (&[u8], usize) {
+    let (mut line, length) = memchr::memchr(b'\n', text).map_or((text, text.len()), |end| (&text[..end], end + 1));
+    while let [rest @ .., b'\r'] = line {
+        line = rest;
+    }
+    (line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line), length)
+}
+
+/// The lines of `text`, without their endings.
+pub fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let (line, length) = first_line(text);
+        text = &text[length..];
+        (length > 0).then_some(line)
+    })
+}
+
+/// Where the line that holds offset `at` starts.
+pub fn line_start(text: &[u8], at: usize) -> usize {
+    memchr::memrchr(b'\n', &text[..at]).map_or(0, |end| end + 1)
+}
+
+/// The lines of `text`, which ends with a line, from the last up.
+pub fn lines_upwards(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let line;
+        (text, line) = text.split_at(line_start(text, text.len().checked_sub(1)?));
+        Some(first_line(line).0)
+    })
+}
+
+/// Where `part`, a slice of `text`, starts in it.
+pub fn offset_in(text: &[u8], part: &[u8]) -> usize {
+    part.as_ptr().addr().saturating_sub(text.as_ptr().addr()).min(text.len())
+}
+
+/// `text` from the start of `first` to the end of `last`, both slices of it.
+pub fn span<'a>(text: &'a [u8], first: &[u8], last: &[u8]) -> &'a [u8] {
+    &text[offset_in(text, first)..offset_in(text, last) + last.len()]
+}
+
+pub fn is_blank(text: &[u8]) -> bool {
+    text.iter().all(u8::is_ascii_whitespace)
+}
+
+pub fn count(text: &[u8], byte: u8) -> usize {
+    memchr::memchr_iter(byte, text).count()
+}
+
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+}
+
+pub fn continues_char(byte: u8) -> bool {
+    byte & 0xC0 == 0x80
+}
+
+/// The UTF-8 characters of `text`, as slices.
+pub fn chars(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    text.chunk_by(|&before, &byte| !before.is_ascii() && continues_char(byte))
+}
+
+pub fn strip_prefix_ignoring_case<'a>(text: &'a [u8], prefix: &[u8]) -> Option<&'a [u8]> {
+    text.split_at_checked(prefix.len()).filter(|(start, _)| start.eq_ignore_ascii_case(prefix)).map(|(_, rest)| rest)
+}
+
+pub fn is_one_of(text: &[u8], words: &[&str]) -> bool {
+    words.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// Whether `text` is how some language writes a missing value.
+pub fn is_missing_value(text: &[u8]) -> bool {
+    is_one_of(text, &["null", "none", "nan", "na"])
+}
+
+/// The inside and the whole length of the quoted string that starts `text`, if one does and it closes.
+///
+/// Python's `b'x'` counts. Inside, a quote is escaped by doubling it or by a backslash.
+pub fn quoted(text: &[u8]) -> Option<(&[u8], usize)> {
+    let start = match text {
+        [b'"' | b'\'', ..] => 1,
+        [b'b', b'\'', ..] => 2,
+        _ => return None,
+    };
+    let quote = text[start - 1];
+    let closing = |escape: u8| {
+        let mut at = start;
+        loop {
+            at += memchr::memchr2(quote, escape, text.get(at..)?)?;
+            if text[at] == quote && text.get(at + 1) != Some(&quote) {
+                return Some(at);
+            }
+            at += 2;
+        }
+    };
+    // In CSV a backslash is plain text, and may stand just before the closing quote.
+    let end = closing(b'\\').or_else(|| closing(quote))?;
+    Some((&text[start..end], end + 1))
+}
+
+/// The inside of `text` if all of it is one quoted string, else `text`.
+pub fn unquote(text: &[u8]) -> &[u8] {
+    let trimmed = text.trim_ascii();
+    quoted(trimmed).filter(|&(_, length)| length == trimmed.len()).map_or(text, |(inside, _)| inside)
+}
+
+/// A field's value, without quotes or surrounding space.
+pub fn bare(field: &[u8]) -> &[u8] {
+    unquote(field).trim_ascii()
+}
+
+/// `text` with its backslash escapes resolved, and its doubled quotes if it `was_quoted`, if it has any.
+pub fn unescape(text: &[u8], was_quoted: bool) -> Option<Vec<u8>> {
+    if !text.iter().any(|&byte| byte == b'\\' || (was_quoted && byte == b'"')) {
+        return None;
+    }
+    let (mut plain, mut rest) = (Vec::with_capacity(text.len()), text);
+    while let [first, ..] = *rest {
+        let (byte, length) = match *rest {
+            [b'"', b'"', ..] if was_quoted => (b'"', 2),
+            [b'\\', b'n', ..] => (b'\n', 2),
+            [b'\\', b'r', ..] => (b'\r', 2),
+            [b'\\', b't', ..] => (b'\t', 2),
+            [b'\\', byte @ (b'"' | b'\'' | b'/'), ..] => (byte, 2),
+            [b'\\', b'u', ..] if code_point(rest).is_some() => {
+                plain.extend(code_point(rest)?.to_string().bytes());
+                rest = &rest[6..];
+                continue;
+            }
+            _ => (first, 1),
+        };
+        plain.push(byte);
+        rest = &rest[length..];
+    }
+    Some(plain)
+}
+
+fn code_point(escape: &[u8]) -> Option<char> {
+    char::from_u32(u32::from_str_radix(str::from_utf8(escape.get(2..6)?).ok()?, 16).ok()?)
+}
+
+/// The value of a plain decimal number.
+pub fn number(text: &[u8]) -> Option<f64> {
+    match text {
+        [digit @ b'0'..=b'9'] => Some(f64::from(digit - b'0')),
+        [b'0'..=b'9', ..] | [b'-' | b'+', b'0'..=b'9', ..] => str::from_utf8(text).ok()?.parse().ok(),
+        _ => None,
+    }
+}
+
+/// `text` in backticks for a message, cut if it is long.
+pub fn shown(text: &[u8]) -> String {
+    const MOST: usize = 24;
+    let start: String = String::from_utf8_lossy(&text[..text.len().min(4 * MOST)]).chars().take(MOST).collect();
+    format!("`{start}{}`", if chars(text).nth(MOST).is_some() { "..." } else { "" })
+}
+
+/// `count` and `noun`, in the plural unless it is 1.
+pub fn plural(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
