@@ -1,0 +1,125 @@
+//! The one pass over a corpus.
+
+use std::sync::Mutex;
+
+use super::labels::Labels;
+use super::legality::Legality;
+use crate::engine::{ChunkStart, Parsed, Run, Worker};
+use crate::game::{Board, Move, RecordKey, Rules, Tally, play_out};
+use crate::read::{Reader, Records};
+use crate::sync::lock;
+use crate::{Error, Result};
+
+/// How often each board and each game occurs in some inputs, and where their faults are.
+pub struct Census {
+    pub(super) rules: Rules,
+    pub(super) names: Vec<String>,
+    pub(super) tally: Tally,
+    pub(super) legality: Legality,
+    pub(super) labels: Labels,
+    /// The counts by [`RecordKey`] are these, plus what the threads' own tables hold.
+    carried: Vec<u64>,
+    /// A byte a counter keeps a thread's table in its cache. Each wrap is carried over.
+    tables: Vec<Vec<u8>>,
+    has_boards: bool,
+}
+
+/// A distinct record and how often it occurs.
+pub struct Entry<'a> {
+    pub board: Board,
+    pub moves: Option<&'a [Move]>,
+    pub count: u64,
+}
+
+struct ChunkCensus {
+    tally: Tally,
+    wrapped: Vec<RecordKey>,
+    legality: Legality,
+    labels: Labels,
+}
+
+impl Census {
+    /// An empty census, for records that `run` judges.
+    pub fn new(run: &Run) -> Self {
+        Self {
+            rules: run.rules,
+            names: Vec::new(),
+            tally: Tally::default(),
+            legality: Legality::default(),
+            labels: Labels::default(),
+            carried: vec![0; RecordKey::COUNT],
+            tables: Vec::new(),
+            has_boards: false,
+        }
+    }
+
+    /// Counts the records of an input.
+    pub fn add(&mut self, run: &Run, reader: Reader) -> Result<()> {
+        let (input, has_moves, boards_before) = (self.names.len(), reader.layout.has_moves(), self.tally.boards());
+        self.names.push(reader.name.clone());
+        let tables = Mutex::new(std::mem::take(&mut self.tables));
+        let shared = Mutex::new(&mut *self);
+        let count = |worker: &mut Worker, parsed: &Parsed| {
+            let outcomes = worker.verdicts(parsed.records.boards)?;
+            let spare = lock(&tables).pop();
+            let mut table = spare.unwrap_or_else(|| vec![0; RecordKey::COUNT]);
+            let wrapped = count_into(&mut table, &parsed.records);
+            lock(&tables).push(table);
+
+            let mut legality = Legality::of(&parsed.records, &outcomes, run.rules);
+            let mut labels = Labels::of(&parsed.records, &outcomes);
+            // Finding lines is slow, so it is done only for places that earlier chunks have left open.
+            let census = lock(&shared);
+            let open = legality.unplaced(&census.legality).into_iter().chain(labels.unplaced(&census.labels));
+            let mut places: Vec<_> = open.flat_map(|sightings| &mut sightings.first).collect();
+            drop(census);
+            let lines = places.iter().map(|(index, _)| *index).max().map(|last| parsed.lines(last)).unwrap_or_default();
+            places.iter_mut().for_each(|(index, line)| *line = lines[*index]);
+            Ok(ChunkCensus { tally: Tally::of(&outcomes), wrapped, legality, labels })
+        };
+        run.read(reader, true, count, |chunk: ChunkCensus, start: &ChunkStart| {
+            let census = &mut **lock(&shared);
+            let place = |line| (input, start.line(line));
+            census.tally += chunk.tally;
+            chunk.wrapped.iter().for_each(|key| census.carried[key.index()] += 256);
+            census.legality.merge(&chunk.legality, place);
+            census.labels.merge(chunk.labels, place).map_err(|problem| Error::input(start.name, problem))
+        })?;
+        self.tables = std::mem::take(&mut lock(&tables));
+        self.has_boards |= !has_moves && self.tally.boards() > boards_before;
+        Ok(())
+    }
+
+    /// Whether there are records, and all of them are move lists.
+    pub(super) fn has_moves(&self) -> bool {
+        !self.has_boards && self.tally.boards() > 0
+    }
+
+    /// Visits each distinct record that has a key.
+    pub(super) fn for_each(&self, mut visit: impl FnMut(&Entry)) {
+        for (index, carried) in self.carried.iter().enumerate() {
+            let count = carried + self.tables.iter().map(|table| u64::from(table[index])).sum::<u64>();
+            match (count > 0).then(|| RecordKey::record(index)) {
+                Some(Ok(moves)) => visit(&Entry { board: play_out(&moves).0, moves: Some(&moves), count }),
+                Some(Err(board)) => visit(&Entry { board, moves: None, count }),
+                None => {}
+            }
+        }
+    }
+}
+
+/// Counts `records` into `table`, and returns the keys whose counters wrapped.
+fn count_into(table: &mut [u8], records: &Records) -> Vec<RecordKey> {
+    let mut wrapped = Vec::new();
+    for (index, &board) in records.boards.iter().enumerate() {
+        // A list that breaks the turn order still has a board.
+        if let Some(key) = RecordKey::of(board, records.moves(index)).or_else(|| RecordKey::of(board, None)) {
+            let counter = &mut table[key.index()];
+            *counter = counter.wrapping_add(1);
+            if *counter == 0 {
+                wrapped.push(key);
+            }
+        }
+    }
+    wrapped
+}

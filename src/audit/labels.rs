@@ -1,0 +1,105 @@
+//! A corpus's own labels against the verdicts.
+
+use serde::Serialize;
+
+use super::{PLACES, Sightings, spell_places};
+use crate::game::{Outcome, Tally};
+use crate::read::Records;
+
+/// A column with more values than this holds no results.
+const MAX_LABELS: usize = 64;
+
+/// Each label, in order of first appearance, with its records by verdict.
+#[derive(Default)]
+pub struct Labels(Vec<(Vec<u8>, [Sightings; 5])>);
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LabelRow {
+    pub label: String,
+    #[serde(flatten)]
+    pub tally: Tally,
+    pub mismatches: u64,
+}
+
+/// All of it is null or empty if no labels were read.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct LabelReport {
+    pub labels: Vec<LabelRow>,
+    pub label_mismatches: Option<u64>,
+    pub label_mismatch_places: Vec<String>,
+}
+
+impl Labels {
+    pub fn of(records: &Records, outcomes: &[Outcome]) -> Self {
+        let mut labels = Self::default();
+        for (index, &outcome) in outcomes.iter().enumerate().take(records.labelled()) {
+            if let Some(label) = records.label(index).filter(|_| labels.0.len() <= MAX_LABELS) {
+                labels.row(label)[outcome as usize].add(index);
+            }
+        }
+        labels
+    }
+
+    #[inline]
+    fn row(&mut self, label: &[u8]) -> &mut [Sightings; 5] {
+        // Labels are short, so comparing in line beats a call to `memcmp`.
+        let is_same = |known: &[u8]| known.len() == label.len() && known.iter().zip(label).all(|(a, b)| a == b);
+        let row = self.0.iter().position(|(known, _)| is_same(known)).unwrap_or_else(|| {
+            self.0.push((label.to_vec(), Default::default()));
+            self.0.len() - 1
+        });
+        &mut self.0[row].1
+    }
+
+    /// The sightings of which `earlier` has too few places.
+    pub(super) fn unplaced(&mut self, earlier: &Self) -> Vec<&mut Sightings> {
+        let mut unplaced = Vec::new();
+        for (label, row) in &mut self.0 {
+            let known = earlier.0.iter().find(|(known, _)| known == label);
+            let is_open = |code: usize| known.is_none_or(|(_, row)| !row[code].is_full());
+            unplaced.extend(row.iter_mut().enumerate().filter(|&(code, _)| is_open(code)).map(|(_, it)| it));
+        }
+        unplaced
+    }
+
+    pub fn merge(&mut self, next: Self, place: impl Fn(u64) -> (usize, u64)) -> Result<(), String> {
+        for (label, row) in next.0 {
+            self.row(&label).iter_mut().zip(&row).for_each(|(own, next)| own.merge(next, &place));
+        }
+        if self.0.len() > MAX_LABELS {
+            return Err(format!(
+                "the --label column has over {MAX_LABELS} different values: name the one that holds the results"
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn report(&self, names: &[String]) -> LabelReport {
+        let tally = |row: &[Sightings; 5]| Tally::from(row.each_ref().map(|it| it.count));
+        let total: Tally = self.0.iter().map(|(_, row)| tally(row)).sum();
+        let (mut labels, mut places) = (Vec::new(), Vec::new());
+        for (label, row) in &self.0 {
+            let label = String::from_utf8_lossy(label).into_owned();
+            let is_wrong = |(verdict, sightings): &(&Outcome, &Sightings)| match outcome_named(&label) {
+                Some(named) => named != **verdict,
+                None => 2 * sightings.count < total[**verdict],
+            };
+            let wrong: Vec<_> = Outcome::ALL.iter().zip(row).filter(is_wrong).map(|(_, sightings)| sightings).collect();
+            places.extend(wrong.iter().flat_map(|sightings| &sightings.first));
+            labels.push(LabelRow { label, tally: tally(row), mismatches: wrong.iter().map(|it| it.count).sum() });
+        }
+        places.sort_unstable();
+        places.truncate(PLACES);
+        let label_mismatches = (!labels.is_empty()).then(|| labels.iter().map(|row| row.mismatches).sum());
+        LabelReport { labels, label_mismatches, label_mismatch_places: spell_places(&places, names) }
+    }
+}
+
+fn outcome_named(label: &str) -> Option<Outcome> {
+    match label.to_ascii_lowercase().as_str() {
+        "a" => Some(Outcome::X),
+        "b" => Some(Outcome::O),
+        "tie" => Some(Outcome::Draw),
+        name => name.parse().ok(),
+    }
+}

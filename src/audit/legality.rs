@@ -1,0 +1,55 @@
+//! Invalid records, by reason.
+
+use serde::Serialize;
+
+use super::{Sightings, spell_places};
+use crate::game::{Outcome, Reason, Rules};
+use crate::read::Records;
+
+/// The records that are invalid for one reason.
+#[derive(Clone, Debug, Serialize)]
+pub struct Fault {
+    pub reason: Reason,
+    pub count: u64,
+    /// The first few, as `file:line`.
+    pub places: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Legality {
+    by_reason: [Sightings; Reason::ALL.len()],
+    pub legal_if_o_opens: u64,
+}
+
+impl Legality {
+    pub fn of(records: &Records, outcomes: &[Outcome], rules: Rules) -> Self {
+        let mut legality = Self::default();
+        for index in memchr::memchr_iter(Outcome::Invalid as u8, bytemuck::cast_slice(outcomes)) {
+            if let Some((reason, _)) = records.why_invalid(index, rules) {
+                legality.by_reason[reason as usize].add(index);
+                legality.legal_if_o_opens += u64::from(records.boards[index].why_invalid(Rules::AnyFirst).is_none());
+            }
+        }
+        legality
+    }
+
+    /// The sightings of which `earlier` has too few places.
+    pub(super) fn unplaced(&mut self, earlier: &Self) -> Vec<&mut Sightings> {
+        self.by_reason
+            .iter_mut()
+            .zip(&earlier.by_reason)
+            .filter(|(_, earlier)| !earlier.is_full())
+            .map(|(own, _)| own)
+            .collect()
+    }
+
+    pub fn merge(&mut self, next: &Self, place: impl Fn(u64) -> (usize, u64)) {
+        self.by_reason.iter_mut().zip(&next.by_reason).for_each(|(own, next)| own.merge(next, &place));
+        self.legal_if_o_opens += next.legal_if_o_opens;
+    }
+
+    pub fn faults(&self, names: &[String]) -> Vec<Fault> {
+        let seen = Reason::ALL.iter().zip(&self.by_reason).filter(|(_, sightings)| sightings.count > 0);
+        seen.map(|(&reason, it)| Fault { reason, count: it.count, places: spell_places(&it.first, names) }).collect()
+    }
+}

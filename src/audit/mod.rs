@@ -1,0 +1,106 @@
+//! What is in a corpus, and what is wrong with it.
+//!
+//! One pass counts the records into a [`Census`], a fixed table with a counter for every board and
+//! every game. The statistics then come from the table, at a cost that does not grow with the corpus.
+
+mod census;
+mod labels;
+mod legality;
+mod play;
+mod variety;
+
+pub use census::Census;
+pub use legality::Fault;
+use serde::Serialize;
+
+use self::labels::LabelReport;
+use self::play::PlayReport;
+use self::variety::{Overlap, Variety};
+use crate::game::{Rules, Tally};
+
+/// How many places are kept for each kind of fault.
+const PLACES: usize = 5;
+
+/// The findings. Their JSON form is the command's output, so its keys are kept for good.
+#[derive(Clone, Debug, Serialize)]
+pub struct Audit {
+    pub boards: u64,
+    #[serde(flatten)]
+    pub tally: Tally,
+    pub skipped: u64,
+    pub rules: Rules,
+    pub invalid_by_reason: Vec<Fault>,
+    /// The invalid records that a game opened by O would reach.
+    pub legal_if_o_opens: u64,
+    #[serde(flatten)]
+    pub labels: LabelReport,
+    #[serde(flatten)]
+    pub variety: Variety,
+    #[serde(flatten)]
+    pub overlap: Overlap,
+    #[serde(flatten)]
+    pub play: PlayReport,
+}
+
+impl Audit {
+    /// The audit of `corpus`, from which `skipped` records were left out, and its overlap with `train`.
+    pub fn new(corpus: &Census, skipped: u64, train: Option<&Census>) -> Self {
+        let mut play = PlayReport::new(corpus.has_moves());
+        let mut variety = variety::Counter::new(train, corpus.has_moves());
+        corpus.for_each(|entry| {
+            variety.add(entry);
+            play.add(entry, corpus.rules);
+        });
+        let (variety, overlap) = variety.finish();
+        Self {
+            boards: corpus.tally.boards(),
+            tally: corpus.tally,
+            skipped,
+            rules: corpus.rules,
+            invalid_by_reason: corpus.legality.faults(&corpus.names),
+            legal_if_o_opens: corpus.legality.legal_if_o_opens,
+            labels: corpus.labels.report(&corpus.names),
+            variety,
+            overlap,
+            play,
+        }
+    }
+
+    /// Whether there is an invalid record or a wrong label.
+    pub fn has_faults(&self) -> bool {
+        self.tally.invalid > 0 || self.labels.label_mismatches.is_some_and(|count| count > 0)
+    }
+}
+
+/// A count of records, and where the first few are.
+#[derive(Clone, Debug, Default)]
+struct Sightings {
+    count: u64,
+    /// In a chunk, indices and then lines; in a census, the number of the input and the line in it.
+    first: Vec<(usize, u64)>,
+}
+
+impl Sightings {
+    #[inline]
+    fn add(&mut self, index: usize) {
+        self.count += 1;
+        if self.first.len() < PLACES {
+            self.first.push((index, 0));
+        }
+    }
+
+    /// Adds those of the next chunk, whose lines `place` makes absolute.
+    fn merge(&mut self, next: &Self, place: impl Fn(u64) -> (usize, u64)) {
+        self.count += next.count;
+        let room = PLACES - self.first.len();
+        self.first.extend(next.first.iter().take(room).map(|&(_, line)| place(line)));
+    }
+
+    fn is_full(&self) -> bool {
+        self.first.len() == PLACES
+    }
+}
+
+fn spell_places(places: &[(usize, u64)], names: &[String]) -> Vec<String> {
+    places.iter().map(|&(input, line)| format!("{}:{line}", names[input])).collect()
+}

@@ -1,0 +1,94 @@
+//! How the valid records of a corpus were played.
+
+use serde::Serialize;
+
+use super::census::Entry;
+use crate::game::{Board, LINES, Outcome, Player, Rules, Tally, cells_of, solver};
+
+/// A figure for each player.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Sides<T> {
+    pub x: T,
+    pub o: T,
+}
+
+impl<T> Sides<T> {
+    fn of(&mut self, player: Player) -> &mut T {
+        if player == Player::X { &mut self.x } else { &mut self.o }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct WinningLine {
+    pub cells: Vec<u8>,
+    #[serde(flatten)]
+    pub wins: Sides<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Mistakes {
+    pub moves: u64,
+    /// The moves that give up value.
+    pub mistakes: u64,
+    pub share: f64,
+}
+
+/// The last three figures are null unless every record is a move list.
+#[derive(Clone, Debug, Serialize)]
+pub struct PlayReport {
+    /// Indexed by the number of marks.
+    pub outcomes_by_length: [Tally; 10],
+    pub winning_lines: [WinningLine; 8],
+    /// For each cell, the records in which each player holds it.
+    pub cells_held: [Sides<u64>; 9],
+    pub outcomes_by_opening: Option<[Tally; 9]>,
+    pub mistakes: Option<Sides<Mistakes>>,
+    /// Whole games in which no move gives up value.
+    pub flawless_games: Option<u64>,
+}
+
+impl PlayReport {
+    pub fn new(has_moves: bool) -> Self {
+        Self {
+            outcomes_by_length: Default::default(),
+            winning_lines: LINES.map(|line| WinningLine { cells: cells_of(line).collect(), wins: Sides::default() }),
+            cells_held: Default::default(),
+            outcomes_by_opening: has_moves.then(Default::default),
+            mistakes: has_moves.then(Default::default),
+            flawless_games: has_moves.then_some(0),
+        }
+    }
+
+    pub fn add(&mut self, &Entry { board, moves, count }: &Entry, rules: Rules) {
+        let outcome = board.outcome(rules);
+        if outcome == Outcome::Invalid {
+            return;
+        }
+        self.outcomes_by_length[(board.x | board.o).count_ones() as usize][outcome] += count;
+        for (player, mask) in [(Player::X, board.x), (Player::O, board.o)] {
+            for (cell, held) in self.cells_held.iter_mut().enumerate() {
+                *held.of(player) += count * u64::from(mask >> cell & 1);
+            }
+            for (line, it) in LINES.into_iter().zip(&mut self.winning_lines) {
+                *it.wins.of(player) += count * u64::from(mask & line == line);
+            }
+        }
+        let (Some(moves @ [first, ..]), Some(openings), Some(sides), Some(flawless)) =
+            (moves, &mut self.outcomes_by_opening, &mut self.mistakes, &mut self.flawless_games)
+        else {
+            return;
+        };
+        openings[usize::from(first.cell())][outcome] += count;
+        let (mut board, mut is_flawless) = (Board::default(), outcome != Outcome::Pending);
+        for it in moves {
+            let keeps_value = solver::best_moves(board, it.player()) >> it.cell() & 1 == 1;
+            let side = sides.of(it.player());
+            side.moves += count;
+            side.mistakes += if keeps_value { 0 } else { count };
+            side.share = side.mistakes as f64 / side.moves as f64;
+            is_flawless &= keeps_value;
+            board = board.with(it.player(), it.cell());
+        }
+        *flawless += if is_flawless { count } else { 0 };
+    }
+}

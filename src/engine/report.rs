@@ -1,0 +1,25 @@
+use crate::RecordError;
+use crate::game::Tally;
+use crate::gpu::Device;
+
+/// The result of a job, and how it came about.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The outcomes.
+    pub tally: Tally,
+    /// How many malformed records were left out. They are not in the tally.
+    pub skipped: u64,
+    /// The first few of those.
+    pub skipped_examples: Vec<RecordError>,
+    /// What ran: `cpu`, `gpu` or `gpu+cpu`.
+    pub backend: &'static str,
+    /// The same, by name.
+    pub device: String,
+    /// The adapter, if one did any of the work.
+    pub gpu: Option<Device>,
+    /// What each input was read as, including any lines that were passed over.
+    pub read_as: Vec<String>,
+    /// What went wrong without harming the result, such as a GPU whose work the CPU redid.
+    pub warnings: Vec<String>,
+}

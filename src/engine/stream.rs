@@ -1,0 +1,97 @@
+//! Running a job over the chunks of an input.
+
+use super::{Run, Worker};
+use crate::read::{Chunk, ChunkSummary, EXAMPLES, Layout, Parser, Place, Reader, Records};
+use crate::sync::lock;
+use crate::{Error, Result};
+
+/// A chunk that is copied should still be in the L2 cache when it is parsed.
+const COPIED_CHUNK_BYTES: usize = 1 << 18;
+/// One that is read in place need only be large beside the cost of handing it out.
+const IN_PLACE_CHUNK_BYTES: usize = 1 << 20;
+
+/// A chunk that has been read.
+pub struct Parsed<'a> {
+    pub records: Records<'a>,
+    pub layout: &'a Layout,
+    text: &'a [u8],
+    is_last: bool,
+}
+
+impl Parsed<'_> {
+    /// The line within the chunk of each record up to index `last`, for [`ChunkStart::line`].
+    /// This is slow: use it for faults.
+    pub fn lines(&self, last: usize) -> Vec<u64> {
+        Parser::lines_of_records(self.layout, self.text, self.is_last, last)
+    }
+}
+
+/// Where a chunk starts, which is known only once all those before it have been read.
+pub struct ChunkStart<'a> {
+    pub name: &'a str,
+    place: Place,
+}
+
+impl ChunkStart<'_> {
+    /// The number from 1, in the input, of a line of the chunk.
+    pub fn line(&self, line_in_chunk: u64) -> u64 {
+        self.place.line + line_in_chunk + 1
+    }
+}
+
+impl Run<'_> {
+    /// Adds the outcomes in an input to the tally.
+    pub fn count(&self, reader: Reader) -> Result<()> {
+        self.read(reader, false, |worker, parsed| worker.tally(parsed.records.boards), |(), _| Ok(()))
+    }
+
+    /// Has threads parse the chunks of an input and `work` on them; `sink` gets the results in order.
+    pub fn read<T: Send>(
+        &self,
+        mut reader: Reader,
+        keeps_moves: bool,
+        work: impl Fn(&mut Worker, &Parsed) -> Result<T> + Sync,
+        mut sink: impl FnMut(T, &ChunkStart) -> Result<()> + Send,
+    ) -> Result<()> {
+        let (name, layout, tuning) = (reader.name.clone(), reader.layout.clone(), self.engine.tuning);
+        let usual_bytes = if reader.is_in_place() { IN_PLACE_CHUNK_BYTES } else { COPIED_CHUNK_BYTES };
+        let chunk_bytes = tuning.chunk_bytes.unwrap_or(usual_bytes);
+        let threads = if reader.is_short && tuning.chunk_bytes.is_none() { 1 } else { self.threads };
+        let release = reader.release;
+        let fast_path = (!tuning.no_fast_path).then_some(self.level);
+
+        let mut start = ChunkStart { name: &name, place: reader.origin };
+        let (mut seen, mut passed_over, mut blanks) = (0, 0, 0);
+        let parse = |worker: &mut Worker, (buffer, parser): &mut (Vec<u8>, Parser), chunk: Chunk| {
+            let (text, is_last) = (chunk.text(buffer), chunk.is_last);
+            let (records, summary) = parser.parse(text, is_last);
+            let result = work(worker, &Parsed { records, layout: &layout, text, is_last })?;
+            release.inspect(|release| release(text));
+            self.engine.progress.advance(chunk.bytes as u64);
+            Ok((result, records.boards.len() as u64, summary))
+        };
+        let deliver = |(result, records, summary): (T, u64, ChunkSummary)| {
+            sink(result, &start)?;
+            if let Some(error) = summary.error {
+                return Err(Error::Record(Box::new(start.place.anchor(error, &name))));
+            }
+            let mut report = lock(&self.report);
+            report.skipped += summary.skipped;
+            let room = EXAMPLES - report.skipped_examples.len();
+            report
+                .skipped_examples
+                .extend(summary.examples.into_iter().take(room).map(|it| start.place.anchor(it, &name)));
+            seen += records + summary.skipped;
+            passed_over += summary.passed_over;
+            blanks += summary.blanks;
+            start.place = start.place + summary.end;
+            Ok(())
+        };
+        let state = || (Vec::new(), Parser::new(&layout, keeps_moves, fast_path));
+        self.spread(threads, state, |_, (buffer, _)| reader.next_chunk(buffer, chunk_bytes), parse, deliver)?;
+
+        reader.finish(seen)?;
+        lock(&self.report).read_as.push(layout.describe(passed_over, blanks));
+        Ok(())
+    }
+}
