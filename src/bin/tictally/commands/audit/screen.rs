@@ -1,0 +1,160 @@
+//! An audit as text that reads at a glance.
+
+use tictally::unstable::{Audit, printable};
+use tictally::{Outcome, Rules, Tally};
+
+use crate::numbers::{grouped, percent};
+use crate::summary::outcome_name;
+
+const BAR_WIDTH: u64 = 24;
+const LINE_NAMES: [&str; 8] = [
+    "top row",
+    "middle row",
+    "bottom row",
+    "left column",
+    "middle column",
+    "right column",
+    "diagonal",
+    "anti-diagonal",
+];
+
+pub fn render(audit: &Audit) -> String {
+    let sections =
+        [outcomes(audit), legality(audit), labels(audit), variety(audit), leakage(audit), play(audit), cells(audit)];
+    let shown: Vec<_> =
+        sections.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n  ") + "\n").collect();
+    shown.join("\n").lines().map(|line| line.trim_end().to_owned() + "\n").collect()
+}
+
+fn bar(name: &str, part: u64, whole: u64) -> String {
+    let eighths = (u128::from(part) * u128::from(8 * BAR_WIDTH)).div_ceil(u128::from(whole.max(1))) as usize;
+    let bar = "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
+    format!("{name:<22} {:>13} {:>8}  {bar}", grouped(part), percent(part, whole))
+}
+
+fn columns(name: &str, values: impl IntoIterator<Item = String>) -> String {
+    values.into_iter().fold(format!("{name:<14}"), |row, value| row + &format!(" {value:>11}"))
+}
+
+fn tally_header(name: &str, outcomes: &[Outcome]) -> String {
+    columns(name, outcomes.iter().map(|&outcome| outcome_name(outcome, false).into()))
+}
+
+fn tally_row(name: &str, tally: &Tally, outcomes: &[Outcome]) -> String {
+    columns(name, outcomes.iter().map(|&outcome| grouped(tally[outcome])))
+}
+
+fn outcomes(audit: &Audit) -> Vec<String> {
+    let bars =
+        Outcome::ALL.iter().map(|&outcome| bar(outcome_name(outcome, false), audit.tally[outcome], audit.boards));
+    [format!("Outcomes of {} records", grouped(audit.boards))].into_iter().chain(bars).collect()
+}
+
+fn legality(audit: &Audit) -> Vec<String> {
+    if audit.tally.invalid == 0 {
+        return vec![format!("Legality: every record is legal under --rules {}", audit.rules)];
+    }
+    let mut lines = vec![format!("Legality: {} INVALID under --rules {}", grouped(audit.tally.invalid), audit.rules)];
+    for fault in &audit.invalid_by_reason {
+        lines.push(format!("{} where {}", grouped(fault.count), fault.reason.describe()));
+        lines.push(format!("  first at {}", printable(&fault.places.join(", "))));
+    }
+    if audit.legal_if_o_opens > 0 {
+        lines.push(format!(
+            "{} of them would be legal with O opening: see --rules {}",
+            grouped(audit.legal_if_o_opens),
+            Rules::AnyFirst
+        ));
+    }
+    lines
+}
+
+fn labels(audit: &Audit) -> Vec<String> {
+    let report = &audit.labels;
+    let title = match report.label_mismatches {
+        None => return Vec::new(),
+        Some(0) => "Labels: no mismatch".into(),
+        Some(count) => format!(
+            "Labels: {} MISMATCHED, first at {}",
+            grouped(count),
+            printable(&report.label_mismatch_places.join(", "))
+        ),
+    };
+    let rows = report.labels.iter().map(|row| {
+        let wrong = if row.mismatches > 0 { format!("  {} wrong", grouped(row.mismatches)) } else { String::new() };
+        tally_row(&printable(&format!("{:.14}", row.label)), &row.tally, Outcome::ALL) + &wrong
+    });
+    [title, tally_header("label", Outcome::ALL)].into_iter().chain(rows).collect()
+}
+
+fn variety(audit: &Audit) -> Vec<String> {
+    let it = &audit.variety;
+    let distinct =
+        |name, count, classes| format!("{name:<22} {:>13}  ({} up to symmetry)", grouped(count), grouped(classes));
+    let lines = [
+        Some(format!("Variety: {:.2}% of the records are repeats", 100.0 * it.repeat_share)),
+        it.distinct_games
+            .zip(it.distinct_games_up_to_symmetry)
+            .map(|(count, classes)| distinct("distinct games", count, classes)),
+        Some(distinct("distinct boards", it.distinct_boards, it.distinct_boards_up_to_symmetry)),
+        it.games_covered.map(|games| bar("of 255,168 games", games, 255_168)),
+        Some(bar("of 5,478 positions", it.positions_covered, 5478)),
+        Some(bar("of 958 endgames", it.endgames_covered, 958)),
+    ];
+    lines.into_iter().flatten().collect()
+}
+
+fn leakage(audit: &Audit) -> Vec<String> {
+    let it = &audit.overlap;
+    let (Some(things), Some(same), Some(alike)) = (it.overlap_compares, it.overlap, it.overlap_up_to_symmetry) else {
+        return Vec::new();
+    };
+    let title = format!("Leakage: records whose {things} are also in --against");
+    vec![title, bar("overlap", same, audit.boards), bar("up to symmetry", alike, audit.boards)]
+}
+
+fn play(audit: &Audit) -> Vec<String> {
+    let (play, valid) = (&audit.play, &Outcome::ALL[..4]);
+    let mut lines = vec!["Play, in the valid records".into(), tally_header("length", valid)];
+    let lengths = play.outcomes_by_length.iter().enumerate().filter(|(_, tally)| tally.boards() > 0);
+    lines.extend(lengths.map(|(length, tally)| tally_row(&length.to_string(), tally, valid)));
+    lines.extend([String::new(), tally_header("winning line", &valid[..2])]);
+    lines.extend(
+        LINE_NAMES.iter().zip(&play.winning_lines).map(|(name, it)| columns(name, [it.wins.x, it.wins.o].map(grouped))),
+    );
+    if let (Some(sides), Some(flawless)) = (&play.mistakes, play.flawless_games) {
+        lines.push(String::new());
+        lines.push(bar("X gives up value", sides.x.mistakes, sides.x.moves));
+        lines.push(bar("O gives up value", sides.o.mistakes, sides.o.moves));
+        lines.push(bar("flawless games", flawless, audit.boards));
+    }
+    lines
+}
+
+/// Heat maps side by side: how each opening turned out, or else who holds each cell.
+fn cells(audit: &Audit) -> Vec<String> {
+    let valid = audit.boards - audit.tally.invalid;
+    let share = |part: u64, whole: u64| part as f64 / whole.max(1) as f64;
+    let (title, maps) = match &audit.play.outcomes_by_opening {
+        Some(openings) => {
+            let won = |outcome| (outcome_name(outcome, false), openings.map(|it| share(it[outcome], it.boards())));
+            let opened = ("Opened", openings.map(|it| share(it.boards(), valid)));
+            ("By opening cell", vec![opened, won(Outcome::X), won(Outcome::O), won(Outcome::Draw)])
+        }
+        None => {
+            let held = audit.play.cells_held;
+            ("Cells held", vec![("X", held.map(|it| share(it.x, valid))), ("O", held.map(|it| share(it.o, valid)))])
+        }
+    };
+    let row = |row: usize| -> String {
+        let map_row = |(_, shares): &(&str, [f64; 9])| {
+            let most = shares.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+            let cell = |share: &f64| {
+                format!("{}{:>3.0}% ", [' ', '░', '▒', '▓', '█'][(4.0 * share / most).round() as usize], 100.0 * share)
+            };
+            shares[3 * row..][..3].iter().map(cell).collect::<String>() + " "
+        };
+        maps.iter().map(map_row).collect()
+    };
+    vec![title.into(), maps.iter().map(|(name, _)| format!("{name:<19}")).collect(), row(0), row(1), row(2)]
+}

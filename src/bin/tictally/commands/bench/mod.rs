@@ -1,0 +1,77 @@
+mod plot;
+mod table;
+
+use std::path::PathBuf;
+
+use indicatif::ProgressBar;
+use serde_json::json;
+use tictally::Result;
+use tictally::unstable::{self, BenchPlan, Row};
+
+use super::Finding;
+use crate::flags::{EngineFlags, OutputFlag, one_of};
+use crate::output::Output;
+use crate::{numbers, say, summary};
+
+/// Benchmark this machine's GPUs and CPU
+///
+/// Every timed result is checked. A wrong one gets no speed, and makes the exit status 1.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tictally bench --boards 1M --only cpu-read,cpu-tally --svg speed.svg")]
+pub struct Bench {
+    /// The largest size in the sweep [default: 2^26, or 2^28 with a hardware GPU]
+    #[arg(long, value_name = "N", value_parser = size, allow_negative_numbers = true)]
+    boards: Option<usize>,
+    /// Measure only these rows
+    #[arg(long, value_name = "ROW", value_delimiter = ',', value_parser = one_of(Row::ALL, Row::name))]
+    only: Vec<Row>,
+    /// Measure every adapter
+    #[arg(long, conflicts_with = "device")]
+    all: bool,
+    /// The card's rated bandwidth, to show each speed as a share of it
+    #[arg(long, value_name = "GB/S", value_parser = bandwidth, allow_negative_numbers = true)]
+    peak: Option<f64>,
+    /// Print one JSON object, with every sample
+    #[arg(long)]
+    json: bool,
+    /// Also plot throughput against size
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlag,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+fn size(text: &str) -> Result<usize, String> {
+    usize::try_from(numbers::count(text)?).ok().filter(|&size| size > 0).ok_or("use at least one board".into())
+}
+
+fn bandwidth(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|it: &f64| it.is_normal() && *it > 0.0)
+        .ok_or("use a positive number of GB/s, such as 3350")
+}
+
+impl Bench {
+    pub fn run(self) -> Result<Finding> {
+        // A path that cannot be written should fail now, and not after the run.
+        [&self.svg, &self.output.output].into_iter().try_for_each(|path| Output::create(path.as_deref()).map(drop))?;
+        let plan = BenchPlan { rows: self.only, largest: self.boards, all_devices: self.all, peak: self.peak };
+        let spinner = ProgressBar::new_spinner();
+        let on_row = |row, boards| spinner.set_message(format!("{row}, {} boards", numbers::grouped(boards as u64)));
+        let bench = unstable::Bench::run(&self.engine.engine(), &plan, on_row);
+        spinner.finish_and_clear();
+        let bench = bench?;
+        bench.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
+        let text = if self.json { summary::json_line([json!(bench)]) } else { table::render(&bench) };
+        Output::create(self.output.output.as_deref())?.finish_with(text)?;
+        if let Some(path) = &self.svg {
+            let svg = plot::render(&bench)
+                .map_err(|error| tictally::Error::io(path.display(), std::io::Error::other(error.to_string())))?;
+            Output::create(Some(path))?.finish_with(svg)?;
+        }
+        Ok(Finding::when(!bench.is_correct()))
+    }
+}

@@ -1,0 +1,56 @@
+//! A benchmark as text.
+
+use tictally::unstable::{Bench, Measurement, Row};
+
+use crate::numbers::{grouped, scaled};
+
+pub fn render(bench: &Bench) -> String {
+    let mut text = String::new();
+    for adapter in &bench.adapters {
+        let (device, seconds) = (&adapter.device, adapter.startup_seconds);
+        text += &format!("{device}, {}; start-up {seconds:.3} s\n{}\n", device.driver, rows(bench, Some(device.index)));
+    }
+    if bench.results.iter().any(|it| it.device.is_none()) {
+        text += &format!("{} ({}, threads: {})\n{}\n", bench.cpu, bench.simd, bench.threads, rows(bench, None));
+    }
+    let has = |row| bench.results.iter().any(|it| it.name == row);
+    for adapter in &bench.adapters {
+        let contests = [
+            ("uploaded boards", Row::GpuEndToEnd, Row::CpuTally, adapter.beats_cpu_uploaded_from),
+            ("generated games", Row::GpuSimulate, Row::CpuSimulate, adapter.beats_cpu_generated_from),
+        ];
+        for (work, _, _, from) in contests.into_iter().filter(|&(_, gpu, cpu, _)| has(gpu) && has(cpu)) {
+            text += &match from {
+                Some(size) => {
+                    format!("For {work}, {} beats the CPU from {} on.\n", adapter.device, grouped(size as u64))
+                }
+                None => format!("For {work}, {} does not beat the CPU at the largest size measured.\n", adapter.device),
+            };
+        }
+    }
+    if bench.adapters.iter().any(|it| it.device.software) {
+        text += "A software adapter runs on the CPU: its figures are not a GPU's.\n";
+    }
+    if !bench.is_correct() {
+        text += "FAILED: some results were wrong. Run `tictally verify`.\n";
+    }
+    text
+}
+
+fn rows(bench: &Bench, device: Option<usize>) -> String {
+    let results: Vec<_> = bench.results.iter().filter(|it| it.device == device).collect();
+    let has_peak = results.iter().any(|it| it.share_of_peak.is_some());
+    let line = |[name, boards, speed, spread, bytes, ceiling, peak, clock]: [&str; 8]| {
+        let peak = if has_peak { format!(" {peak:>8}") } else { String::new() };
+        format!("  {name:<17} {boards:>13} {speed:>9} {spread:>7} {bytes:>8} {ceiling:>8}{peak}  {clock}\n")
+    };
+    let row = |it: &&Measurement| {
+        let percent = |share: Option<f64>| share.map_or("-".into(), |share| format!("{:.0}%", 100.0 * share));
+        let speed = it.boards_per_second.map_or("WRONG".into(), scaled);
+        let bytes = it.gigabytes_per_second.map_or("-".into(), |speed| format!("{speed:.2}"));
+        let (spread, ceiling, peak) = (percent(it.spread), percent(it.share_of_ceiling), percent(it.share_of_peak));
+        line([it.name.name(), &grouped(it.boards as u64), &speed, &spread, &bytes, &ceiling, &peak, it.clock])
+    };
+    line(["row", "boards", "boards/s", "spread", "GB/s", "ceiling", "peak", "clock"])
+        + &results.iter().map(row).collect::<String>()
+}

@@ -1,0 +1,73 @@
+//! The commands, one to a file.
+
+mod audit;
+mod bench;
+mod convert;
+mod count;
+mod devices;
+mod eval;
+mod generate;
+mod manuals;
+mod simulate;
+mod verify;
+
+use clap::{Parser, Subcommand};
+use tictally::Result;
+
+/// Whether a check found something, which makes the exit status 1.
+pub enum Finding {
+    Nothing,
+    Something,
+}
+
+impl Finding {
+    fn when(found: bool) -> Self {
+        if found { Self::Something } else { Self::Nothing }
+    }
+}
+
+/// Judge tic-tac-toe games in bulk on the GPU, cross-checked by the CPU
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Example:\n  tictally generate --games 1M | tictally count\n\n\
+        Exit status: 0 done, 1 a check found something, 2 the job could not be done."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Count(count::Count),
+    Eval(eval::Eval),
+    Verify(verify::Verify),
+    Convert(convert::Convert),
+    Generate(generate::Generate),
+    Simulate(simulate::Simulate),
+    Audit(audit::Audit),
+    Bench(bench::Bench),
+    Devices(devices::Devices),
+    Completions(manuals::Completions),
+    Man(manuals::Man),
+}
+
+impl Cli {
+    pub fn run(self) -> Result<Finding> {
+        match self.command {
+            Command::Verify(command) => return command.run(),
+            Command::Audit(command) => return command.run(),
+            Command::Bench(command) => return command.run(),
+            Command::Count(command) => command.run(),
+            Command::Eval(command) => command.run(),
+            Command::Convert(command) => command.run(),
+            Command::Generate(command) => command.run(),
+            Command::Simulate(command) => command.run(),
+            Command::Devices(command) => command.run(),
+            Command::Completions(command) => command.run(),
+            Command::Man(command) => command.run(),
+        }
+        .map(|()| Finding::Nothing)
+    }
+}

@@ -1,0 +1,154 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tictally::{Backend, Engine, Error, Format, Malformed, Notation, Play, Policy, ReadOptions, Rules, SimdLevel};
+
+use crate::numbers;
+
+/// A parser for one of the library's enums, whose names then show in help and completions.
+pub fn one_of<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = Error> + Copy + Send + Sync,
+{
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|text| text.parse())
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct RulesFlag {
+    /// Which boards are invalid: only the impossible ones, or all that no legal game reaches
+    #[arg(long, default_value_t, value_parser = one_of(Rules::ALL, Rules::name))]
+    pub rules: Rules,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct OutputFlag {
+    /// Write to FILE, which is replaced only if all goes well; .gz and .zst compress
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct InputFlags {
+    /// Files to read; `-` or none is stdin
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Read TEXT, before any files; may be repeated
+    #[arg(short = 'e', long = "text", value_name = "TEXT", allow_hyphen_values = true)]
+    pub texts: Vec<String>,
+    /// Where records start and end [default: detected]
+    #[arg(long, value_parser = one_of(Format::ALL, Format::name))]
+    format: Option<Format>,
+    /// What a record lists [default: detected]
+    #[arg(long, value_parser = one_of(Notation::ALL, Notation::name))]
+    notation: Option<Notation>,
+    /// The numbers that stand for the cells, such as 1,-1,0
+    #[arg(long, value_name = "X,O,EMPTY", value_parser = three_numbers, allow_hyphen_values = true)]
+    cells: Option<[f64; 3]>,
+    /// The number of the first row, column or cell [default: detected]
+    #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u8).range(0..=1))]
+    base: Option<u8>,
+    /// More tokens that pad a move list, such as 9,10
+    #[arg(long, value_name = "TOKENS", value_delimiter = ',', allow_hyphen_values = true)]
+    pad: Vec<String>,
+    /// The columns or JSON keys to read: names, numbers from 1, or a range such as 2-10
+    #[arg(long)]
+    columns: Option<String>,
+    /// Whether the first row is a header [default: detected]
+    #[arg(long, value_parser = PossibleValuesParser::new(["yes", "no"]).map(|answer| answer == "yes"))]
+    header: Option<bool>,
+    /// What to do with a record that cannot be read
+    #[arg(long, default_value_t, value_parser = one_of(Malformed::ALL, Malformed::name))]
+    malformed: Malformed,
+}
+
+fn three_numbers(text: &str) -> Result<[f64; 3], &'static str> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or("give three numbers, for X, O and empty, such as 1,-1,0")
+}
+
+/// Applies `set` if there is a `value`.
+fn set_if<T, V>(settings: T, value: Option<V>, set: impl FnOnce(T, V) -> T) -> T {
+    match value {
+        Some(value) => set(settings, value),
+        None => settings,
+    }
+}
+
+impl InputFlags {
+    pub fn options(&self) -> ReadOptions {
+        let options = ReadOptions::new().pad(&self.pad).malformed(self.malformed);
+        let options = set_if(options, self.format, ReadOptions::format);
+        let options = set_if(options, self.notation, ReadOptions::notation);
+        let options = set_if(options, self.cells, |options, [x, o, empty]| options.cells(x, o, empty));
+        let options = set_if(options, self.base, ReadOptions::base);
+        let options = set_if(options, self.columns.as_ref(), ReadOptions::columns);
+        set_if(options, self.header, ReadOptions::header)
+    }
+
+    pub fn names_none(&self) -> bool {
+        self.files.is_empty() && self.texts.is_empty()
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Where it runs")]
+pub struct EngineFlags {
+    /// `auto` starts on the CPU, and adds a hardware GPU to a long job; `gpu` never falls back
+    #[arg(long, default_value_t, value_parser = one_of(Backend::ALL, Backend::name))]
+    backend: Backend,
+    /// The adapter, as `tictally devices` lists it
+    #[arg(long, value_name = "NAME|INDEX")]
+    device: Option<String>,
+    /// Refuse a software adapter
+    #[arg(long)]
+    require_hardware: bool,
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    threads: Option<u16>,
+    /// The CPU's instruction set [default: the best it has]
+    #[arg(long, value_name = "LEVEL", value_parser = one_of(SimdLevel::ALL, SimdLevel::name))]
+    simd: Option<SimdLevel>,
+}
+
+impl EngineFlags {
+    pub fn engine(&self) -> Engine {
+        let engine = Engine::new().backend(self.backend).require_hardware(self.require_hardware);
+        let engine = set_if(engine, self.device.as_ref(), Engine::device);
+        let engine = set_if(engine, self.threads.map(usize::from), Engine::threads);
+        set_if(engine, self.simd, Engine::simd)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Games")]
+pub struct PlayFlags {
+    /// The seed
+    #[arg(long, value_name = "S", default_value_t = 0, value_parser = numbers::count, allow_negative_numbers = true)]
+    seed: u64,
+    /// The number of the first game
+    #[arg(long, value_name = "K", default_value_t = 0, value_parser = numbers::count, allow_negative_numbers = true)]
+    start: u64,
+    /// How X plays: random, perfect, or mixed:P for perfect with probability P at each move
+    #[arg(long, value_name = "POLICY", default_value_t)]
+    x_policy: Policy,
+    /// How O plays
+    #[arg(long, value_name = "POLICY", default_value_t)]
+    o_policy: Policy,
+    /// The share of games that are cut at a random earlier move
+    #[arg(long, value_name = "P", default_value_t = 0.0, value_parser = numbers::probability, allow_negative_numbers = true)]
+    unfinished: f64,
+}
+
+impl PlayFlags {
+    pub fn play(&self, games: u64) -> Play {
+        let play = Play::new(games).seed(self.seed).start(self.start);
+        play.x_policy(self.x_policy).o_policy(self.o_policy).unfinished(self.unfinished)
+    }
+}

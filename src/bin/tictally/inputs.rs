@@ -1,0 +1,110 @@
+//! Opening the inputs that the flags name, one after another.
+
+use std::fs::File;
+use std::io::{IsTerminal, stdin};
+use std::path::{Path, PathBuf};
+
+use tictally::unstable::{Reader, outer_layer};
+use tictally::{Error, Input, ReadOptions, Result};
+
+use crate::flags::InputFlags;
+use crate::mapped::Mapped;
+
+pub struct Inputs<'a> {
+    texts: &'a [String],
+    files: Vec<&'a Path>,
+    pub options: ReadOptions,
+}
+
+impl<'a> Inputs<'a> {
+    pub fn new(flags: &'a InputFlags) -> Result<Self> {
+        if flags.names_none() && stdin().is_terminal() {
+            return Err(Error::Options("no input: name a file, pipe one in, or give -e TEXT".into()));
+        }
+        let files =
+            if flags.names_none() { vec![Path::new("-")] } else { flags.files.iter().map(PathBuf::as_path).collect() };
+        Ok(Self { texts: &flags.texts, files, options: flags.options() })
+    }
+
+    pub fn of_files(files: &'a [PathBuf], options: ReadOptions) -> Self {
+        Self { texts: &[], files: files.iter().map(PathBuf::as_path).collect(), options }
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.texts.iter().map(|_| "-e".into()).chain(self.files.iter().map(|path| name_of(path))).collect()
+    }
+
+    /// The bytes that there are to read, if that can be known.
+    pub fn bytes(&self) -> Option<u64> {
+        let bytes = |path: &&Path| {
+            let mut start = [0; 4];
+            let length = path.metadata().ok().filter(|it| it.is_file())?.len();
+            std::io::Read::read(&mut File::open(path).ok()?, &mut start).ok()?;
+            outer_layer(&start).is_none().then_some(length)
+        };
+        self.files.iter().map(bytes).sum()
+    }
+
+    /// Opens each input in turn and has `read` read it.
+    pub fn for_each(&self, mut read: impl FnMut(Reader) -> Result<()>) -> Result<()> {
+        let mut read = |input: Input| read(Reader::open(input.options(self.options.clone()))?);
+        for text in self.texts {
+            read(Input::bytes("-e", text.as_bytes()))?;
+        }
+        for path in &self.files {
+            let name = name_of(path);
+            let file = open(path).map_err(|cause| Error::io(&name, cause))?;
+            match Mapped::new(&file, &name) {
+                Some(mapped) => {
+                    let result = read(Input::bytes(&name, mapped.bytes()).on_release(&|part| mapped.release(part)));
+                    mapped.check_length(&file, &name).and(result)?;
+                }
+                None => read(Input::reader(&name, file))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether something is piped in, waiting up to `patience` for its first byte and leaving it to be read.
+pub fn stdin_has_data(#[cfg_attr(not(unix), expect(unused))] patience: std::time::Duration) -> bool {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::FileTypeExt;
+        let Ok(metadata) = open(Path::new("-")).and_then(|stdin| stdin.metadata()) else { return false };
+        if !metadata.file_type().is_fifo() && !metadata.file_type().is_socket() {
+            return metadata.is_file() && metadata.len() > 0;
+        }
+        let mut wait = libc::pollfd { fd: libc::STDIN_FILENO, events: libc::POLLIN, revents: 0 };
+        // SAFETY: `wait` is the one entry that the call is told of.
+        unsafe { libc::poll(&mut wait, 1, patience.as_millis() as libc::c_int) };
+        let mut waiting: libc::c_int = 0;
+        // SAFETY: this request writes one `int`.
+        unsafe { libc::ioctl(libc::STDIN_FILENO, libc::FIONREAD, &mut waiting) };
+        waiting > 0
+    }
+    #[cfg(not(unix))]
+    false
+}
+
+fn name_of(path: &Path) -> String {
+    if path == Path::new("-") { "stdin".into() } else { path.display().to_string() }
+}
+
+/// Stdin is opened as a file too, so that a redirected one can be mapped.
+fn open(path: &Path) -> std::io::Result<File> {
+    if path != Path::new("-") {
+        return File::open(path);
+    }
+    #[cfg(unix)]
+    let handle = std::os::fd::AsFd::as_fd(&stdin()).try_clone_to_owned()?;
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&stdin()).try_clone_to_owned()?;
+    // A larger pipe lets the writer run on while a chunk is parsed. Failure costs only speed.
+    #[cfg(target_os = "linux")]
+    // SAFETY: the descriptor is open, and the call touches no memory.
+    unsafe {
+        libc::fcntl(std::os::fd::AsRawFd::as_raw_fd(&handle), libc::F_SETPIPE_SZ, 1 << 20)
+    };
+    Ok(handle.into())
+}

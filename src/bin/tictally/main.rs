@@ -1,0 +1,50 @@
+//! The `tictally` command.
+
+mod commands;
+mod corpus;
+mod flags;
+mod inputs;
+mod mapped;
+mod numbers;
+mod output;
+mod progress;
+mod signals;
+mod summary;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Writes a line to stderr. If that is closed there is nobody to tell, and the job goes on.
+fn say(message: impl std::fmt::Display) {
+    _ = writeln!(std::io::stderr(), "{message}");
+}
+
+fn main() -> ExitCode {
+    quiet_the_drivers();
+    match commands::Cli::parse().run() {
+        Ok(commands::Finding::Nothing) => ExitCode::SUCCESS,
+        Ok(commands::Finding::Something) => ExitCode::from(1),
+        Err(tictally::Error::Io { cause, .. }) if cause.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            say(format_args!("error: {error}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn quiet_the_drivers() {
+    // Mesa complains on stderr if this is unset, as it is on a headless machine.
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: no other thread exists yet.
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    }
+    // The library turns wgpu's panic over a lost device into an error, which is reported as one.
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|place| place.file().contains("wgpu")) {
+            report(panic);
+        }
+    }));
+}

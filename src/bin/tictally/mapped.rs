@@ -1,0 +1,50 @@
+//! Files that are mapped into memory, which spares copying them.
+
+use std::fs::File;
+use std::io::Seek;
+
+use memmap2::Mmap;
+use tictally::unstable::{outer_layer, printable};
+use tictally::{Error, Result};
+
+use crate::signals;
+
+/// A smaller file is read faster than it is mapped.
+const LEAST_BYTES: u64 = 1 << 20;
+const SHRANK: &str = "the file shrank while it was being read: run again once nothing is writing to it";
+
+pub struct Mapped(Mmap);
+
+impl Mapped {
+    /// Maps `file`, if it is a large, plain file of which nothing has been read.
+    pub fn new(mut file: &File, name: &str) -> Option<Self> {
+        file.metadata().ok().filter(|it| it.is_file() && it.len() >= LEAST_BYTES)?;
+        file.stream_position().ok().filter(|&position| position == 0)?;
+        signals::on_lost_page(format!("error: {}: {SHRANK}\n", printable(name)));
+        // SAFETY: the bytes must not change while they are read, which only the user can ensure. The
+        // parsers do no unchecked access, so an edit can at worst change the result, as with `read`. If
+        // the file shrinks, a lost page ends the process with an error, and `check_length` sees the rest.
+        let map = unsafe { Mmap::map(file) }.ok()?;
+        outer_layer(map.get(..1 << 16)?).is_none().then_some(Self(map))
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// Unmaps `part`, so that the process does not come to hold the whole file.
+    pub fn release(&self, #[cfg_attr(not(unix), expect(unused))] part: &[u8]) {
+        #[cfg(unix)]
+        // SAFETY: the mapping is shared and read-only, so a page that is touched again is read again.
+        unsafe {
+            let offset = part.as_ptr().addr() - self.0.as_ptr().addr();
+            _ = self.0.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, offset, part.len());
+        }
+    }
+
+    /// Fails if the file has shrunk, since the end of its last page would have read as zeros.
+    pub fn check_length(&self, file: &File, name: &str) -> Result<()> {
+        let length = file.metadata().map_err(|cause| Error::io(name, cause))?.len();
+        if length < self.0.len() as u64 { Err(Error::io(name, std::io::Error::other(SHRANK))) } else { Ok(()) }
+    }
+}
