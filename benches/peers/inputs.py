@@ -1,0 +1,142 @@
+"""Makes the input files: one block of random games in many spellings, repeated up to the size asked for."""
+
+import io
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from peers import GRID_BYTES, HAS_LINE, Tally, numpy_judge
+from timing import TICTALLY, command
+
+CELL_NAMES = [f"{row}-{column}" for row in ("top", "middle", "bottom") for column in ("left", "middle", "right")]
+
+
+@dataclass
+class Input:
+    path: Path
+    tally: Tally
+    size: int  # In bytes, before any compression.
+
+    @property
+    def records(self) -> int:
+        return sum(self.tally)
+
+
+@cache
+def generated(games: int, to: str) -> bytes:
+    return command(TICTALLY, "generate", "--games", games, "--to", to)
+
+
+def array(games: int, to: str) -> NDArray[Any]:
+    return np.load(io.BytesIO(generated(games, to)))
+
+
+def cells(games: int) -> NDArray[np.int8]:
+    """Nine cells a row: 1 for X, -1 for O, 0 for empty."""
+    bits = (array(games, "npy")[:, :, None] >> np.arange(9, dtype=np.uint16) & 1).astype(np.int8)
+    return bits[:, 0] - bits[:, 1]
+
+
+def numeric_table(games: int) -> pl.DataFrame:
+    """Nine cells and a label, which as in the UCI data set says whether X has won."""
+    x_won = pl.Series(HAS_LINE[array(games, "npy")[:, 0]])
+    label = pl.when(x_won).then(pl.lit("positive")).otherwise(pl.lit("negative"))
+    return pl.DataFrame(cells(games), CELL_NAMES, orient="row").with_columns(label=label)
+
+
+def letter_table(games: int) -> pl.DataFrame:
+    return numeric_table(games).with_columns(pl.col(CELL_NAMES).replace_strict({1: "x", -1: "o", 0: "b"}))
+
+
+def move_table(games: int) -> pl.DataFrame:
+    moves = pl.DataFrame(array(games, "npy-moves"), [f"move{turn}" for turn in range(1, 10)], orient="row")
+    return moves.select(pl.all().replace(-1, None))
+
+
+def csv(table: pl.DataFrame, copies: int, index: bool = False, **dialect: Any) -> bytes:
+    table = pl.concat([table] * copies)
+    (table.with_row_index() if index else table).write_csv(file := io.BytesIO(), **dialect)
+    return file.getvalue()
+
+
+def npy(rows: NDArray[Any], copies: int) -> bytes:
+    np.save(file := io.BytesIO(), np.tile(rows, (copies, 1)))
+    return file.getvalue()
+
+
+def grids(games: int) -> bytes:
+    return generated(games, "grid").ljust(games * GRID_BYTES, b"\n")  # A blank line after the last one too.
+
+
+def with_malformed_record(lines: bytes) -> bytes:
+    middle = lines.index(b"\n", len(lines) // 2) + 1
+    return lines[:middle] + b"04#8\n" + lines[middle:]
+
+
+def json_array(lines: bytes) -> bytes:
+    return b"[\n" + lines[:-1].replace(b"\n", b",\n") + b"\n]\n"
+
+
+# Each file's content, from the games in a block and the copies of that block.
+RECIPES: dict[str, Callable[[int, int], bytes]] = {
+    "grids.txt": lambda games, copies: grids(games) * copies,
+    "grids-crlf.txt": lambda games, copies: grids(games).replace(b"\n", b"\r\n") * copies,
+    "grids-stripped.txt": lambda games, copies: grids(games).replace(b"   \n", b"\n").replace(b" \n", b"\n") * copies,
+    "pairs.txt": lambda games, copies: generated(games, "pairs") * copies,
+    "pairs-spaced.txt": lambda games, copies: generated(games, "pairs").replace(b",", b", ") * copies,
+    "digits.txt": lambda games, copies: generated(games, "digits") * copies,
+    "digits-crlf.txt": lambda games, copies: generated(games, "digits").replace(b"\n", b"\r\n") * copies,
+    "digits-malformed.txt": lambda games, copies: with_malformed_record(generated(games, "digits") * copies),
+    "line.txt": lambda games, copies: generated(games, "line") * copies,
+    "cells.csv": lambda games, copies: csv(letter_table(games), copies),
+    "semicolons.csv": lambda games, copies: csv(letter_table(games), copies, separator=";", line_terminator="\r\n"),
+    "indexed.csv": lambda games, copies: csv(letter_table(games), copies, index=True),
+    "numeric.csv": lambda games, copies: csv(numeric_table(games), copies),
+    "moves.csv": lambda games, copies: csv(move_table(games), copies),
+    "games.jsonl": lambda games, copies: generated(games, "jsonl") * copies,
+    "games.json": lambda games, copies: json_array(generated(games, "jsonl") * copies),
+    "packed.npy": lambda games, copies: npy(array(games, "npy"), copies),
+    "cells.npy": lambda games, copies: npy(cells(games), copies),
+}
+
+
+class Inputs:
+    """Files of at least a given size, each made on first use and kept for later runs."""
+
+    def __init__(self, folder: Path, megabytes: int) -> None:
+        self.size = megabytes * 10**6
+        self.games = min(self.size // 100, 10**6)  # Too many for a branch predictor to learn.
+        self.folder = folder / f"{megabytes}MB"
+        self.folder.mkdir(parents=True, exist_ok=True)
+
+    def __getitem__(self, name: str) -> Input:
+        path = next(self.folder.glob(f"*x-{name}"), None) or self.make(name)
+        copies = int(path.name.partition("x")[0])
+        tally = numpy_judge(*array(self.games, "npy").T)
+        return Input(path, [count * copies for count in tally], path.stat().st_size)
+
+    def make(self, name: str) -> Path:
+        copies = self.size // len(RECIPES[name](self.games, 1)) + 1
+        partial = self.folder / "partial"
+        with partial.open("wb") as file:
+            file.write(RECIPES[name](self.games, copies))
+            os.fsync(file)  # Or the writing would go on during the timing.
+        return partial.rename(self.folder / f"{copies}x-{name}")
+
+    def zstd_pairs(self) -> Input:
+        plain = self["pairs.txt"]
+        path = plain.path.with_suffix(".zst")
+        if not path.exists():
+            command(TICTALLY, "convert", plain.path, "--to", "pairs", "-o", path)
+        return Input(path, plain.tally, plain.size)
+
+    def few_grids(self, games: int) -> Input:
+        path = self.folder / "few-grids.txt"
+        return Input(path, numpy_judge(*array(games, "npy").T), path.write_bytes(grids(games)))
