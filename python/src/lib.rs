@@ -1,0 +1,22 @@
+//! The native half of the Python package. `tictally/_native.pyi` gives its types, and
+//! `tictally/_api.py` the functions that users call.
+
+mod error;
+mod interrupt;
+mod judge;
+mod keywords;
+mod play;
+mod source;
+mod summary;
+mod verdicts;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::judge::{audit, count, evaluate};
+    #[pymodule_export]
+    use crate::play::{generate_boards, generate_moves, simulate};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

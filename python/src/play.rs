@@ -1,0 +1,58 @@
+//! The jobs that play games.
+
+use numpy::{IntoPyArray, PyArray1};
+use pyo3::exceptions::PyMemoryError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use tictally::unstable::Run;
+use tictally::{Game, Rules};
+
+use crate::interrupt::interruptibly;
+use crate::keywords::Keywords;
+use crate::summary::Summary;
+
+#[pyfunction]
+pub fn simulate(py: Python, games: Bound<PyAny>, options: Bound<PyDict>) -> PyResult<Summary> {
+    let (engine, play, _) = Keywords(options).for_playing(&games)?;
+    Ok(interruptibly(py, &engine, || engine.simulate(&play))?.into())
+}
+
+#[pyfunction]
+pub fn generate_boards<'py>(
+    games: Bound<'py, PyAny>,
+    options: Bound<PyDict>,
+) -> PyResult<(Bound<'py, PyArray1<u16>>, Summary)> {
+    generate(games, options, |game| [game.board().x, game.board().o])
+}
+
+#[pyfunction]
+pub fn generate_moves<'py>(
+    games: Bound<'py, PyAny>,
+    options: Bound<PyDict>,
+) -> PyResult<(Bound<'py, PyArray1<i8>>, Summary)> {
+    generate::<_, 9>(games, options, |game| {
+        std::array::from_fn(|turn| game.moves().get(turn).map_or(-1, |cell| cell.cast_signed()))
+    })
+}
+
+/// The `row` of each game, end to end.
+fn generate<'py, T: numpy::Element, const WIDTH: usize>(
+    games: Bound<'py, PyAny>,
+    options: Bound<PyDict>,
+    row: impl Fn(&Game) -> [T; WIDTH] + Sync,
+) -> PyResult<(Bound<'py, PyArray1<T>>, Summary)> {
+    let (engine, play, count) = Keywords(options).for_playing(&games)?;
+    let mut rows = Vec::new();
+    rows.try_reserve_exact(usize::try_from(count).unwrap_or(usize::MAX))
+        .map_err(|_| PyMemoryError::new_err(format!("{count} games do not fit in memory: make them in parts")))?;
+    let report = interruptibly(games.py(), &engine, || {
+        let run = Run::new(&engine, Rules::Lines)?;
+        let keep = |part: Vec<_>| {
+            rows.extend(part);
+            Ok(())
+        };
+        run.generate(&play, |games| games.iter().map(&row).collect(), keep)?;
+        Ok(run.finish())
+    })?;
+    Ok((rows.into_flattened().into_pyarray(games.py()), report.into()))
+}

@@ -1,0 +1,28 @@
+use std::path::PathBuf;
+
+use numpy::PyReadonlyArray1;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use tictally::{Format, Input, ReadOptions};
+
+/// A corpus, as `_source.py` prepares it. The first field of a tuple is its name in messages.
+#[derive(FromPyObject)]
+pub enum Source<'py> {
+    /// The dtype, the shape and the bytes of a C-ordered array.
+    Array(String, String, Vec<usize>, PyReadonlyArray1<'py, u8>),
+    /// A JSON value a line, so that no record can pass for a title or run into the next.
+    Records(String, PyBackedBytes),
+    Path(PathBuf),
+}
+
+impl Source<'_> {
+    pub fn input(&self, options: ReadOptions) -> PyResult<Input<'_>> {
+        Ok(match self {
+            Self::Array(name, dtype, shape, items) => {
+                Input::array(name, dtype, shape, items.as_slice()?).options(options)
+            }
+            Self::Records(name, lines) => Input::bytes(name, lines).options(options.format(Format::Json).header(false)),
+            Self::Path(path) => Input::path(path).options(options),
+        })
+    }
+}

@@ -1,0 +1,23 @@
+use pyo3::IntoPyObject;
+use tictally::Report;
+
+/// The fields of a `Tally`, and what the user should be warned of.
+#[derive(IntoPyObject)]
+pub struct Summary {
+    counts: [u64; 5],
+    skipped: u64,
+    backend: &'static str,
+    device: String,
+    read_as: Option<String>,
+    skipped_examples: Vec<String>,
+    warnings: Vec<String>,
+}
+
+impl From<Report> for Summary {
+    fn from(report: Report) -> Self {
+        let Report { tally, skipped, skipped_examples, backend, device, mut read_as, warnings, .. } = report;
+        let counts = [tally.x, tally.o, tally.draw, tally.pending, tally.invalid];
+        let skipped_examples = skipped_examples.iter().map(ToString::to_string).collect();
+        Self { counts, skipped, backend, device, read_as: read_as.pop(), skipped_examples, warnings }
+    }
+}

@@ -1,0 +1,30 @@
+from collections.abc import Mapping
+from typing import Any, TypedDict, type_check_only
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._source import Source
+
+VERSION: str
+
+@type_check_only
+class Summary(TypedDict):
+    counts: list[int]
+    skipped: int
+    backend: str
+    device: str
+    read_as: str | None
+    skipped_examples: list[str]
+    warnings: list[str]
+
+def count(data: Source, options: Mapping[str, object]) -> Summary: ...
+def evaluate(
+    data: Source, why: bool, best: bool, options: Mapping[str, object]
+) -> tuple[dict[str, NDArray[Any]], Summary]: ...
+def audit(
+    data: Source, label: str | None, against: Source | None, options: Mapping[str, object]
+) -> tuple[str, list[Summary]]: ...
+def simulate(games: int, options: Mapping[str, object]) -> Summary: ...
+def generate_boards(games: int, options: Mapping[str, object]) -> tuple[NDArray[np.uint16], Summary]: ...
+def generate_moves(games: int, options: Mapping[str, object]) -> tuple[NDArray[np.int8], Summary]: ...

@@ -1,0 +1,47 @@
+"""What `evaluate` says of each record."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Outcome(IntEnum):
+    """The verdict on a record."""
+
+    X = 0
+    O = 1  # noqa: E741
+    DRAW = 2
+    PENDING = 3
+    INVALID = 4
+
+
+class Reason(IntEnum):
+    """Why a record is invalid."""
+
+    NONE = 0
+    STRAY_BITS = 1
+    OVERLAP = 2
+    BOTH_WON = 3
+    MARK_COUNTS = 4
+    LOSER_MOVED_LAST = 5
+    REPEATED_CELL = 6
+    MOVE_AFTER_END = 7
+    MALFORMED = 8
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Verdicts:
+    """Arrays with a row for each record. Those that were not asked for are None."""
+
+    outcome: NDArray[np.uint8]
+    """`Outcome` codes."""
+    reason: NDArray[np.uint8] | None = None
+    """`Reason` codes."""
+    move: NDArray[np.uint8] | None = None
+    """The number from 1 of the move at fault, or 0."""
+    value: NDArray[np.uint8] | None = None
+    """The `Outcome` under perfect play, or the record's own if it is nobody's turn."""
+    best: NDArray[np.bool_] | None = None
+    """`(N,9)`: the cells whose move keeps that value."""
