@@ -1,0 +1,37 @@
+import gzip
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import tictally
+from tictally import Tally
+
+
+def test_paths(sample: Path, tmp_path: Path) -> None:
+    zipped = tmp_path / "games.gz"
+    zipped.write_bytes(gzip.compress(sample.read_bytes()))
+    for path in [sample, str(sample), zipped]:
+        assert tictally.count(path) == Tally(x=108, o=47, draw=21, pending=24)
+    assert tictally.count(sample).read_as.startswith("grid")
+
+
+def test_a_saved_array(tmp_path: Path) -> None:
+    np.save(tmp_path / "boards.npy", tictally.generate(1000, seed=2))
+    assert tictally.count(tmp_path / "boards.npy") == tictally.simulate(1000, seed=2)
+
+
+def test_table_keywords(tmp_path: Path) -> None:
+    table = tmp_path / "games.csv"
+    table.write_text("before,after\nXX.OO....,XXXOO....\n")
+    assert tictally.count(table, format="table", columns="after", header=True) == Tally(x=1)
+    assert tictally.count(table, columns="before") == Tally(pending=1)
+
+
+def test_errors_name_the_file(tmp_path: Path) -> None:
+    path = tmp_path / "games.txt"
+    with pytest.raises(FileNotFoundError, match=r"games\.txt"):
+        tictally.count(path)
+    path.write_text("XXXOO....\nXO.......\nXO..Z....\n")
+    with pytest.raises(ValueError, match=r"games\.txt:3:5: "):
+        tictally.count(path)

@@ -1,0 +1,89 @@
+import random
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+import tictally
+from tictally import Outcome, Reason, Tally
+
+X, DRAW, PENDING, INVALID = Outcome.X, Outcome.DRAW, Outcome.PENDING, Outcome.INVALID
+LINES = ["XXXOO....", "XOXXOOOXX", "XO......."]
+# What a file reader would pass over, or join to the next line.
+JUNK = ["", " ", "\n", "# note", "// note", "end", "Games of May", "board", "[0,0],[1,", '"', "\\", "{", "\0", "\ud800"]
+
+
+@pytest.mark.parametrize(
+    "strings",
+    [
+        LINES,
+        tuple(LINES),
+        np.array(LINES),
+        np.array(LINES, dtype="S"),
+        np.array(LINES, dtype=object),
+        pa.array(LINES),
+        pa.chunked_array([LINES[:1], LINES[1:]]),
+        np.array([list(line) for line in LINES]),
+        ["XXX\nOO.\n...", "XOX\nXOO\nOXX\n", "XO.\r\n...\r\n..."],
+        ["\n───┼───┼───\n".join(" " + " │ ".join(line[at : at + 3]) for at in (0, 3, 6)) for line in LINES],
+        ["03142", "012435768", "01"],
+        [[0, 3, 1, 4, 2], [0, 1, 2, 4, 3, 5, 7, 6, 8], [0, 1]],
+        pa.array([[0, 3, 1, 4, 2], [0, 1, 2, 4, 3, 5, 7, 6, 8], [0, 1]]),
+        [{"id": number, "board": line} for number, line in enumerate(LINES)],
+    ],
+)
+def test_each_item_is_one_record(strings: Any) -> None:
+    assert tictally.evaluate(strings).tolist() == [X, DRAW, PENDING]
+
+
+def test_games_of_pairs_whether_or_not_equally_long() -> None:
+    game = [(0, 0), (2, 0), (1, 1), (2, 1), (2, 2)]
+    assert tictally.evaluate([game]).tolist() == [X]
+    assert tictally.evaluate([game, game]).tolist() == [X, X]
+    assert tictally.evaluate([game, game[:2]]).tolist() == [X, PENDING]
+    assert tictally.evaluate([[], []]).tolist() == [PENDING, PENDING]
+
+
+def test_remedies_are_keywords_and_not_flags() -> None:
+    with pytest.raises(ValueError, match=r'columns="a" or columns="b"$'):
+        tictally.count([{"a": LINES[0], "b": LINES[1]}])
+    with pytest.raises(ValueError, match="base=0 or base=1"):
+        tictally.count(["48", "45"])
+
+
+@pytest.mark.parametrize("junk", [*JUNK, None, float("nan")])
+def test_no_item_is_passed_over(junk: Any) -> None:
+    with pytest.raises(ValueError, match=r"^row 1 \(data\[0\]\): "):
+        tictally.count([junk, *LINES])
+    verdicts = tictally.evaluate([junk, *LINES, junk], malformed="invalid", why=True)
+    assert verdicts.outcome.tolist() == [INVALID, X, DRAW, PENDING, INVALID]
+    assert verdicts.reason[0] == Reason.MALFORMED
+
+
+@pytest.mark.parametrize("junk", JUNK)
+def test_a_lone_bad_answer_gets_its_verdict(junk: str) -> None:
+    assert len(tictally.evaluate([junk], malformed="invalid")) == 1
+
+
+@pytest.mark.parametrize(("win", "notation"), [("XXX\nOO.\n...", "boards"), ("0 3 1 4 2", "moves")])
+@pytest.mark.parametrize("length", [50, 200_000])
+def test_verdicts_stay_in_step_with_the_strings(win: str, notation: str, length: int) -> None:
+    answers = random.Random(1).choices([win] * 8 + JUNK, k=length)
+    outcomes = tictally.evaluate(answers, notation=notation, base=0, malformed="invalid")
+    assert (outcomes == X).tolist() == [answer == win for answer in answers]
+
+
+def test_rows_count_strings_and_not_their_lines() -> None:
+    with pytest.raises(ValueError, match=r"^row 3 \(data\[2\]\): "):
+        tictally.count(["XXX\nOO.\n...", "XO.\n...\n...", "XO.\n.Z.\n..."])
+
+
+def test_skipping_warns_at_the_line_of_the_call() -> None:
+    with pytest.warns(UserWarning, match=r"skipped 1 malformed record:\nrow 4 \(data\[3\]\)") as caught:
+        assert tictally.count([*LINES, "XO"], malformed="skip") == Tally(x=1, draw=1, pending=1, skipped=1)
+    assert caught[0].filename == __file__
+
+
+def test_a_format_still_names_the_notation() -> None:
+    assert tictally.evaluate(["010101012"], format="moves").tolist() == [INVALID]

@@ -1,0 +1,56 @@
+"""OpenSpiel plays the games and says who won."""
+
+import random
+from typing import Any
+
+import numpy as np
+import pyspiel
+import pytest
+
+import tictally
+from tictally import Outcome
+
+
+@pytest.fixture(scope="module")
+def states() -> list[Any]:
+    game, chance, states = pyspiel.load_game("tic_tac_toe"), random.Random(1), []
+    for _ in range(300):
+        state = game.new_initial_state()
+        states.append(state)
+        while not state.is_terminal():
+            state = state.child(chance.choice(state.legal_actions()))
+            states.append(state)
+    return states
+
+
+def result(state: Any) -> Outcome:
+    return (
+        {1: Outcome.X, -1: Outcome.O, 0: Outcome.DRAW}[state.returns()[0]] if state.is_terminal() else Outcome.PENDING
+    )
+
+
+def test_printed_boards(states: list[Any]) -> None:
+    expected = [result(state) for state in states]
+    assert set(expected) == set(Outcome) - {Outcome.INVALID}
+    assert tictally.evaluate([str(state) for state in states], rules="x-first").tolist() == expected
+
+
+def test_histories(states: list[Any]) -> None:
+    expected = [result(state) for state in states]
+    assert tictally.evaluate([state.history() for state in states]).tolist() == expected
+    assert tictally.evaluate([state.history_str() for state in states]).tolist() == expected
+
+
+def test_observations(states: list[Any]) -> None:
+    # The planes are empty, O and X.
+    cells = np.reshape([state.observation_tensor(0) for state in states], (-1, 3, 3, 3)).argmax(axis=1)
+    assert tictally.evaluate(cells, cells=(2, 1, 0)).tolist() == [result(state) for state in states]
+
+
+def test_open_spiel_replays_generated_games() -> None:
+    game, moves = pyspiel.load_game("tic_tac_toe"), tictally.generate(300, seed=1, unfinished=0.2, moves=True)
+    for row, outcome in zip(moves, tictally.evaluate(moves), strict=True):
+        state = game.new_initial_state()
+        for cell in row[row >= 0].tolist():
+            state.apply_action_with_legality_check(cell)
+        assert result(state) == outcome
