@@ -1,5 +1,5 @@
 from dataclasses import KW_ONLY, dataclass, field, fields
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,6 @@ class Tally:
                 merged[item.name] = ours
         return Tally(**merged)
 
-    def __radd__(self, other: Literal[0]) -> Self:
+    def __radd__(self, other: int) -> Self:
         """Lets `sum` start from its usual 0."""
         return self if other == 0 else NotImplemented
