@@ -139,14 +139,14 @@ impl TextLayout {
     }
 }
 
-/// Whether a trimmed line is a comment, or the `end` that closes a contest's input.
+/// Whether a trimmed line is a comment, a Markdown fence, or the `end` that closes a contest's input.
 pub fn is_remark(line: &[u8]) -> bool {
     match line {
         // As in `#O.X..O..` or `#,o,x,...`: a damaged first cell.
         [b'#' | b'%', b'x' | b'X' | b'o' | b'O' | b'.' | b'_' | b',' | b'|', rest @ ..] => {
             rest.iter().take(2).any(|byte| byte.is_ascii_alphabetic() && !b"xobXOB".contains(byte))
         }
-        [b'#' | b'%', ..] | [b'/', b'/', ..] => true,
+        [b'#' | b'%', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => true,
         _ => line.eq_ignore_ascii_case(b"end"),
     }
 }

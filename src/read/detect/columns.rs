@@ -31,8 +31,9 @@ pub fn choose(sheet: &Sheet, options: &ReadOptions) -> Result<Option<Fit>, Strin
     let columns = match &options.columns {
         Some(spec) => sheet.find(spec, "--columns")?,
         None => {
+            let series = names::series(sheet.names.iter().map(String::as_str).enumerate());
             let mut fits =
-                if sheet.width() <= MAX_WIDTH { Finder { sheet, options, label }.fits() } else { Vec::new() };
+                if sheet.width() <= MAX_WIDTH { Finder { sheet, options, label, series }.fits() } else { Vec::new() };
             let Some(best) = fits.iter().map(|fit| fit.hint).min() else { return Ok(None) };
             fits.retain(|fit| fit.hint == best);
             fits.swap_remove(pick_one(sheet, &fits)?).columns
@@ -62,6 +63,8 @@ struct Finder<'a, 'b> {
     sheet: &'a Sheet<'b>,
     options: &'a ReadOptions,
     label: Option<usize>,
+    /// Columns whose names put them in order.
+    series: Vec<Vec<usize>>,
 }
 
 impl Finder<'_, '_> {
@@ -81,8 +84,8 @@ impl Finder<'_, '_> {
         if fits.is_empty() { self.damaged().into_iter().collect() } else { fits }
     }
 
-    fn fit(&self, columns: Range<usize>, hint: Hint) -> Fit {
-        let columns: Vec<_> = columns.collect();
+    fn fit(&self, columns: impl IntoIterator<Item = usize>, hint: Hint) -> Fit {
+        let columns: Vec<_> = columns.into_iter().collect();
         Fit { guess: self.sheet.guess(&columns, TRIAL_ROWS, self.options), columns, hint }
     }
 
@@ -108,8 +111,7 @@ impl Finder<'_, '_> {
     }
 
     fn is_in_series(&self, column: usize) -> bool {
-        let pairs = self.sheet.names[column.saturating_sub(1)..].windows(2).take(if column == 0 { 1 } else { 2 });
-        pairs.into_iter().any(|pair| names::continues_series(&pair[0], &pair[1]))
+        self.series.iter().any(|series| series.contains(&column))
     }
 
     /// Whether the column could hold one cell or one move of each record.
@@ -132,11 +134,9 @@ impl Finder<'_, '_> {
         wanted.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len()).collect()
     }
 
-    /// The parts of `run` whose names are numbered in order.
-    fn series(&self, run: Range<usize>) -> Vec<Range<usize>> {
-        let columns: Vec<_> = run.collect();
-        let series = columns.chunk_by(|&a, &b| names::continues_series(&self.sheet.names[a], &self.sheet.names[b]));
-        series.map(|part| part[0]..part[0] + part.len()).collect()
+    /// The numbered columns that lie wholly within `runs`, wherever they stand in the table.
+    fn series_in(&self, runs: &[Range<usize>]) -> impl Iterator<Item = &Vec<usize>> {
+        self.series.iter().filter(|series| series.iter().all(|column| runs.iter().any(|run| run.contains(column))))
     }
 
     fn whole_records(&self, column: usize) -> Option<Fit> {
@@ -161,17 +161,15 @@ impl Finder<'_, '_> {
     }
 
     fn nine_cells(&self) -> Vec<Fit> {
-        let mut fits = Vec::new();
-        for run in self.runs(|column| self.is_mostly(column, |value| Mark::of(value).is_some())) {
-            let named = self.series(run.clone());
-            let hint = |nine: &Range<usize>| if named.contains(nine) { Hint::Board } else { Hint::Nothing };
-            let windows = run.clone().map(|first| first..first + 9).filter(|nine| nine.end <= run.end);
-            fits.extend(
-                windows
-                    .map(|nine| self.fit(nine.clone(), hint(&nine)))
-                    .filter(|it| it.guess.is_boards() && it.guess.fits_most()),
-            );
+        let runs = self.runs(|column| self.is_mostly(column, |value| Mark::of(value).is_some()));
+        let named = self.series_in(&runs).filter(|series| series.len() == 9);
+        let mut fits: Vec<_> = named.map(|series| self.fit(series.clone(), Hint::Board)).collect();
+        if fits.is_empty() {
+            let windows =
+                runs.iter().flat_map(|run| run.clone().map(|first| first..first + 9).filter(|it| it.end <= run.end));
+            fits.extend(windows.map(|nine| self.fit(nine, Hint::Nothing)));
         }
+        fits.retain(|fit| fit.guess.is_boards() && fit.guess.fits_most());
         // Beside letters, a column of numbers is a label, though 0 is a typed O. A blank one comes
         // from a stray delimiter, unless blanks are cells elsewhere.
         let anywhere = |fit: &Fit, is_wanted: &dyn Fn(&[u8]) -> bool| {
@@ -206,9 +204,9 @@ impl Finder<'_, '_> {
             let mut spells = |style| move_spelling::spell(&[value, b""], style, &self.options.pad, &mut tokens).is_ok();
             [Style::Numbers, Style::Pairs, Style::Squares].into_iter().any(&mut spells)
         };
-        let mut fits = Vec::new();
-        for run in self.runs(|column| self.is_mostly(column, is_move)) {
-            let named: Vec<_> = self.series(run.clone()).into_iter().filter(|series| series.len() > 2).collect();
+        let runs = self.runs(|column| self.is_mostly(column, is_move));
+        let mut fits: Vec<_> = self.series_in(&runs).map(|series| self.fit(series.clone(), Hint::Moves)).collect();
+        for run in runs.iter().filter(|&run| !run.clone().any(|column| self.is_in_series(column))).cloned() {
             // Digits next door may be part of the list, cut off by the wrong delimiter or by damage.
             let is_apart = |column: usize| {
                 column >= self.sheet.width()
@@ -218,9 +216,7 @@ impl Finder<'_, '_> {
             };
             let is_whole = is_apart(run.start.wrapping_sub(1)) && is_apart(run.end);
             let has_names = !self.sheet.names[run.start].is_empty();
-            if !named.is_empty() {
-                fits.extend(named.into_iter().map(|series| self.fit(series, Hint::Moves)));
-            } else if is_whole && run.len() >= 9 {
+            if is_whole && run.len() >= 9 {
                 fits.extend((run.start..=run.end - 9).map(|first| self.fit(first..first + 9, Hint::Nothing)));
             } else if is_whole && run.len() > 4 && (has_names || self.sheet.rows.len() > 2) {
                 fits.push(self.fit(run, Hint::Nothing));
@@ -236,6 +232,9 @@ impl Finder<'_, '_> {
         let named = (0..width).filter(|&column| self.hint(column) <= Hint::Board && !self.is_in_series(column));
         if let Some(column) = named.min_by_key(|&column| self.hint(column)) {
             return Some(self.fit(column..column + 1, Hint::Nothing));
+        }
+        if let Some(series) = self.series.iter().find(|series| series.len() == 9) {
+            return Some(self.fit(series.clone(), Hint::Nothing));
         }
         let is_cells = |column| {
             self.may_be_part(column)

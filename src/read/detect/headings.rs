@@ -114,8 +114,9 @@ pub fn is_header(row: &[&[u8]], below: &[Vec<&[u8]>]) -> bool {
     let is_distinct =
         |fields: &[&[u8]]| fields.iter().enumerate().all(|(i, it)| !it.is_empty() && !fields[..i].contains(it));
     let names_nine_cells = |(start, nine): (usize, &[&[u8]])| {
-        let mut values: Vec<&[u8]> =
-            below.iter().flat_map(|row| row.iter().skip(start).take(9)).map(|it| bare(it)).collect();
+        // The row itself recurs where logs were appended.
+        let others = below.iter().filter(|other| *other != row);
+        let mut values: Vec<&[u8]> = others.flat_map(|row| row.iter().skip(start).take(9)).map(|it| bare(it)).collect();
         let has_letters = values.iter().any(|value| matches!(Mark::of(value), Some(Mark::Letter(_))));
         values.sort();
         values.dedup();
@@ -136,7 +137,10 @@ pub fn is_header(row: &[&[u8]], below: &[Vec<&[u8]>]) -> bool {
     let is_value = |field: &&[u8]| {
         let has_digits =
             field.iter().filter(|byte| byte.is_ascii_digit()).count() > 1 && !field[0].is_ascii_alphabetic();
+        let has_pair = field.windows(3).any(|it| matches!(it, [b'[' | b'(', b'0'..=b'9', b',']));
         has_digits
+            || has_pair
+            || without_lead_in(field).len() < field.len()
             || number(field).is_some()
             || is_mostly_marks(field)
             || names::is_result(field)
@@ -144,12 +148,11 @@ pub fn is_header(row: &[&[u8]], below: &[Vec<&[u8]>]) -> bool {
     };
     let is_known = |field: &&[u8]| names::hint(&String::from_utf8_lossy(field)) != Hint::Nothing;
     let is_move = |field: &[u8]| matches!(field, [b'a'..=b'c' | b'x' | b'o' | b'X' | b'O', b'0'..=b'9' | b'(', ..]);
-    let marks = named.iter().filter(|field| Mark::of(field).is_some() || is_move(field)).count();
-    let is_series = named
-        .windows(2)
-        .filter(|pair| names::continues_series(&String::from_utf8_lossy(pair[0]), &String::from_utf8_lossy(pair[1])))
-        .count()
-        >= 7;
+    // Too few fields to be a board, `a,b` is a header.
+    let is_mark = |field: &[u8]| Mark::of(field).is_some() && (fields.len() > 2 || !b"abeABE".contains(&field[0]));
+    let marks = named.iter().filter(|field| is_mark(field) || is_move(field)).count();
+    let spelled: Vec<_> = named.iter().map(|field| String::from_utf8_lossy(field)).collect();
+    let is_series = names::series(spelled.iter().map(|name| &**name).enumerate()).iter().any(|it| it.len() > 8);
     let is_wordy = named.iter().any(is_known) || marks == 0 || (named.len() > 8 && 3 * marks <= named.len());
     !named.is_empty()
         && !named.iter().any(is_value)

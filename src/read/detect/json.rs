@@ -1,6 +1,6 @@
 //! Trying a sample as JSON: its shape, and the keys that hold the records.
 
-use super::columns;
+use super::columns::{self, Fit};
 use super::headings::Preamble;
 use super::sheet::Sheet;
 use super::{Candidate, Sample, guess_coding};
@@ -66,8 +66,9 @@ pub fn read_as_json(sample: Sample, preamble: &Preamble) -> Result<Candidate, St
     let text = first_value(sample, preamble);
     let value =
         value_length(text).ok().flatten().map(|length| text.split_at(length)).filter(|(value, _)| check(value).is_ok());
-    let fills_its_line =
-        |(value, rest): (&[u8], &[u8])| !value.contains(&b'\n') && text::is_blank(text::first_line(rest).0);
+    let fills_its_line = |(value, rest): (&[u8], &[u8])| {
+        !value.contains(&b'\n') && !matches!(text::first_line(rest).0.trim_ascii_start(), [b'{' | b'[' | b'"', ..])
+    };
     read_with(sample, preamble, if value.is_none_or(fills_its_line) { Shape::Lines } else { Shape::Values })
 }
 
@@ -96,7 +97,9 @@ fn read_with(sample: Sample, preamble: &Preamble, shape: Shape) -> Result<Candid
         names: paths.iter().map(|path| if has_objects { path.join(".") } else { String::new() }).collect(),
         rows,
     };
-    let Some(fit) = columns::choose(&sheet, options)? else {
+    // A list among an array's items is more likely a damaged move than a game with labels.
+    let is_credible = |fit: &Fit| has_objects || names_keys || fit.guess.is_boards();
+    let Some(fit) = columns::choose(&sheet, options)?.filter(is_credible) else {
         let keys: Vec<_> = sheet.names.iter().take(12).map(String::as_str).collect();
         let problem = format!(
             "no key holds a board or a move list (it has {}): pick one with --columns, \

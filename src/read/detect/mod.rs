@@ -169,7 +169,7 @@ fn choose(sample: Sample) -> Result<Candidate, String> {
         other => other,
     };
     let table = match table::read_as_table(sample) {
-        Some(table) if table.is_evident => return table.reading,
+        Some(table) if table.is_evident && (names_columns || !table.fits_few()) => return table.reading,
         other => other,
     };
     let lines = as_lines(options.wanted_notation());
@@ -180,7 +180,14 @@ fn choose(sample: Sample) -> Result<Candidate, String> {
         (first.starts_with(b"[") || lines_start_objects(sample)).then(|| json::read_as_json(sample, &above_lines));
     match (table, json) {
         (_, Some(Ok(json))) if json.guess.fits_most() => Ok(json),
-        (Some(table), _) => table.reading,
+        (Some(table), _)
+            if table
+                .reading
+                .as_ref()
+                .map_or(table.is_evident || lines.guess.fit == 0, |it| it.guess.fit >= lines.guess.fit) =>
+        {
+            table.reading
+        }
         _ if names_columns && options.label.is_none() => Err(no_table()),
         (_, json) => nearest_miss(sample, lines, grid, json.and_then(Result::ok)),
     }
@@ -218,7 +225,9 @@ fn nearest_miss(
 fn read_as_lines(sample: Sample, preamble: &Preamble, wanted: Option<Notation>) -> Candidate {
     // A board never wraps, so the framing of move lists serves to try both.
     let mut candidate = sample.read_as(Framing::MoveList, preamble, wanted);
-    if candidate.guess.is_boards() || (wanted.is_none() && !candidate.guess.fits_most()) {
+    let starts_with_endless_list = sample.after(preamble.length).frames(&Framing::MoveList).next() == Some(None);
+    if !starts_with_endless_list && (candidate.guess.is_boards() || (wanted.is_none() && !candidate.guess.fits_most()))
+    {
         let mut boards = sample.read_as(Framing::Line { spaces_are_cells: false }, preamble, Some(Notation::Boards));
         boards.framing = Framing::Line { spaces_are_cells: boards.guess.has_space_cells() };
         if candidate.guess.is_boards() || boards.guess.fit > candidate.guess.fit {

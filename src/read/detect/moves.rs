@@ -9,12 +9,15 @@ use crate::read::text::number;
 /// `lists_games` says that each record is known to be a whole game, and no single move.
 pub fn guess_moves(records: &Records, options: &ReadOptions, lists_games: bool) -> Guess {
     let spell = |style| {
-        let spelled = |fields: &Vec<_>| {
+        let (mut games, mut reach) = (Vec::<Vec<Token>>::new(), 0);
+        for fields in records.iter().filter(|fields| !fields.is_empty()) {
             let mut tokens = Vec::new();
-            (!fields.is_empty() && move_spelling::spell(fields, style, &options.pad, &mut tokens).is_ok())
-                .then_some(tokens)
-        };
-        (style, records.iter().filter_map(spelled).collect::<Vec<Vec<Token>>>())
+            match move_spelling::spell(fields, style, &options.pad, &mut tokens) {
+                Ok(()) => games.push(tokens),
+                Err(_) => reach += tokens.len(),
+            }
+        }
+        (style, games, reach)
     };
     // `[0,2]` and `0-2` are one pair or two cells. They are a pair unless other records show otherwise.
     let has = |bytes: &[u8]| records.iter().flatten().any(|field| field.iter().any(|byte| bytes.contains(byte)));
@@ -25,8 +28,10 @@ pub fn guess_moves(records: &Records, options: &ReadOptions, lists_games: bool) 
         [Style::Squares, Style::Pairs, Style::Numbers]
     };
     let [first, second, third] = order.map(spell);
-    let (style, games) =
-        [second, third].into_iter().fold(first, |best, it| if it.1.len() >= best.1.len() { it } else { best });
+    // Of styles that fit equally, the one that gets furthest into the other records words their errors best.
+    let (style, games, _) = [second, third]
+        .into_iter()
+        .fold(first, |best, it| std::cmp::max_by_key(best, it, |(_, games, reach)| (games.len(), *reach)));
 
     let tokens = || games.iter().flatten();
     let holds =

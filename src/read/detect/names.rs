@@ -74,15 +74,27 @@ pub fn hint(name: &str) -> Hint {
     }
 }
 
-/// The text before the first number in `name`, and that number.
-fn stem_and_number(name: &str) -> Option<(&str, u32)> {
-    let (stem, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
-    Some((stem, rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?))
+/// The series that `name` belongs to and its place there, as for `c4`, `Move 2-O` or `top-left`.
+fn place_in_series(name: &str) -> Option<(&str, usize)> {
+    if let Some(digits) = name.find(|c: char| c.is_ascii_digit()) {
+        let (stem, rest) = name.split_at(digits);
+        return Some((stem, rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?));
+    }
+    let (row, column) = match &words(name)[..] {
+        [initials] => initials.split_at_checked(1).map(|(row, column)| (row.to_owned(), column.to_owned()))?,
+        [row, column, ..] => (row.clone(), column.clone()),
+        [] => return None,
+    };
+    let index = |word: &str, all: [&str; 3]| all.iter().position(|it| word == *it || word == &it[..1]);
+    Some(("square", 3 * index(&row, ["top", "middle", "bottom"])? + index(&column, ["left", "middle", "right"])?))
 }
 
-/// Whether `next` follows `name` in a series such as `c1`, `c2` or `Move 1-X`, `Move 2-O`.
-pub fn continues_series(name: &str, next: &str) -> bool {
-    matches!((stem_and_number(name), stem_and_number(next)), (Some((a, i)), Some((b, j))) if a == b && j.checked_sub(i) == Some(1))
+/// The indices of the `names` that are numbered without a gap, in the order of their numbers.
+pub fn series<'a>(names: impl Iterator<Item = (usize, &'a str)>) -> Vec<Vec<usize>> {
+    let mut numbered: Vec<_> = names.filter_map(|(index, name)| Some((place_in_series(name)?, index))).collect();
+    numbered.sort_unstable();
+    let runs = numbered.chunk_by(|((stem, i), _), ((next, j), _)| stem == next && j.checked_sub(*i) == Some(1));
+    runs.filter(|run| run.len() > 2).map(|run| run.iter().map(|&(_, index)| index).collect()).collect()
 }
 
 /// Whether `text` is a word that labels a result.

@@ -23,6 +23,12 @@ pub struct TableReading {
     pub is_evident: bool,
 }
 
+impl TableReading {
+    pub fn fits_few(&self) -> bool {
+        self.reading.as_ref().is_ok_and(|it| it.guess.records > 0 && !it.guess.fits_most())
+    }
+}
+
 pub fn read_as_table(sample: Sample) -> Option<TableReading> {
     let options = sample.options;
     let is_demanded = options.columns.is_some() || options.label.is_some() || options.format == Some(Format::Table);
@@ -140,8 +146,10 @@ fn header(sample: Sample, table: &Table) -> (Preamble, Vec<String>) {
         let row: Vec<_> = table.fields(line.strip_prefix(b"# ").unwrap_or(untrimmed)).collect();
         let named: Vec<_> = row.iter().map(|field| String::from_utf8_lossy(bare(field)).into_owned()).collect();
         let filled = named.iter().filter(|name| !name.is_empty()).count();
+        // Numbered columns of moves may outrun every game in the sample.
+        let is_series = || names::series(named.iter().map(String::as_str).enumerate()).iter().any(|it| it.len() > 4);
         let is_as_wide =
-            [usual, widest].contains(&row.len()) || (row.len() > 2 && (row.len() + 1 == usual || row.len() > widest));
+            [usual, widest].contains(&row.len()) || (row.len() > 2 && row.len() + 1 == usual) || is_series();
         let is_full = is_as_wide && 2 * filled > row.len() - usize::from(filled > 1 || named[0].is_empty());
         let is_named = wanted != Some(false) && is_full && is_header(&row, rows.get(index..).unwrap_or_default());
         let is_forced = wanted == Some(true) && header.is_none() && !is_remark(line) && (is_full || !is_title(line));

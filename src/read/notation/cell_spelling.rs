@@ -43,7 +43,15 @@ fn spell_whole<'a>(text: &'a [u8], spaces: Spaces, cells: &mut [&'a [u8]; 9]) ->
     let pieces = pieces(text)?;
     match pieces[..] {
         [run] => spell_run(run, spaces, cells),
-        [_, _, _] => spell(&pieces, spaces).map(|rows| *cells = rows),
+        // ` X | O | X ` is one row of a grid, and not three rows with spaces for empty cells.
+        [_, _, _]
+            if text.iter().any(|byte| b"|\xE2".contains(byte)) && pieces.iter().all(|it| it.trim_ascii().len() < 2) =>
+        {
+            Err(wrong_count(text, 3, 9))
+        }
+        [_, _, _] => {
+            spell(&pieces, if spaces == Spaces::Stripped { Spaces::Cells } else { spaces }).map(|rows| *cells = rows)
+        }
         _ => fill(cells, pieces.into_iter()).map_err(|found| wrong_count(text, found, 9)),
     }
 }
@@ -114,11 +122,13 @@ enum Boundary {
     Separator,
     Open,
     Close,
+    /// A separator just after a closing bracket or quote.
+    Spent,
 }
 
 /// Splits `text` at separators, brackets and quotes. A blank between separators is a piece too.
 fn pieces(text: &[u8]) -> Result<Vec<&[u8]>, Fault<'_>> {
-    use Boundary::{Close, Edge, Open, Separator};
+    use Boundary::{Close, Edge, Open, Separator, Spent};
     let mut pieces = Vec::with_capacity(9);
     let (mut start, mut at, mut before, mut depth) = (0, 0, Edge, 0usize);
     loop {
@@ -149,10 +159,12 @@ fn pieces(text: &[u8]) -> Result<Vec<&[u8]>, Fault<'_>> {
             Open if depth == MAX_DEPTH => return Err(Fault::too_deep(&text[at..])),
             Open => depth += 1,
             Close => depth = depth.saturating_sub(1),
-            Separator => {}
+            Separator | Spent => {}
         }
         at += length;
-        (start, before) = (at, boundary);
+        // The comma after a bracket or quote ends no piece, and need not start one.
+        let is_spent = boundary == Separator && before == Close && is_blank(piece);
+        (start, before) = (at, if is_spent { Spent } else { boundary });
     }
 }
 

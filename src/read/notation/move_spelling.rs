@@ -1,5 +1,6 @@
 //! Finding the moves in the text of a move list.
 
+use crate::read::MAX_DEPTH;
 use crate::read::fault::{Fault, FaultKind};
 use crate::read::text::{self, bare, chars, is_missing_value, shown, strip_prefix_ignoring_case};
 
@@ -114,12 +115,10 @@ impl<'a> List<'a, '_> {
         if self.style == Style::Pairs && bracketed_pair(text).is_some() {
             return Ok(text);
         }
-        match text[1..].strip_suffix(&[closer]) {
-            Some(inside) if self.style == Style::Pairs && starts_like_pair(inside) => Ok(text),
-            Some(inside) => Ok(inside),
-            None if text.contains(&closer) && text::count(text, text[0]) == text::count(text, closer) => Ok(text),
-            None => Err(unclosed(text)),
+        if text::count(text, text[0]) > text::count(text, closer) {
+            return Err(unclosed(text));
         }
+        Ok(text[1..].strip_suffix(&[closer]).filter(|inside| !closes_first(inside)).unwrap_or(text))
     }
 
     /// Reads one move or one padding, and returns what follows it.
@@ -153,6 +152,9 @@ impl<'a> List<'a, '_> {
     }
 
     fn not_a_move(&self, text: &'a [u8]) -> Fault<'a> {
+        if text.iter().take_while(|&&byte| closer_of(byte).is_some()).count() >= MAX_DEPTH {
+            return Fault::too_deep(text);
+        }
         let end = match closer_of(text[0]) {
             Some(closer) => match memchr::memchr(closer, text) {
                 Some(end) => end + 1,
@@ -255,6 +257,6 @@ fn tight_pair(text: &[u8]) -> Option<Pair<'_>> {
 }
 
 /// Whether a bracket closes in `inside` before one opens, so that it was no outer bracket before it.
-fn starts_like_pair(inside: &[u8]) -> bool {
+fn closes_first(inside: &[u8]) -> bool {
     inside.iter().find(|byte| b"[]()".contains(byte)).is_some_and(|byte| b"])".contains(byte))
 }
