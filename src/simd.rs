@@ -1,6 +1,7 @@
-//! The choice of instruction set. Kernels are written once, over `fearless_simd`.
+//! The choice of instruction set, and what kernels share. Kernels are written once, over `fearless_simd`.
 
-use fearless_simd::Level;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, u8x16};
 
 use crate::named::named_enum;
 use crate::{Error, Result};
@@ -57,6 +58,23 @@ impl SimdLevel {
             Self::Neon => Level::new().as_neon().map(Level::Neon),
             _ => None,
         }
+    }
+}
+
+/// A 16-entry table that every lane can index.
+#[inline(always)]
+pub fn table<S: Simd>(simd: S, entries: [u8; 16]) -> S::u8s {
+    S::u8s::block_splat(u8x16::simd_from(simd, entries))
+}
+
+/// Asks for the memory a little past `items`. The hardware's own prefetcher stops at each page's end.
+#[inline(always)]
+pub fn prefetch_ahead<T>(#[cfg_attr(not(target_arch = "x86_64"), expect(unused))] items: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads nothing and cannot fault, whatever its address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().cast::<i8>().wrapping_add(2048));
     }
 }
 

@@ -63,7 +63,8 @@ impl Census {
             let outcomes = worker.verdicts(parsed.records.boards)?;
             let spare = lock(&tables).pop();
             let mut table = spare.unwrap_or_else(|| vec![0; RecordKey::COUNT]);
-            let wrapped = count_into(&mut table, &parsed.records);
+            // This is scalar, but the newer instruction sets shift by a variable in one step.
+            let wrapped = fearless_simd::dispatch!(run.level, _ => count_into(&mut table, &parsed.records));
             lock(&tables).push(table);
 
             let mut legality = Legality::of(&parsed.records, &outcomes, run.rules);
@@ -97,23 +98,38 @@ impl Census {
 
     /// Visits each distinct record that has a key.
     pub(super) fn for_each(&self, mut visit: impl FnMut(&Entry)) {
-        for (index, carried) in self.carried.iter().enumerate() {
-            let count = carried + self.tables.iter().map(|table| u64::from(table[index])).sum::<u64>();
-            match (count > 0).then(|| RecordKey::record(index)) {
-                Some(Ok(moves)) => visit(&Entry { board: play_out(&moves).0, moves: Some(&moves), count }),
-                Some(Err(board)) => visit(&Entry { board, moves: None, count }),
-                None => {}
+        let mut buffer = Vec::new();
+        const STRETCH: usize = 64;
+        for first in (0..RecordKey::COUNT).step_by(STRETCH) {
+            let stretch = first..RecordKey::COUNT.min(first + STRETCH);
+            let mut counts = [0; STRETCH];
+            counts[..stretch.len()].copy_from_slice(&self.carried[stretch.clone()]);
+            for table in &self.tables {
+                counts.iter_mut().zip(&table[stretch.clone()]).for_each(|(count, &part)| *count += u64::from(part));
+            }
+            for (index, count) in stretch.zip(counts).filter(|&(_, count)| count > 0) {
+                match RecordKey::record(index, &mut buffer) {
+                    Ok(moves) => visit(&Entry { board: play_out(moves).0, moves: Some(moves), count }),
+                    Err(board) => visit(&Entry { board, moves: None, count }),
+                }
             }
         }
     }
 }
 
 /// Counts `records` into `table`, and returns the keys whose counters wrapped.
+#[inline(always)]
 fn count_into(table: &mut [u8], records: &Records) -> Vec<RecordKey> {
     let mut wrapped = Vec::new();
+    let lists = records.moves.map_or(&[][..], |lists| &lists.in_turn);
     for (index, &board) in records.boards.iter().enumerate() {
-        // A list that breaks the turn order still has a board.
-        if let Some(key) = RecordKey::of(board, records.moves(index)).or_else(|| RecordKey::of(board, None)) {
+        let key = match lists.get(index) {
+            Some(list) if list.length <= 9 && board.is_drawable() => Some(RecordKey::of_legal(list)),
+            // A list that breaks the turn order still has a board.
+            Some(_) => RecordKey::of(board, records.moves(index)).or(RecordKey::of(board, None)),
+            None => RecordKey::of(board, None),
+        };
+        if let Some(key) = key {
             let counter = &mut table[key.index()];
             *counter = counter.wrapping_add(1);
             if *counter == 0 {

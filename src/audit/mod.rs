@@ -45,13 +45,12 @@ pub struct Audit {
 impl Audit {
     /// The audit of `corpus`, from which `skipped` records were left out, and its overlap with `train`.
     pub fn new(corpus: &Census, skipped: u64, train: Option<&Census>) -> Self {
-        let mut play = PlayReport::new(corpus.has_moves());
-        let mut variety = variety::Counter::new(train, corpus.has_moves());
-        corpus.for_each(|entry| {
-            variety.add(entry);
-            play.add(entry, corpus.rules);
+        let ((variety, overlap), play) = std::thread::scope(|scope| {
+            let play = std::thread::Builder::new().spawn_scoped(scope, || PlayReport::of(corpus));
+            let mut counter = variety::Counter::new(train, corpus.has_moves());
+            corpus.for_each(|entry| counter.add(entry));
+            (counter.finish(), play.ok().and_then(|play| play.join().ok()).unwrap_or_else(|| PlayReport::of(corpus)))
         });
-        let (variety, overlap) = variety.finish();
         Self {
             boards: corpus.tally.boards(),
             tally: corpus.tally,

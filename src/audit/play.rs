@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::census::Entry;
+use super::census::{Census, Entry};
 use crate::game::{Board, LINES, Outcome, Player, Rules, Tally, cells_of, solver};
 
 /// A figure for each player.
@@ -48,7 +48,7 @@ pub struct PlayReport {
 }
 
 impl PlayReport {
-    pub fn new(has_moves: bool) -> Self {
+    fn empty(has_moves: bool) -> Self {
         Self {
             outcomes_by_length: Default::default(),
             winning_lines: LINES.map(|line| WinningLine { cells: cells_of(line).collect(), wins: Sides::default() }),
@@ -59,11 +59,29 @@ impl PlayReport {
         }
     }
 
-    pub fn add(&mut self, &Entry { board, moves, count }: &Entry, rules: Rules) {
-        let outcome = board.outcome(rules);
-        if outcome == Outcome::Invalid {
-            return;
+    /// The figures for the records of `census`.
+    pub fn of(census: &Census) -> Self {
+        let mut report = Self::empty(census.has_moves());
+        // Many games end on one board.
+        let mut boards = vec![0; Board::KEYS];
+        census.for_each(|entry| {
+            let outcome = entry.board.outcome(census.rules);
+            if outcome != Outcome::Invalid {
+                boards[entry.board.key()] += entry.count;
+                report.add_game(entry, outcome);
+            }
+        });
+        for (key, &count) in boards.iter().enumerate().filter(|&(_, &count)| count > 0) {
+            report.add_board(Board::from_key(key), count);
         }
+        for side in report.mistakes.iter_mut().flat_map(|sides| [&mut sides.x, &mut sides.o]) {
+            side.share = side.mistakes as f64 / side.moves.max(1) as f64;
+        }
+        report
+    }
+
+    fn add_board(&mut self, board: Board, count: u64) {
+        let outcome = board.outcome(Rules::Lines);
         self.outcomes_by_length[(board.x | board.o).count_ones() as usize][outcome] += count;
         for (player, mask) in [(Player::X, board.x), (Player::O, board.o)] {
             for (cell, held) in self.cells_held.iter_mut().enumerate() {
@@ -73,6 +91,9 @@ impl PlayReport {
                 *it.wins.of(player) += count * u64::from(mask & line == line);
             }
         }
+    }
+
+    fn add_game(&mut self, &Entry { moves, count, .. }: &Entry, outcome: Outcome) {
         let (Some(moves @ [first, ..]), Some(openings), Some(sides), Some(flawless)) =
             (moves, &mut self.outcomes_by_opening, &mut self.mistakes, &mut self.flawless_games)
         else {
@@ -85,7 +106,6 @@ impl PlayReport {
             let side = sides.of(it.player());
             side.moves += count;
             side.mistakes += if keeps_value { 0 } else { count };
-            side.share = side.mistakes as f64 / side.moves as f64;
             is_flawless &= keeps_value;
             board = board.with(it.player(), it.cell());
         }

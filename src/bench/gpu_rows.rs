@@ -42,7 +42,7 @@ pub fn measure(
                     target.clear()?;
                     let fill = || if row == Row::GpuCopy { resident.copy_to(&target) } else { target.upload(boards) };
                     let trial = Trial::of(fill, |()| Ok(true))?;
-                    Ok(Trial { is_correct: is_right(target.tally(RULES)?), ..trial })
+                    Ok(Trial { is_correct: is_right(target.count(RULES)?), ..trial })
                 })
             }
             Row::GpuEndToEnd => {

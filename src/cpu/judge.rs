@@ -6,6 +6,9 @@ use fearless_simd::{Level, dispatch};
 use super::MAX_LANES;
 use super::planes::{Counters, Planes};
 use crate::game::{Board, Outcome, Rules, Tally};
+use crate::simd::prefetch_ahead;
+
+const CACHE_LINE: usize = 64;
 
 /// Counts the outcomes of `boards`.
 pub fn tally(level: Level, boards: &[Board], rules: Rules) -> Tally {
@@ -24,6 +27,7 @@ fn tally_with<S: Simd>(simd: S, boards: &[Board], rules: Rules) -> Tally {
     for block in whole.chunks(lanes * Counters::<S>::CAPACITY) {
         let mut counters = Counters::new(simd);
         for boards in block.chunks_exact(lanes) {
+            boards.chunks(CACHE_LINE / size_of::<Board>()).for_each(prefetch_ahead);
             counters.add(Planes::in_any_order(simd, boards).classify(simd, rules));
         }
         tally += counters.totals().into();
@@ -68,6 +72,7 @@ fn checksum_with<S: Simd>(simd: S, masks: &[u16]) -> u16 {
     let mut sum = S::u16s::splat(simd, 0);
     let mut blocks = masks.chunks_exact(2 * MAX_LANES);
     for block in &mut blocks {
+        block.chunks(CACHE_LINE / size_of::<u16>()).for_each(prefetch_ahead);
         for masks in block.chunks_exact(S::u16s::LEN) {
             sum += S::u16s::from_slice(simd, masks);
         }

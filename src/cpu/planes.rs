@@ -4,15 +4,9 @@
 //! `tbl`) that tests all eight lines at once.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x16;
 
 use crate::game::{Board, LINES, Rules};
-
-/// A 16-entry table that every lane can index.
-#[inline(always)]
-pub fn table<S: Simd>(simd: S, entries: [u8; 16]) -> S::u8s {
-    S::u8s::block_splat(u8x16::simd_from(simd, entries))
-}
+use crate::simd::table;
 
 /// For each value of the four cells from `first` on, a bit for each line that they leave possible.
 const fn lines_allowed_by(first: u32) -> [u8; 16] {

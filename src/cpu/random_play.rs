@@ -2,10 +2,11 @@
 
 use fearless_simd::prelude::*;
 
-use super::planes::{Masks, Planes, table};
+use super::planes::{Masks, Planes};
 use super::random_words::random_words;
 use crate::game::Game;
 use crate::play::{CHOICES, Plan};
+use crate::simd::table;
 
 /// As many games as a vector has bytes.
 pub struct RandomGames<S: Simd> {
@@ -22,9 +23,9 @@ impl<S: Simd> RandomGames<S> {
         let mut cells = ranks(simd, random_words(simd, plan.keys[CHOICES], first));
         // From ranks among the empty cells to cells: step over each earlier move, latest first.
         for earlier in (0..8).rev() {
+            let below = cells[earlier].cast_signed() - 1;
             for later in earlier + 1..9 {
-                let is_below = cells[later].cast_signed().simd_lt(cells[earlier].cast_signed());
-                cells[later] -= (!is_below).to_vector().to_bytes();
+                cells[later] -= cells[later].cast_signed().simd_gt(below).to_vector().to_bytes();
             }
         }
 

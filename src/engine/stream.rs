@@ -8,7 +8,7 @@ use crate::{Error, Result};
 /// A chunk that is copied should still be in the L2 cache when it is parsed.
 const COPIED_CHUNK_BYTES: usize = 1 << 18;
 /// One that is read in place need only be large beside the cost of handing it out.
-const IN_PLACE_CHUNK_BYTES: usize = 1 << 20;
+const IN_PLACE_CHUNK_BYTES: usize = 1 << 21;
 
 /// A chunk that has been read.
 pub struct Parsed<'a> {

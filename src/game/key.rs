@@ -1,10 +1,25 @@
 //! A number for every board and every game, so that records can be counted in a fixed table.
 
-use super::{Board, Move, Player, cells_of};
+use super::{Board, InTurn, Move, Player};
 
 /// How many lists of fewer than `n` different cells there are: the sum of 9! / (9 - k)! for k below `n`.
 const SHORTER: [usize; 11] = [0, 1, 10, 82, 586, 3610, 18_730, 79_210, 260_650, 623_530, 986_410];
 const LISTS: usize = SHORTER[10];
+
+/// For each length, the value of each move's digit; 0 past the end. A ninth move has no choice.
+const WEIGHTS: [[u32; 8]; 10] = {
+    let mut weights = [[0; 8]; 10];
+    let mut i = 0;
+    while i < 10 * 8 {
+        let (length, turn) = (i / 8, i % 8);
+        if turn < length {
+            weights[length][turn] =
+                ((SHORTER[length + 1] - SHORTER[length]) / (SHORTER[turn + 2] - SHORTER[turn + 1])) as u32;
+        }
+        i += 1;
+    }
+    weights
+};
 
 /// An index below [`RecordKey::COUNT`]: first the boards, then the games that X opens, then O's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,16 +36,27 @@ impl RecordKey {
     pub fn of(board: Board, moves: Option<&[Move]>) -> Option<Self> {
         let Some(moves) = moves else { return board.is_drawable().then(|| Self(board.key() as u32)) };
         let opener = moves.first().map_or(0, |first| first.player() as usize);
-        // Each move is a digit: its rank among the cells that are still free.
-        let (mut rank, mut taken, mut in_turn) = (0, 0u16, true);
-        for (turn, it) in moves.iter().take(9).enumerate() {
-            let below = (taken & ((1 << it.cell()) - 1)).count_ones() as usize;
-            rank = rank * (9 - turn) + usize::from(it.cell()) - below;
-            taken |= 1 << it.cell();
-            in_turn &= it.player() == Player::on_turn(opener + turn);
+        let taken = moves.iter().fold(0u16, |taken, it| taken | 1 << it.cell());
+        let in_turn = (opener..).zip(moves).all(|(turn, it)| it.player() == Player::on_turn(turn));
+        (in_turn && taken.count_ones() as usize == moves.len()).then(|| Self::of_list(opener, moves, moves.len()))
+    }
+
+    /// The same for a list that is known to repeat no cell.
+    #[inline(always)]
+    pub fn of_legal(list: &InTurn) -> Self {
+        Self::of_list(0, &list.moves, usize::from(list.length).min(9))
+    }
+
+    /// Each of the first `length` moves is a digit: its rank among the cells that are still free.
+    #[inline(always)]
+    fn of_list(opener: usize, moves: &[Move], length: usize) -> Self {
+        // A nibble for each cell holds its rank. Playing a cell lowers the ranks of those above it.
+        let (mut ranks, mut key) = (0x8_7654_3210u64, (Board::KEYS + opener * LISTS + SHORTER[length]) as u32);
+        for (it, weight) in moves.iter().zip(WEIGHTS[length]) {
+            key += (ranks >> (4 * it.cell())) as u32 % 16 * weight;
+            ranks = ranks.wrapping_sub(0x1_1111_1110 << (4 * it.cell()));
         }
-        let is_keyed = in_turn && taken.count_ones() as usize == moves.len();
-        is_keyed.then(|| Self((Board::KEYS + opener * LISTS + SHORTER[moves.len()] + rank) as u32))
+        Self(key)
     }
 
     #[inline]
@@ -38,17 +64,20 @@ impl RecordKey {
         self.0 as usize
     }
 
-    /// The moves that have the key `index`, or else its board.
-    pub fn record(index: usize) -> Result<Vec<Move>, Board> {
+    /// The moves that have the key `index`, which are put in `buffer`, or else its board.
+    pub fn record(index: usize, buffer: &mut Vec<Move>) -> Result<&[Move], Board> {
         let list = index.checked_sub(Board::KEYS).ok_or(Board::from_key(index))?;
         let (opener, list) = (list / LISTS, list % LISTS);
         let length = SHORTER.partition_point(|&shorter| shorter <= list) - 1;
-        let (mut rank, mut ranks) = (list - SHORTER[length], vec![0; length]);
-        for turn in (0..length).rev() {
-            (rank, ranks[turn]) = (rank / (9 - turn), rank % (9 - turn));
+        // A nibble for each free cell, in order.
+        let (mut free, mut digits) = (0x8_7654_3210u64, (list - SHORTER[length]) as u32);
+        buffer.clear();
+        for (turn, weight) in WEIGHTS[length].into_iter().chain([1]).take(length).enumerate() {
+            let shift = 4 * (digits / weight);
+            buffer.push(Move::new(Player::on_turn(opener + turn), (free >> shift) as u8 % 16));
+            (free, digits) = (free & ((1 << shift) - 1) | free >> shift >> 4 << shift, digits % weight);
         }
-        let mut free: Vec<u8> = cells_of(super::ALL_CELLS).collect();
-        Ok((opener..).zip(ranks).map(|(turn, rank)| Move::new(Player::on_turn(turn), free.remove(rank))).collect())
+        Ok(buffer)
     }
 }
 
@@ -59,7 +88,7 @@ mod tests {
     #[test]
     fn every_game_key_leads_back_to_itself() {
         for index in (Board::KEYS..RecordKey::COUNT).filter(|&index| index != Board::KEYS + LISTS) {
-            let moves = RecordKey::record(index).unwrap();
+            let moves = RecordKey::record(index, &mut Vec::new()).unwrap().to_vec();
             assert_eq!(RecordKey::of(Board::default(), Some(&moves)).unwrap().index(), index);
         }
     }

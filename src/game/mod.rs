@@ -12,7 +12,7 @@ mod tally;
 
 pub use board::{ALL_CELLS, Board, LINES, Player, cells_of, has_line};
 pub use key::RecordKey;
-pub use moves::{Game, Move, MoveLists, play_out};
+pub use moves::{Game, InTurn, Move, MoveLists, play_out};
 pub use outcome::Outcome;
 pub use rules::{Reason, Rules};
 pub use tally::Tally;

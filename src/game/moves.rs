@@ -5,7 +5,8 @@ use bytemuck::{Pod, Zeroable};
 use super::{Board, Player, Reason};
 
 /// A cell and who played it, in one byte.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Move(u8);
 
 impl Move {
@@ -53,7 +54,7 @@ pub fn play_out(moves: &[Move]) -> (Board, Option<(Reason, usize)>) {
 }
 
 /// A legal game that X opened, as [`Engine::generate`](crate::Engine::generate) makes them.
-// The layout is the `vec4<u32>` that `generate.wgsl` writes.
+// The layout is the `vec4<u32>` that `play.wgsl` writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Game {
@@ -88,37 +89,55 @@ impl Game {
     }
 }
 
-/// Many move lists of any length, end to end in one allocation.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// A list of up to nine moves in turn from X: the usual kind, in a fixed size that needs no branch.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct InTurn {
+    /// Those from `length` on mean nothing.
+    pub moves: [Move; 15],
+    pub length: u8,
+}
+
+impl InTurn {
+    /// What to add to each cell to make it a move, since every other one is O's.
+    pub const PLAYERS: [u8; 16] = [0, 16, 0, 16, 0, 16, 0, 16, 0, 0, 0, 0, 0, 0, 0, 0];
+    /// Stands for a list of another kind.
+    const OTHER: Self = Self { moves: [Move(0); 15], length: u8::MAX };
+
+    #[inline]
+    pub fn get(&self) -> Option<&[Move]> {
+        self.moves.get(..usize::from(self.length))
+    }
+}
+
+/// Many move lists of any length.
+#[derive(Clone, Debug, Default)]
 pub struct MoveLists {
-    moves: Vec<Move>,
-    ends: Vec<usize>,
+    pub in_turn: Vec<InTurn>,
+    /// The lists of other kinds, with their indices.
+    others: Vec<(usize, Box<[Move]>)>,
 }
 
 impl MoveLists {
     pub fn clear(&mut self) {
-        self.moves.clear();
-        self.ends.clear();
+        self.in_turn.clear();
+        self.others.clear();
     }
 
     pub fn push(&mut self, moves: &[Move]) {
-        self.moves.extend_from_slice(moves);
-        self.ends.push(self.moves.len());
-    }
-
-    /// Adds the first `length` of `cells`, played in turn from X.
-    #[inline]
-    pub fn push_in_turn(&mut self, cells: [u8; 9], length: usize) {
-        // Copying all nine and cutting back spares a branch on the length, which is unpredictable.
-        let end = self.moves.len() + length;
-        self.moves.extend((0..9).map(|turn| Move::new(Player::on_turn(turn), cells[turn])));
-        self.moves.truncate(end);
-        self.ends.push(end);
+        let mut list = InTurn::OTHER;
+        if moves.len() <= 9 && Move::are_in_turn(moves) {
+            list.moves[..moves.len()].copy_from_slice(moves);
+            list.length = moves.len() as u8;
+        } else {
+            self.others.push((self.in_turn.len(), moves.into()));
+        }
+        self.in_turn.push(list);
     }
 
     #[inline]
     pub fn get(&self, index: usize) -> Option<&[Move]> {
-        let end = *self.ends.get(index)?;
-        Some(&self.moves[index.checked_sub(1).map_or(0, |before| self.ends[before])..end])
+        let other = || Some(&*self.others[self.others.binary_search_by_key(&index, |(index, _)| *index).ok()?].1);
+        self.in_turn.get(index)?.get().or_else(other)
     }
 }

@@ -28,8 +28,8 @@ struct Chunk {
 ///
 /// let boards = vec![Board::new(0b111, 0); 1_000_000];
 /// let mut corpus = Engine::new().upload(&boards)?;
-/// assert_eq!(corpus.tally(Rules::Lines)?.x, 1_000_000);
-/// assert_eq!(corpus.tally(Rules::XFirst)?.invalid, 1_000_000);
+/// assert_eq!(corpus.count(Rules::Lines)?.x, 1_000_000);
+/// assert_eq!(corpus.count(Rules::XFirst)?.invalid, 1_000_000);
 /// # Ok::<(), tictally::Error>(())
 /// ```
 #[derive(Debug)]
@@ -46,7 +46,7 @@ impl Resident {
     }
 
     /// Counts the outcomes.
-    pub fn tally(&mut self, rules: Rules) -> Result<Tally> {
+    pub fn count(&mut self, rules: Rules) -> Result<Tally> {
         self.run(Kernel::Tally(rules))
     }
 

@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use super::batch::{Batch, MALFORMED, Records};
-use super::fast::Shapes;
+use super::fast::{Cursor, Shapes};
 use super::fault::{Fault, FaultKind, Place};
 use super::framing::{Frame, Next};
 use super::input::Malformed;
@@ -60,7 +60,7 @@ impl<'a> Parser<'a> {
             moves: (keeps_moves && layout.has_moves()).then(Default::default),
             labels: text.is_some_and(|text| text.framing.has_label()).then(Vec::new),
         };
-        Self { layout, batch, shapes: text.zip(fast_path).and_then(|(text, level)| Shapes::new(text, level)) }
+        Self { layout, batch, shapes: text.zip(fast_path).map(|(text, level)| Shapes::new(text, level)) }
     }
 
     /// Reads `chunk`.
@@ -114,7 +114,9 @@ impl<'a> Parser<'a> {
             self.layout.malformed == Malformed::Invalid && layout.framing.has_a_record_a_line();
         while summary.error.is_none() {
             if let Some(shapes) = self.shapes.as_mut().filter(|_| shape_start == at) {
-                shapes.read(chunk, &mut at, &mut lines, &mut self.batch);
+                let mut cursor = Cursor { at, lines };
+                shapes.read(chunk, &mut cursor, &mut self.batch);
+                Cursor { at, lines } = cursor;
                 shape_start = at;
             }
             let Some((frame, length)) = chunk.get(at).and_then(|_| layout.frame(&chunk[at..], next)) else { break };

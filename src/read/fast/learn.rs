@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::shape::{MAX_BYTES, Shape};
 use crate::game::{Board, Move, Player};
-use crate::read::framing::{Frame, Framing, Next};
+use crate::read::framing::{Frame, Framing, Json, Next, json};
 use crate::read::layout::TextLayout;
 use crate::read::notation::move_spelling::Style;
 use crate::read::notation::{CellCoding, Coding, MoveCoding, Record};
@@ -12,13 +12,10 @@ use crate::read::text::{self, offset_in};
 
 /// The shape of `text`, which was read as `record`, if it can have one.
 pub fn shape_of(layout: &TextLayout, text: &[u8], record: &Record, symbols: &mut [Option<u8>; 3]) -> Option<Shape> {
-    // A frame must end where it does whatever follows it.
-    let is_closed = matches!(layout.framing, Framing::Grid(_))
-        || (text::count(text, b'\n') == 1 && layout.frame(text, Next::Unread).is_some());
-    if text.len() > MAX_BYTES || record.was_escaped || !text.ends_with(b"\n") || !is_closed {
+    if text.len() >= MAX_BYTES || record.was_escaped {
         return None;
     }
-    let mut shape = Shape::exactly(text);
+    let mut shape = Shape::exactly(text, closer(layout, text)?);
     for field in &record.others {
         loosen(&mut shape, &layout.framing, field, offset_in(text, field));
     }
@@ -34,6 +31,23 @@ pub fn shape_of(layout: &TextLayout, text: &[u8], record: &Record, symbols: &mut
     let could_be_heading =
         layout.headings.iter().any(|it| it.len() == text::first_line(text).0.trim_ascii().len() && fits(it));
     (!could_be_heading).then_some(shape)
+}
+
+/// The offset of the byte that closes the record in `text`, if its frame ends there whatever follows.
+fn closer(layout: &TextLayout, text: &[u8]) -> Option<usize> {
+    let closed = match &layout.framing {
+        Framing::Json(Json { shape: json::Shape::Array, .. }) => {
+            text.trim_ascii_end().strip_suffix(b",")?.trim_ascii_end()
+        }
+        Framing::Json(Json { shape: json::Shape::Values, .. }) | Framing::Grid(_) => text,
+        _ => text
+            .get(..text::first_line(text).1)
+            .filter(|line| *line == text && layout.frame(text, Next::Unread).is_some())?,
+    };
+    closed
+        .last()
+        .filter(|byte| if layout.framing.is_made_of_lines() { **byte == b'\n' } else { b"}]\"".contains(byte) })?;
+    Some(closed.len() - 1)
 }
 
 /// Lets a field that is not read hold other text that would be delimited in the same way.
@@ -112,7 +126,7 @@ fn vary_cells(
         shape.allow(at, 0..=u8::MAX);
         shape.gather(at, cell);
     }
-    shape.cells.symbols = symbols.map(Option::unwrap_or_default);
+    shape.cells.symbols = symbols.map(|symbol| [symbol.unwrap_or_default(); 16]);
     shape.cells.allowed = safe.map(|is_safe| if is_safe { mask } else { 0 });
     shape.cells.varying = mask;
     shape.cells.fixed = Board::new(record.board.x & !mask, record.board.o & !mask);
@@ -121,7 +135,7 @@ fn vary_cells(
 /// The board in `text`, if it is one record and nothing else but the blank lines above a grid.
 fn read_plainly(layout: &TextLayout, mut text: &[u8]) -> Option<Board> {
     loop {
-        match layout.frame(text, Next::Unread)? {
+        match layout.frame(text, Next::Record)? {
             (Frame::Blank, length) if length < text.len() => text = &text[length..],
             (Frame::Record(frame), length) if length == text.len() => {
                 let mut record = Record::default();
@@ -142,7 +156,7 @@ fn vary_moves(shape: &mut Shape, coding: &MoveCoding, text: &[u8], record: &Reco
     if !(1..=9).contains(&count) || !Move::are_in_turn(&record.moves) || coding.pads.iter().any(could_be_move) {
         return None;
     }
-    shape.moves.count = count as u8;
+    (count - 1..8).for_each(|turn| shape.moves.unused[2 * turn + 1] = 9);
     for (turn, token) in record.tokens.iter().enumerate() {
         let (lowest, span) = match coding.style {
             Style::Numbers => (first_digit, 8),
@@ -158,11 +172,11 @@ fn vary_moves(shape: &mut Shape, coding: &MoveCoding, text: &[u8], record: &Reco
         if turn + 1 < count {
             shape.gather(last, 2 * turn + 1);
             row.inspect(|&row| shape.gather(row, 2 * turn));
-            shape.moves.gathered[turn] = u16::MAX;
         } else {
             shape.moves.last = [row.unwrap_or(last) as u8, last as u8];
             shape.moves.weight = if row.is_some() { 3 } else { 0 };
-            shape.moves.bias = first_digit.wrapping_mul(shape.moves.weight).wrapping_add(lowest);
+            let first_cell = u32::from(first_digit) * shape.moves.weight + u32::from(lowest);
+            shape.moves.bias = (256 * count as u32 + 16 * (turn as u32 % 2)).wrapping_sub(first_cell);
         }
     }
     Some(())

@@ -7,12 +7,15 @@
 //! the plain parser, so one mechanism serves every format and none of it words an error.
 
 mod learn;
+mod moves;
 mod scan;
 mod shape;
 
 use fearless_simd::{Level, dispatch};
 
-use self::shape::Shape;
+pub use self::scan::Cursor;
+use self::scan::Scratch;
+use self::shape::{Ending, Shape};
 use super::batch::Batch;
 use super::framing::Framing;
 use super::layout::TextLayout;
@@ -32,21 +35,22 @@ pub struct Shapes {
     shapes: Vec<Shape>,
     /// The index of the newest shape with each hash. An index past the end means none.
     buckets: Box<[u16; BUCKETS]>,
-    /// Two bytes whose places, with the length, tell shapes apart.
-    landmarks: [u8; 2],
-    /// How many lines a record is expected to have.
-    lines: u32,
+    /// Two bytes whose places tell shapes of one length apart.
+    possible_landmarks: [u8; 2],
+    /// The same, once they have proved to be needed. Until then the hash is the length.
+    landmarks: Option<[u8; 2]>,
+    /// Where a record is expected to end: as the latest shape does.
+    ending: Ending,
     has_moves: bool,
     /// The latest spelling of X, O and an empty cell in one byte.
     symbols: [Option<u8>; 3],
     failures: usize,
+    scratch: Option<Box<Scratch>>,
 }
 
 impl Shapes {
-    /// No shapes yet, or nothing if `layout` has no fast path.
-    pub fn new(layout: &TextLayout, level: Level) -> Option<Self> {
+    pub fn new(layout: &TextLayout, level: Level) -> Self {
         let delimiter = match &layout.framing {
-            framing if !framing.is_made_of_lines() => return None,
             Framing::Grid(_) => b'\n',
             Framing::Table(table) => table.delimiter,
             _ => b',',
@@ -56,23 +60,27 @@ impl Shapes {
             // A minus sign makes a cell or padding another shape, often of the same length.
             _ => b'-',
         };
-        Some(Self {
+        Self {
             level,
             shapes: Vec::new(),
             buckets: Box::new([u16::MAX; BUCKETS]),
-            landmarks: [delimiter, second],
-            lines: 1,
+            landmarks: None,
+            possible_landmarks: [delimiter, second],
+            ending: Ending::LINE,
             has_moves: matches!(layout.coding, Coding::Moves(_)),
             symbols: [None; 3],
             failures: 0,
-        })
+            scratch: None,
+        }
     }
 
-    /// Reads records from offset `at` of `chunk` for as long as they have a known shape.
-    pub fn read(&self, chunk: &[u8], at: &mut usize, lines: &mut u64, batch: &mut Batch) {
+    /// Reads records from `chunk` for as long as they have a known shape.
+    pub fn read(&mut self, chunk: &[u8], cursor: &mut Cursor, batch: &mut Batch) {
         if !self.shapes.is_empty() {
-            let records = dispatch!(self.level, simd => scan::read(simd, self, chunk, at, batch));
-            *lines += records as u64 * u64::from(self.lines);
+            // The last record is left to the plain parser, which knows how an input may end.
+            let (text, mut scratch) = (chunk.trim_ascii_end(), self.scratch.take().unwrap_or_else(Scratch::new));
+            scan::read(self, &mut scratch, text, cursor, batch);
+            self.scratch = Some(scratch);
         }
     }
 
@@ -80,28 +88,32 @@ impl Shapes {
     /// rest of the chunk from the start of `text`.
     pub fn learn(&mut self, layout: &TextLayout, text: &[u8], record: &Record, room: usize) {
         // Near a chunk's end the fast path did not try, so the shape may be known already.
-        if room < shape::MAX_BYTES || self.shapes.len() == MAX_SHAPES || self.failures > MAX_FAILURES {
+        if room < 3 * shape::MAX_BYTES || self.shapes.len() == MAX_SHAPES || self.failures > MAX_FAILURES {
             return;
         }
         let Some(mut shape) = learn::shape_of(layout, text, record, &mut self.symbols) else {
             self.failures += 1;
             return;
         };
-        self.lines = shape.lines;
+        self.ending = shape.ending;
         let mut window = [0; shape::MAX_BYTES];
         window[..text.len()].copy_from_slice(text);
-        let Some((_, bucket)) = dispatch!(self.level, simd => scan::measure(simd, &window, self.landmarks, self.lines))
-        else {
-            return;
-        };
+        let bucket = dispatch!(self.level, simd => scan::bucket(simd, &window, text.len(), self.landmarks));
         shape.next = self.buckets[bucket];
-        let chain =
-            std::iter::successors(self.shapes.get(usize::from(shape.next)), |it| self.shapes.get(usize::from(it.next)));
-        if chain.enumerate().any(|(tried, known)| tried == MAX_IN_BUCKET || known.is_like(&shape)) {
-            self.failures += usize::from(self.lines == 1);
-            return;
+        let follow = |index: u16| self.shapes.get(usize::from(index));
+        let chain: Vec<_> = std::iter::successors(follow(shape.next), |it| follow(it.next)).collect();
+        if chain.len() == MAX_IN_BUCKET || chain.iter().any(|known| known.is_like(&shape)) {
+            self.failures += usize::from(self.ending == Ending::LINE);
+        } else if self.landmarks.is_none()
+            && chain.iter().any(|known| known.differs_in(&shape, self.possible_landmarks))
+        {
+            // Start again with the better hash.
+            self.landmarks = Some(self.possible_landmarks);
+            self.shapes.clear();
+            self.buckets.fill(u16::MAX);
+        } else {
+            self.buckets[bucket] = self.shapes.len() as u16;
+            self.shapes.push(shape);
         }
-        self.buckets[bucket] = self.shapes.len() as u16;
-        self.shapes.push(shape);
     }
 }

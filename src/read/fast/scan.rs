@@ -1,112 +1,196 @@
-//! The hot loop: matching records against known shapes.
+//! The hot loops: matching records against known shapes.
+//!
+//! A block of text goes through stages, each a short loop whose turns do not wait for each other:
+//! find where records end, match and gather each, then play all the move lists at once.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32, u16x8, u64x2};
+use fearless_simd::{dispatch, u8x16, u8x32, u8x64};
 
-use super::shape::{Cells, MAX_BYTES, Moves, STRIDE, Shape};
+use super::moves::Gathered;
+use super::shape::{Cells, Ending, MAX_BYTES, STRIDE, Shape};
 use super::{BUCKETS, Shapes};
-use crate::game::{Board, Move, Player, has_line, play_out};
+use crate::game::Board;
 use crate::read::batch::Batch;
+use crate::simd::prefetch_ahead;
 
-/// The start of a record and whatever follows it. A fixed size spares the loop its bounds checks.
-type Window = [u8; MAX_BYTES];
+/// The most text in a block. The first is small, so that little is wasted if it holds an odd record.
+pub const BLOCK_BYTES: usize = 4096;
 
-/// Reads records from offset `at` for as long as they have a known shape, and returns how many.
-#[inline(always)]
-pub fn read<S: Simd>(simd: S, shapes: &Shapes, chunk: &[u8], at: &mut usize, batch: &mut Batch) -> usize {
-    let keeps_more = batch.moves.is_some() || batch.labels.is_some();
-    let before = batch.boards.len();
-    *at = match (shapes.has_moves, keeps_more) {
-        (false, false) => read_as::<S, false, false>(simd, shapes, chunk, *at, batch),
-        (false, true) => read_as::<S, false, true>(simd, shapes, chunk, *at, batch),
-        (true, false) => read_as::<S, true, false>(simd, shapes, chunk, *at, batch),
-        (true, true) => read_as::<S, true, true>(simd, shapes, chunk, *at, batch),
-    };
-    batch.boards.len() - before
+/// The start of a record and whatever follows it. A fixed size spares the loops their bounds checks.
+pub type Window = [u8; MAX_BYTES];
+
+/// What one stage leaves for the next.
+pub struct Scratch {
+    /// The offsets in the block of the byte that ends records, with room to overshoot.
+    closers: [u16; BLOCK_BYTES + 64],
+    boards: [Board; BLOCK_BYTES],
+    moves: Gathered,
 }
 
-#[inline(always)]
-fn read_as<S: Simd, const MOVES: bool, const KEEPS_MORE: bool>(
-    simd: S,
-    shapes: &Shapes,
-    chunk: &[u8],
-    mut at: usize,
-    batch: &mut Batch,
-) -> usize {
-    'records: while let Some(window) = chunk[at..].first_chunk() {
-        let Some((length, bucket)) = measure(simd, window, shapes.landmarks, shapes.lines) else { break };
-        let mut index = shapes.buckets[bucket];
-        while let Some(shape) = shapes.shapes.get(usize::from(index)) {
-            index = shape.next;
-            if shape.length != length || !take::<S, MOVES, KEEPS_MORE>(simd, shape, window, at, batch) {
-                continue;
-            }
-            at += length;
-            // Grids seldom change shape, so the next is tried without being measured.
-            while !MOVES
-                && shapes.lines > 1
-                && let Some(window) = chunk[at..].first_chunk()
-                && take::<S, MOVES, KEEPS_MORE>(simd, shape, window, at, batch)
-            {
-                at += length;
-            }
-            continue 'records;
-        }
-        break;
+impl Scratch {
+    pub fn new() -> Box<Self> {
+        Box::new(Self { closers: [0; _], boards: [Board::default(); _], moves: Gathered::new() })
     }
-    at
 }
 
-/// The length of the first `lines` of `window`, and a hash of that and the places of their landmarks.
-#[inline(always)]
-pub fn measure<S: Simd>(simd: S, window: &Window, landmarks: [u8; 2], mut lines: u32) -> Option<(usize, usize)> {
-    // 2^64 over the golden ratio, which mixes every bit into the top ones.
-    const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
-    let mut hash = 0u64;
-    for (stride, bytes) in window.as_chunks::<STRIDE>().0.iter().enumerate() {
-        let bytes = u8x32::simd_from(simd, *bytes);
-        let mut ends = bytes.simd_eq(b'\n').to_bitmask();
-        let marks = (bytes.simd_eq(landmarks[0]) | bytes.simd_eq(landmarks[1])).to_bitmask();
-        while lines > 1 && ends != 0 {
-            (lines, ends) = (lines - 1, ends & (ends - 1));
+/// How far a chunk has been read.
+#[derive(Clone, Copy, Default)]
+pub struct Cursor {
+    pub at: usize,
+    pub lines: u64,
+}
+
+/// Reads records for as long as they have a known shape.
+pub fn read(shapes: &Shapes, scratch: &mut Scratch, chunk: &[u8], cursor: &mut Cursor, batch: &mut Batch) {
+    let (level, mut block_bytes) = (shapes.level, MAX_BYTES);
+    let is_plain = shapes.ending == Ending::LINE && shapes.landmarks.is_none() && batch.labels.is_none();
+    while let Some(room) = chunk.len().checked_sub(cursor.at + MAX_BYTES) {
+        let block = &chunk[cursor.at..][..block_bytes.min(room)];
+        let closers = dispatch!(level, simd => find(simd, block, shapes.ending.byte, &mut scratch.closers));
+        let block = Block { shapes, closers, chunk };
+        let (records, last, is_uniform) = match (shapes.has_moves, is_plain) {
+            (true, true) => dispatch!(level, simd => block.take::<_, true, true>(simd, scratch, cursor, batch)),
+            (true, false) => dispatch!(level, simd => block.take::<_, true, false>(simd, scratch, cursor, batch)),
+            (false, true) => dispatch!(level, simd => block.take::<_, false, true>(simd, scratch, cursor, batch)),
+            (false, false) => dispatch!(level, simd => block.take::<_, false, false>(simd, scratch, cursor, batch)),
+        };
+        if shapes.has_moves {
+            dispatch!(level, simd => scratch.moves.play(simd, &mut scratch.boards, records, batch.moves.as_mut()));
         }
-        if ends != 0 {
-            let up_to_end = ends ^ (ends - 1);
-            hash = (hash ^ (marks & up_to_end) ^ (up_to_end << 32)).wrapping_mul(MIXER);
-            return Some((
-                stride * STRIDE + ends.trailing_zeros() as usize + 1,
-                (hash >> (64 - BUCKETS.ilog2())) as usize,
-            ));
+        batch.boards.extend_from_slice(&scratch.boards[..records]);
+        match last.filter(|_| records == closers / usize::from(shapes.ending.count)) {
+            None => return,
+            Some(shape) if is_uniform && batch.labels.is_none() => {
+                dispatch!(level, simd => take_run(simd, shape, scratch, chunk, cursor, batch));
+            }
+            Some(_) => {}
         }
-        hash = (hash ^ marks ^ 1 << 63).wrapping_mul(MIXER).rotate_left(32);
+        block_bytes = (2 * block_bytes).min(BLOCK_BYTES);
     }
-    None
 }
 
-/// Adds the record at the start of `window` to `batch`, if it has this `shape`.
+/// Writes the offsets of `byte` in the whole 64-byte steps of `block` to `offsets`, and returns how many.
 #[inline(always)]
-fn take<S: Simd, const MOVES: bool, const KEEPS_MORE: bool>(
+fn find<S: Simd>(simd: S, block: &[u8], byte: u8, offsets: &mut [u16; BLOCK_BYTES + 64]) -> usize {
+    let mut count = 0;
+    for (step, bytes) in block.as_chunks::<64>().0.iter().enumerate() {
+        prefetch_ahead(bytes);
+        let mut found = u8x64::simd_from(simd, *bytes).simd_eq(byte).to_bitmask();
+        let end = count + found.count_ones() as usize;
+        // Writing four at a time, wanted or not, makes the number of turns easy to predict.
+        while count < end {
+            for offset in &mut offsets[count % BLOCK_BYTES..][..4] {
+                *offset = (64 * step) as u16 + found.trailing_zeros() as u16;
+                found &= found.wrapping_sub(1);
+            }
+            count += 4;
+        }
+        count = end;
+    }
+    count
+}
+
+/// The text from a cursor on, in which some closers have been found.
+struct Block<'a> {
+    shapes: &'a Shapes,
+    closers: usize,
+    chunk: &'a [u8],
+}
+
+impl<'a> Block<'a> {
+    /// Matches records until one has no known shape. Returns how many did, the last shape, and
+    /// whether all were boards of that shape.
+    ///
+    /// `PLAIN` records are lines with no label whose length finds their shape, which halves the work.
+    #[inline(always)]
+    fn take<S: Simd, const MOVES: bool, const PLAIN: bool>(
+        &self,
+        simd: S,
+        scratch: &mut Scratch,
+        cursor: &mut Cursor,
+        batch: &mut Batch,
+    ) -> (usize, Option<&'a Shape>, bool) {
+        let (known, buckets) = (&self.shapes.shapes[..], &*self.shapes.buckets);
+        let (landmarks, ending) =
+            if PLAIN { (None, Ending::LINE) } else { (self.shapes.landmarks, self.shapes.ending) };
+        let (step, text) = (usize::from(ending.count), &self.chunk[cursor.at..]);
+        let (mut at, mut lines, mut records, mut last, mut changes) = (0, 0, 0, u16::MAX, 0);
+        let closers = &scratch.closers[..self.closers.min(BLOCK_BYTES)];
+        'records: while let Some(&closer) = closers.get(records * step + step - 1) {
+            let Some(window) = text.get(at..at + MAX_BYTES).and_then(<[u8]>::first_chunk) else { break };
+            let end = usize::from(closer) + 1 + usize::from(ending.tail);
+            let length = end.wrapping_sub(at);
+            let mut index = buckets[bucket(simd, window, length, landmarks)];
+            let shape = loop {
+                let Some(shape) = known.get(usize::from(index)) else { break 'records };
+                if shape.length == length
+                    && let Some(lanes) = gather(simd, shape, window)
+                {
+                    if MOVES {
+                        scratch.moves.set(records, &shape.moves, lanes, window);
+                        break shape;
+                    } else if let Some(board) = board_of(&shape.cells, lanes) {
+                        scratch.boards[records % BLOCK_BYTES] = board;
+                        changes += usize::from(index != last);
+                        break shape;
+                    }
+                }
+                index = shape.next;
+            };
+            if !PLAIN && let Some(labels) = &mut batch.labels {
+                labels.push(cursor.at + at + shape.label.start..cursor.at + at + shape.label.end);
+            }
+            (at, lines, records, last) = (end, lines + if PLAIN { 1 } else { shape.lines }, records + 1, index);
+        }
+        *cursor = Cursor { at: cursor.at + at, lines: cursor.lines + lines };
+        (records, known.get(usize::from(last)), changes == 1)
+    }
+}
+
+/// Takes boards for as long as they all have one `shape`, which needs no search for their ends.
+#[inline(always)]
+fn take_run<S: Simd>(
     simd: S,
     shape: &Shape,
-    window: &Window,
-    at: usize,
+    scratch: &mut Scratch,
+    chunk: &[u8],
+    cursor: &mut Cursor,
     batch: &mut Batch,
-) -> bool {
-    let Some(lanes) = gather(simd, shape, window) else { return false };
-    if MOVES {
-        let (board, cells, last) = play(simd, &shape.moves, lanes, window);
-        batch.boards.push(board);
-        if KEEPS_MORE && let Some(lists) = &mut batch.moves {
-            lists.push_in_turn(all_cells(cells, last, shape.moves.count), usize::from(shape.moves.count));
+) {
+    let (mut at, mut taken) = (cursor.at, BLOCK_BYTES);
+    while taken == BLOCK_BYTES {
+        taken = 0;
+        for slot in &mut scratch.boards {
+            let Some(window) = chunk.get(at..).and_then(<[u8]>::first_chunk) else { break };
+            prefetch_ahead(window);
+            prefetch_ahead(&window[64..]);
+            let Some(lanes) = gather(simd, shape, window) else { break };
+            let Some(board) = board_of(&shape.cells, lanes) else { break };
+            (*slot, at, taken) = (board, at + shape.length, taken + 1);
         }
-    } else {
-        let Some(board) = board_of(&shape.cells, lanes) else { return false };
-        batch.boards.push(board);
+        batch.boards.extend_from_slice(&scratch.boards[..taken]);
+        *cursor = Cursor { at, lines: cursor.lines + taken as u64 * shape.lines };
     }
-    if KEEPS_MORE && let Some(labels) = &mut batch.labels {
-        labels.push(at + shape.label.start..at + shape.label.end);
+}
+
+/// A hash of a record's `length` and of the places of the `landmarks` in it.
+#[inline(always)]
+pub fn bucket<S: Simd>(simd: S, window: &Window, length: usize, landmarks: Option<[u8; 2]>) -> usize {
+    // 2^64 over the golden ratio, which mixes every bit into the top ones.
+    const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
+    let Some([first, second]) = landmarks else { return length % BUCKETS };
+    let mut hash = length as u64;
+    for (stride, bytes) in window.as_chunks::<STRIDE>().0.iter().enumerate() {
+        let bytes = u8x32::simd_from(simd, *bytes);
+        let places = (bytes.simd_eq(first) | bytes.simd_eq(second)).to_bitmask();
+        let left = length.wrapping_sub(stride * STRIDE);
+        if left <= STRIDE {
+            hash = (hash ^ places.wrapping_shl(64 - left as u32).rotate_left(40)).wrapping_mul(MIXER);
+            break;
+        }
+        hash = (hash ^ places << 8).wrapping_mul(MIXER).rotate_left(32);
     }
-    true
+    (hash >> (64 - BUCKETS.ilog2())) as usize
 }
 
 /// Checks every byte against its range, and gathers those that vary.
@@ -132,43 +216,4 @@ fn board_of<S: Simd>(cells: &Cells, lanes: u8x16<S>) -> Option<Board> {
     let o = lanes.simd_eq(cells.symbols[1]).to_bitmask() as u16 & cells.allowed[1];
     let empty = lanes.simd_eq(cells.symbols[2]).to_bitmask() as u16 & cells.allowed[2];
     (x | o | empty == cells.varying).then_some(Board::new(x | cells.fixed.x, o | cells.fixed.o))
-}
-
-/// The board after a list of moves, the cells of all but the last, and the last.
-#[inline(always)]
-fn play<S: Simd>(simd: S, moves: &Moves, lanes: u8x16<S>, window: &Window) -> (Board, u16x8<S>, u8) {
-    // A lane is `row + 256 * column`, and the product has `3 * row + column` in its high byte.
-    let cells = (u16x8::from_bytes(lanes) * 0x0301) >> 8;
-    // `1 << cell` by lookup: the low byte's index is the cell, and the high byte's is 8 more.
-    let indices = ((cells * 0x0101 + 0x0800) & 0x0F0F).to_bytes();
-    let powers = u8x16::simd_from(simd, [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]);
-    let bits = u16x8::from_bytes(powers.swizzle_dyn_within_blocks(indices)) & u16x8::simd_from(simd, moves.gathered);
-    // X has the even lanes and O the odd, so folding to 32 bits leaves a board.
-    let [low, high] = bits.bitcast::<u64x2<S>>().to_array();
-    let before_last = (low | high | (low | high) >> 32) as u32;
-
-    let [row, column] = moves.last.map(|at| window[usize::from(at)]);
-    let last = row.wrapping_mul(moves.weight).wrapping_add(column).wrapping_sub(moves.bias) & 15;
-    let board = Board::from_word(before_last | 1 << (last + (!moves.count & 1) * 16));
-    // A line stays a line, so if there was none before the last move there never was.
-    let before_last = Board::from_word(before_last);
-    let had_ended = has_line(before_last.x) | has_line(before_last.o);
-    if had_ended || (board.x | board.o).count_ones() != u32::from(moves.count) {
-        return (illegal(all_cells(cells, last, moves.count), moves.count), cells, last);
-    }
-    (board, cells, last)
-}
-
-#[inline(always)]
-fn all_cells<S: Simd>(all_but_last: u16x8<S>, last: u8, count: u8) -> [u8; 9] {
-    let turns = u8x16::from_fn(all_but_last.token(), |turn| turn as u8 + 1);
-    let cells =
-        turns.simd_eq(count).select(u8x16::splat(turns.token(), last), all_but_last.relaxed_narrow(all_but_last));
-    std::array::from_fn(|turn| cells[turn])
-}
-
-#[cold]
-fn illegal(cells: [u8; 9], count: u8) -> Board {
-    let moves: [Move; 9] = std::array::from_fn(|turn| Move::new(Player::on_turn(turn), cells[turn]));
-    play_out(&moves[..usize::from(count)]).0
 }

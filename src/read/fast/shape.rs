@@ -3,10 +3,11 @@
 use std::ops::{Range, RangeInclusive};
 
 use crate::game::Board;
+use crate::read::text::count;
 
 /// The bytes that are compared at a time.
 pub const STRIDE: usize = 32;
-/// The longest record that can have a shape.
+/// Only a shorter record can have a shape.
 pub const MAX_BYTES: usize = 8 * STRIDE;
 
 /// What one stride of a record must hold, and what to take from it.
@@ -24,8 +25,8 @@ pub struct Stride {
 /// Nine cells, gathered into lanes 0 to 8.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Cells {
-    /// The byte for X, O and an empty cell, and the cells in which each may stand.
-    pub symbols: [u8; 3],
+    /// The byte for X, O and an empty cell in every lane, and the cells in which each may stand.
+    pub symbols: [[u8; 16]; 3],
     pub allowed: [u16; 3],
     /// The cells that vary; the others are spelled in a way that is part of the shape, and `fixed`.
     pub varying: u16,
@@ -35,13 +36,25 @@ pub struct Cells {
 /// One to nine moves in turn. All but the last are gathered, as a row and a column in each 16-bit lane.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Moves {
-    pub count: u8,
-    /// All ones in the lanes that hold a move.
-    pub gathered: [u16; 8],
-    /// The last move's cell is `weight * row + column - bias`, of the bytes at these two offsets.
+    /// Cell 9, which is off the board, in the lanes that hold no move.
+    pub unused: [u8; 16],
+    /// Of the bytes at these two offsets, `weight * row + column + bias` is the last move's bit in a
+    /// board's word, plus 256 times the number of moves.
     pub last: [u8; 2],
-    pub weight: u8,
-    pub bias: u8,
+    pub weight: u32,
+    pub bias: u32,
+}
+
+/// A record ends `tail` bytes after the `count`th `byte` in it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Ending {
+    pub byte: u8,
+    pub count: u8,
+    pub tail: u8,
+}
+
+impl Ending {
+    pub const LINE: Self = Self { byte: b'\n', count: 1, tail: 0 };
 }
 
 #[derive(Clone, PartialEq)]
@@ -50,7 +63,8 @@ pub struct Shape {
     /// The next shape in the same bucket.
     pub next: u16,
     pub length: usize,
-    pub lines: u32,
+    pub lines: u64,
+    pub ending: Ending,
     pub label: Range<usize>,
     pub cells: Cells,
     pub moves: Moves,
@@ -58,13 +72,18 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// The shape that only `text` itself has.
-    pub fn exactly(text: &[u8]) -> Self {
+    /// The shape that only `text` has, whose end is told by the byte at offset `closer`.
+    pub fn exactly(text: &[u8], closer: usize) -> Self {
         let anything = Stride { low: [0; STRIDE], span: [u8::MAX; STRIDE], pick: [0; STRIDE], keep: [0; STRIDE] };
         let mut shape = Self {
             next: u16::MAX,
             length: text.len(),
-            lines: crate::read::text::count(text, b'\n') as u32,
+            lines: count(text, b'\n') as u64,
+            ending: Ending {
+                byte: text[closer],
+                count: count(text, text[closer]) as u8,
+                tail: (text.len() - closer - 1) as u8,
+            },
             label: 0..0,
             cells: Cells::default(),
             moves: Moves::default(),
@@ -88,6 +107,11 @@ impl Shape {
     pub fn gather(&mut self, at: usize, lane: usize) {
         let (stride, half) = (&mut self.strides[at / STRIDE], at % STRIDE / 16 * 16);
         (stride.pick[half + lane], stride.keep[half + lane]) = ((at % 16) as u8, u8::MAX);
+    }
+
+    /// Whether one of the shapes has one of `bytes` where the other cannot.
+    pub fn differs_in(&self, other: &Self, bytes: [u8; 2]) -> bool {
+        (0..self.length).any(|at| bytes.iter().any(|&byte| self.allows(at, byte) != other.allows(at, byte)))
     }
 
     pub fn is_like(&self, other: &Self) -> bool {

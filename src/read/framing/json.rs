@@ -109,7 +109,13 @@ impl Json {
 /// Checks that `value` is one well-formed JSON value.
 pub fn check(value: &[u8]) -> Result<(), Fault<'_>> {
     value_length(value)?;
-    serde_json::from_slice::<serde::de::IgnoredAny>(value).map(drop).map_err(|error| {
+    let parse = |text: &[u8]| serde_json::from_slice::<serde::de::IgnoredAny>(text).map(drop);
+    // Python writes these two, though JSON has neither.
+    let as_python = |error| {
+        parse(String::from_utf8_lossy(value).replace("NaN", "null").replace("Infinity", "1e9").as_bytes())
+            .map_err(|_| error)
+    };
+    parse(value).or_else(as_python).map_err(|error| {
         let line = text::lines(value).nth(error.line().saturating_sub(1)).unwrap_or(value);
         let cause = error.to_string();
         let cause = cause.split(" at line").next().unwrap_or_default();
