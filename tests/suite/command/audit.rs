@@ -1,0 +1,136 @@
+//! `audit`, and the split that it checks.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use super::{run, run_in};
+
+fn figures<const N: usize>(audit: &Value, keys: [&str; N]) -> [u64; N] {
+    keys.map(|key| audit[key].as_u64().unwrap_or_else(|| panic!("no {key} in {audit}")))
+}
+
+#[test]
+fn all_games_have_the_known_figures() {
+    let ran = run("audit --json", run("generate --all games --to digits", "").stdout.repeat(2));
+    let audit = ran.json();
+    let keys = [
+        "distinct_games",
+        "distinct_games_up_to_symmetry",
+        "distinct_boards",
+        "distinct_boards_up_to_symmetry",
+        "flawless_games",
+    ];
+    assert_eq!((ran.status, figures(&audit, keys)), (0, [255_168, 31_896, 958, 138, 2 * 3584]));
+    assert_eq!(figures(&audit, ["games_covered", "positions_covered", "endgames_covered"]), [255_168, 5478, 958]);
+    assert_eq!(audit["repeat_share"], 0.5);
+    let length =
+        |moves: usize| figures(&audit["outcomes_by_length"][moves], ["x", "o", "draw"]).iter().sum::<u64>() / 2;
+    assert_eq!([5, 6, 7, 8, 9].map(length), [1440, 5328, 47_952, 72_576, 127_872]);
+    let positions = run("audit --json", run("generate --all positions", "").bytes).json();
+    assert_eq!(
+        (&positions["distinct_boards_up_to_symmetry"], &positions["distinct_games"]),
+        (&765.into(), &Value::Null)
+    );
+}
+
+#[test]
+fn play_is_weighted_by_how_often_a_game_occurs() {
+    // X takes the top row after O's one mistake, at its first move; its second changes nothing.
+    let audit = run("audit --json", "03142\n".repeat(1000) + "4\n").json();
+    assert_eq!(audit["winning_lines"][0], json!({"cells": [0, 1, 2], "x": 1000, "o": 0}));
+    assert_eq!(audit["mistakes"]["o"], json!({"moves": 2000, "mistakes": 1000, "share": 0.5}));
+    assert_eq!(
+        (&audit["outcomes_by_opening"][0]["x"], &audit["outcomes_by_opening"][4]["pending"]),
+        (&1000.into(), &1.into())
+    );
+}
+
+#[test]
+fn planted_faults_are_found_at_their_lines_and_nothing_else_is() {
+    let clean = run("generate --games 100k --unfinished 0.1 --to csv", "").stdout;
+    assert_eq!(run("audit --label outcome", &clean).status, 0);
+    let mut lines: Vec<_> = clean.lines().collect();
+    let planted = [
+        (17, ".........,4 4,invalid"),
+        (90_000, ".........,0 1 0,invalid"),
+        (40_000, ".........,0 3 1 4 2 5,invalid"),
+        (50_000, ".........,o0,invalid"),
+        (60_000, ".........,0 3 1 4 2,o"),
+        (99_000, ".........,0,TIE"),
+    ];
+    planted.into_iter().for_each(|(line, text)| lines[line - 1] = text);
+    for threads in [1, 4] {
+        let ran = run(&format!("audit --json --label outcome --threads {threads}"), lines.join("\n"));
+        let audit = ran.json();
+        let expected = json!([
+            {"reason": "mark_counts", "count": 1, "places": ["stdin:50000"]},
+            {"reason": "repeated_cell", "count": 2, "places": ["stdin:17", "stdin:90000"]},
+            {"reason": "move_after_end", "count": 1, "places": ["stdin:40000"]},
+        ]);
+        assert_eq!((ran.status, &audit["invalid_by_reason"]), (1, &expected));
+        assert_eq!(figures(&audit, ["legal_if_o_opens", "label_mismatches"]), [1, 2]);
+        assert_eq!(audit["label_mismatch_places"], json!(["stdin:60000", "stdin:99000"]));
+    }
+}
+
+#[test]
+fn impossible_boards_are_told_apart() {
+    let ran = run("audit --malformed invalid", "XXXOOO...\nXXX......\nXXXOO.O..\n?\n");
+    for reason in [
+        "both players have a line",
+        "do not fit the turn order",
+        "loser moved last",
+        "malformed",
+        "1 of them would be legal with O",
+    ] {
+        assert!(ran.status == 1 && ran.stdout.contains(reason), "{reason}: {}", ran.stdout);
+    }
+}
+
+#[test]
+fn other_labels_are_judged_by_the_majority() {
+    let text = "board,class\n".to_owned() + &"XXXOO....,1\nOOOXX.X..,0\n".repeat(5) + "XXXOO....,0\n";
+    let ran = run("audit --json --label class", text);
+    assert_eq!((ran.status, &ran.json()["label_mismatch_places"]), (1, &json!(["stdin:12"])));
+    run("audit --label nothing", "board,class\nXXXOO....,1\n").refuses_with("no column");
+}
+
+#[test]
+fn the_sides_of_a_split_add_up_and_share_nothing_until_a_leak_is_planted() {
+    for (target, leaks) in [("digits", ["03142\n", "01346\n"]), ("line", ["XXXOO....\n", "XO.XO.X..\n"])] {
+        let folder = tempfile::tempdir().unwrap();
+        let run = |arguments: &str, stdin: &str| run_in(folder.path(), arguments, stdin);
+        let whole = run(&format!("generate --games 50k --unfinished 0.5 --to {target}"), "").stdout + leaks[0];
+        let sides = ["train", "test"]
+            .map(|side| run(&format!("convert --to {target} --split {side} --holdout 0.3"), &whole).stdout);
+        let sorted = |text: &str| {
+            let mut lines: Vec<_> = text.lines().map(String::from).collect();
+            lines.sort();
+            lines
+        };
+        assert!(sorted(&sides.concat()) == sorted(&whole));
+        assert!((0.15..0.45).contains(&(sides[1].lines().count() as f64 / 50_001.0)));
+
+        let holds_original = usize::from(sides[1].lines().any(|line| line == leaks[0].trim()));
+        fs::write(folder.path().join("train"), &sides[holds_original]).unwrap();
+        let overlap = |text: &str| {
+            figures(&run("audit --json --against train", text).json(), ["overlap", "overlap_up_to_symmetry"])
+        };
+        assert_eq!(overlap(&sides[1 - holds_original]), [0, 0]);
+        assert_eq!(overlap(&(sides[1 - holds_original].clone() + leaks[0] + leaks[0])), [2, 2]);
+        fs::write(folder.path().join("train"), leaks[0]).unwrap();
+        assert_eq!(overlap(&(sides[1 - holds_original].clone() + leaks[1])), [0, 1]);
+    }
+}
+
+/// The hashes were worked out apart from this crate, from `docs/auditing.md`, and are promised for good.
+#[test]
+fn the_split_is_pinned() {
+    for (record, target, hash) in [("..X.O....", "line", 0.3389165), ("c3 b2 a1", "pairs", 0.8545463)] {
+        let is_held_out = |holdout: f64| {
+            !run(&format!("convert --to {target} --split test --holdout {holdout}"), record).stdout.is_empty()
+        };
+        assert_eq!((is_held_out(hash - 1e-6), is_held_out(hash + 1e-6)), (false, true), "{record}");
+    }
+}

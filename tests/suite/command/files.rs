@@ -1,0 +1,115 @@
+//! Nothing is lost, whatever goes wrong with a file or a pipe.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use super::{BINARY, run_in};
+
+fn names(folder: &Path) -> Vec<String> {
+    let mut names: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+fn folder_with_old_file() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("out.csv"), "old").unwrap();
+    folder
+}
+
+#[track_caller]
+fn assert_untouched(folder: &Path) {
+    assert_eq!(
+        (names(folder), fs::read_to_string(folder.join("out.csv")).unwrap()),
+        (vec!["out.csv".into()], "old".into())
+    );
+}
+
+fn spawn(folder: &Path, arguments: &str) -> Child {
+    let mut command = Command::new(BINARY);
+    command.current_dir(folder).args(arguments.split(' '));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+#[test]
+fn an_error_leaves_the_old_file_and_no_debris() {
+    let folder = folder_with_old_file();
+    run_in(folder.path(), "convert -o out.csv", "XO.......\n".repeat(200_000) + "oops\n")
+        .refuses_with("stdin:200001:1");
+    assert_untouched(folder.path());
+}
+
+#[test]
+fn a_file_can_be_converted_onto_itself_and_compressed_by_its_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| run_in(folder.path(), arguments, "");
+    run("generate --games 300k --to digits -o games");
+    let counts = run("count --json games").counts();
+    for (from, to) in
+        [("games", "games --to pairs"), ("games", "a.npy"), ("a.npy", "b.npy.zst"), ("b.npy.zst", "c.csv.gz")]
+    {
+        assert_eq!(run(&format!("convert {from} -o {to}")).status, 0);
+        assert_eq!(run(&format!("count --json {}", to.split(' ').next().unwrap())).counts(), counts, "{to}");
+    }
+    assert!(fs::read(folder.path().join("c.csv.gz")).unwrap().starts_with(&[0x1F, 0x8B]));
+    assert_eq!(names(folder.path()), ["a.npy", "b.npy.zst", "c.csv.gz", "games"]);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let mut child = spawn(Path::new("."), "generate --games 1G");
+    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_the_old_file_and_no_debris() {
+    let folder = folder_with_old_file();
+    let script = format!("ulimit -f 8; exec '{BINARY}' generate --games 100k -o out.csv");
+    super::finish(assert_cmd::Command::new("sh").args(["-c", &script]).current_dir(&folder)).refuses_with("out.csv");
+    assert_untouched(folder.path());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_leaves_the_old_file_and_no_debris() {
+    let folder = folder_with_old_file();
+    let mut child = spawn(folder.path(), "convert -o out.csv");
+    // This is more than a pipe holds, so the output is open by the time it has been taken.
+    child.stdin.as_mut().unwrap().write_all("XO.......\n".repeat(500_000).as_bytes()).unwrap();
+    assert_eq!(names(folder.path()).len(), 2);
+    let stdin = child.stdin.take();
+    Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status().unwrap();
+    assert!(!child.wait().unwrap().success() && stdin.is_some());
+    assert_untouched(folder.path());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_mapped_file_that_shrinks_gives_an_error() {
+    // Cut by many pages, and within the last one.
+    for lost in [20_000_000, 8] {
+        let folder = tempfile::tempdir().unwrap();
+        run_in(folder.path(), "generate --games 6M -o games.npy", "");
+        let mut child = spawn(folder.path(), "eval --threads 1 games.npy");
+        // The command cannot get far until its output is read.
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        fs::File::options()
+            .write(true)
+            .open(folder.path().join("games.npy"))
+            .unwrap()
+            .set_len(24_000_128 - lost)
+            .unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert!(
+            output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("shrank"),
+            "{:?}",
+            output.status
+        );
+    }
+}

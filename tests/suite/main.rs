@@ -1,0 +1,9 @@
+//! The integration tests, in one binary because each would have to link wgpu.
+
+#[cfg(feature = "cli")]
+mod command;
+mod faults;
+mod kernels;
+mod play;
+mod read;
+mod support;

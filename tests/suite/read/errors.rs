@@ -1,0 +1,135 @@
+//! Bad input: refused with its place and a remedy, or skipped or counted as asked.
+
+use tictally::{Input, Malformed, Outcome, ReadOptions, Rules};
+
+use super::boards;
+use super::forms::{FORMS, sample_games};
+use crate::support::{cpu, gzip};
+
+#[test]
+fn bad_input_is_refused_with_its_place_and_a_remedy() {
+    let deep = format!("{}0{}", "[".repeat(40), "]".repeat(40));
+    let long = format!("XO.......\n{}\n", "X".repeat(1 << 21));
+    let open = format!("[[0,0],\n{}", " [1,1],\n".repeat(200_000));
+    let zipped = gzip("XO.......\n".repeat(1000).as_bytes());
+    let noise: Vec<u8> = (0..5000u32).map(|i| (i.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
+    let cases: &[(&[u8], &str)] = &[
+        (b"XO.X..O.", "in:1:1: found 8 cells"),
+        (b"XO.X..O...", "in:1:1: found 10 cells"),
+        (b"XO.X..Q..\nXO.X..O..\n", "in:1:7: `Q` is no cell"),
+        (b"XO.X..O..\nXO.X..O..\nXO.X..7..\n", "in:3:7: `7` is no cell"),
+        (b"XO.X..O..\nAB.A..B..\n", "in:2:1: `A` is no cell"),
+        (b"XO.X..O..\n[0,0],[1,1]\nXO.X..O..\n", "in:2:1: found 4 cells"),
+        (b"XO.X..O..\nhello\n", "in:2:1: found 5 cells"),
+        (b"hello world\n", "in:1:1:"),
+        (b"[7,0]", "in:1:2: row `7` is off the board"),
+        (b"[[0,0],[7,0]]", "in:1:9: row `7` is off the board"),
+        (b"[0,0],[1,1]\n[3,3]\n", "in:2:2: row `3` is off the board: use 0 to 2"),
+        (b"[[0,0],[1,1,2]]", "in:1:8: `[1,1,2]` is no move"),
+        (b"[[0,0],[1,1]\n[[0,0]]\n", "in:1:1: this bracket is never closed"),
+        (b"[0,0],[1,1],oops", "in:1:13: `oops` is no move"),
+        (b"0,4,-1,8", "in:1:5: padding stands between two moves"),
+        (b"x(0,0) (1,1)", "in:1:9: only some of these moves name their player"),
+        (b"a1 d2", "in:1:4: column `d` is off the board"),
+        (b"1 5 8", "give --base 0 or --base 1"),
+        (b"1,0,0,0,-1,0,0,0,1", "--cells 1,-1,0"),
+        (b"120000001\n", "give --cells X,O,EMPTY"),
+        (b"X.O\n...\nO.X\n\nXXX\n...\n", "in:5:1: this grid has 2 rows"),
+        (b"X.O\n...\n\nXXX\n...\nOO.\n", "in:1:1: this grid has 2 rows"),
+        (b" X | O | X \n O | X | O \n", "in:1:1: this grid has 2 rows"),
+        (b"XOX\nOXO\nXO", "in:3:1: found 2 cells"),
+        (" X │ O │ X \n───┼───┼───\n X │ Q │ X \n───┼───┼───\n X │ O │ X \n".as_bytes(), "in:3:6: `Q` is no cell"),
+        (b"3\nXO.......\nX........\n", "announces 3 boards and it holds 2"),
+        (b"x,o,b,b,b,b,b,b,b,x", "--columns 1-9 or --columns 2-10"),
+        (b"a,b\nXO.......,X........\n", "--columns a or --columns b"),
+        (b"x,q,b,b,b,b,b,b,b,positive\n", "in:1:3: `q` is no cell"),
+        (b"x,o,b,b,b,b,b,b,b,true\nx,o,b,b,b,b,b,b,true\nx,o,b,b,b,b,b,b,b,true\n", "in:2:21: this row has 9 fields"),
+        (b"board,winner\noops,X\nXO.......,O\n", "in:2:1: found 4 cells"),
+        (b"board,note\nXO.......,\"a\nX........,b\n", "in:2:1: a quote in this row is never closed"),
+        (b"{\"moves\":[0,4]}\n{\"move\":3}\n", "in:2:1: this record has no `moves`"),
+        (b"{\"moves\":[0,4]}\n{\"moves\":null}\n", "in:2:10: this is no board or move list"),
+        (b"{\"moves\":[0,4]}\n{\"moves\":[0,4]\n", "in:2:14: this is not JSON"),
+        (b"[{\"moves\":[0,4]},", "the JSON array is cut off"),
+        (b"[{\"moves\":[0,4]} {\"moves\":[0,4]}]", "in:1:18: a comma must stand here"),
+        (b"{\"name\":\"x\"}", "no key holds a board or a move list"),
+        (deep.as_bytes(), "nest over 32 deep"),
+        (long.as_bytes(), "in:2:1: this record is over 1 MiB"),
+        (open.as_bytes(), "in:1:1: this record is over 1 MiB"),
+        (&zipped[..zipped.len() - 9], "the gzip data is cut off or damaged"),
+        (&noise, "binary data"),
+        (b"X\0O\0.\0.\0.\0.\0.\0.\0.\0", "UTF-16 with no byte-order mark"),
+        (b"PAR1\x15\x04", "Parquet"),
+        (b"PK\x03\x04\0\0arr_0.npy", ".npz"),
+        (b"PK\x03\x04\0\0[Content_Types].xml", "workbook"),
+    ];
+    let wrong = cases.iter().filter_map(|&(bytes, expected)| match boards(bytes, &ReadOptions::new()) {
+        Err(error) if error.contains(expected) && error.len() < 400 => None,
+        found => Some(format!(
+            "{:.60?} should give {expected:?}: {found:.400?}",
+            String::from_utf8_lossy(&bytes[..bytes.len().min(60)])
+        )),
+    });
+    let wrong: Vec<_> = wrong.collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_damaged_record_is_never_passed_over_or_read_another_way() {
+    let games = sample_games(60, 0);
+    let mut failures = Vec::new();
+    for (form, damaged) in FORMS.iter().flat_map(|form| [(form, 0), (form, 30), (form, 59)]) {
+        // Replace the record's first cell, or the first digit of its moves.
+        let marker =
+            if form.marks.is_empty() { form.record.replace("{{", "\0\0").find('{') } else { form.record.find('$') }
+                .unwrap();
+        let broken = format!("{}Z{}", &form.record[..marker], &form.record[marker..]);
+        let bad = super::forms::Form { header: "", record: broken.leak(), ..*form };
+        let rest = super::forms::Form { header: "", ..*form };
+        let text =
+            form.write(&games[..damaged]) + &bad.write(&games[damaged..=damaged]) + &rest.write(&games[damaged + 1..]);
+        if let Ok(boards) = boards(&text, &form.options()) {
+            failures.push(format!("{:?} at {damaged} gave {} boards", form.record, boards.len()));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn control_characters_are_escaped() {
+    let error = boards("XO.......\nXO\x1b[2J\u{9b}\u{202e}..\x07\n", &ReadOptions::new()).unwrap_err();
+    assert!(
+        error.contains("\\u{1b}") && error.chars().all(|c| c == '\n' || c.is_ascii_graphic() || c == ' '),
+        "{error:?}"
+    );
+}
+
+#[test]
+fn skip_counts_malformed_records_and_shows_the_first_few() {
+    let text = "XXXOO....\noops\n".repeat(20);
+    let report =
+        cpu().count(Input::text(&text).options(ReadOptions::new().malformed(Malformed::Skip)), Rules::Lines).unwrap();
+    assert_eq!((report.tally.boards(), report.tally.x, report.skipped), (20, 20, 20));
+    assert_eq!(report.skipped_examples.iter().map(|it| it.line).collect::<Vec<_>>(), [2, 4, 6, 8, 10]);
+}
+
+#[test]
+fn invalid_gives_one_verdict_for_each_line() {
+    use Outcome::{Invalid, Pending, X};
+    let text = "Sure, here it is:\n[[0,0],[1,0],[0,1],[1,1],[0,2]]\n\n[[0,0],[1,1],\n[[0,0]]\n# done\n[[9,9]]\nend\n";
+    let input = Input::text(text).options(ReadOptions::new().malformed(Malformed::Invalid));
+    assert_eq!(
+        cpu().evaluate(input, Rules::Lines).unwrap().0,
+        [Invalid, X, Invalid, Invalid, Pending, Invalid, Invalid, Invalid]
+    );
+}
+
+#[test]
+fn lines_that_are_passed_over_are_reported() {
+    let text = "My games\nboard,winner\nXO.......,-\nboard,winner\nX........,-\n";
+    let read_as = &cpu().count(Input::text(text), Rules::Lines).unwrap().read_as[0];
+    assert!(
+        read_as.contains("1 title line (`My games`) and a header") && read_as.contains("1 line among the records"),
+        "{read_as}"
+    );
+    assert!(cpu().count(Input::text("[3,3]"), Rules::Lines).unwrap().read_as[0].contains("numbered from 1"));
+}

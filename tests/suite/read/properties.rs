@@ -1,0 +1,86 @@
+//! What must hold for any input.
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed};
+use tictally::unstable::{Encoder, Target, Tuning};
+use tictally::{Input, Malformed, Notation, ReadOptions, SimdLevel};
+
+use super::forms::{FORMS, sample_games};
+use super::read_with;
+use crate::support::cpu;
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Config::default() }
+}
+
+/// Move lists of any length and marks, as text: most are legal games, some are anything.
+fn move_lists() -> impl Strategy<Value = String> {
+    let legal =
+        any::<u64>().prop_map(|seed| sample_games(1, seed)[0].moves().iter().map(|cell| format!("{cell} ")).collect());
+    let any_cells =
+        prop::collection::vec(0..9u8, 0..13).prop_map(|cells| cells.iter().map(|cell| format!("{cell} ")).collect());
+    let marked = "([xo][0-8] ){1,6}";
+    prop::collection::vec(prop_oneof![8 => legal, 1 => any_cells, 1 => marked], 0..12)
+        .prop_map(|lists: Vec<String>| lists.iter().map(|list| format!("[{list}]\n")).collect())
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn nothing_depends_on_chunks_threads_or_the_fast_path(
+        form in 0..FORMS.len(),
+        seed in 0..1000u64,
+        edits in prop::collection::vec((any::<Index>(), 0..3usize, select(&b"XOxob. -_0123489,;|[]()\"'\\#{}\n\n\r\t\xE2"[..])), 0..8),
+        malformed in select(Malformed::ALL),
+        chunk_bytes in 1..3000usize,
+        threads in 1..4usize,
+        level in select(SimdLevel::available()),
+    ) {
+        let mut text = FORMS[form].write(&sample_games(150, seed)).into_bytes();
+        if FORMS[form].record.starts_with("{{") && seed % 2 == 0 {
+            // The same values as one array.
+            text = format!("[{}]", String::from_utf8(text).unwrap().trim_end().replace("}\n{", "}, {")).into();
+        }
+        for (place, kind, byte) in edits {
+            let at = place.index(text.len());
+            text.splice(at..at + kind.min(1), Some(byte).filter(|_| kind < 2));
+        }
+        let options = FORMS[form].options().malformed(malformed);
+        let read = |tuning, threads, input: Input| {
+            let read = read_with(&cpu().simd(level).threads(threads).tuning(tuning), input.options(options.clone()));
+            read.map(|(records, it)| (records, it.skipped, it.skipped_examples, it.read_as)).map_err(|error| error.to_string())
+        };
+        let plain = read(Tuning { no_fast_path: true, ..Tuning::default() }, 1, Input::bytes("in", &text));
+        prop_assert!(read(Tuning::default(), 1, Input::bytes("in", &text)) == plain, "fast: {}", String::from_utf8_lossy(&text));
+        let chunked = read(Tuning { chunk_bytes: Some(chunk_bytes), ..Tuning::default() }, threads, Input::reader("in", &text[..]));
+        prop_assert!(chunked == plain, "chunked: {}", String::from_utf8_lossy(&text));
+    }
+
+    #[test]
+    fn every_output_format_reads_back_to_the_same_records(lists in move_lists(), target in select(Target::ALL), has_moves: bool) {
+        let as_moves = ReadOptions::new().notation(Notation::Moves).base(0);
+        // The first list shows that the others are cell numbers, even those of two moves.
+        let text = "[0 1 2]\n".repeat(20) + &lists;
+        let records = read_with(&cpu(), Input::text(&text).options(as_moves.clone())).unwrap().0.split_off(20);
+        let encoder = Encoder::new(target, has_moves);
+        let (mut body, mut written) = (Vec::new(), Vec::new());
+        for (board, moves) in records {
+            let moves = moves.filter(|_| encoder.writes_moves);
+            if encoder.encode(board, moves.as_deref(), Some(board.outcome(tictally::Rules::Lines)), &mut body).is_ok() {
+                written.push((board, moves));
+            }
+        }
+        let file = [encoder.header(written.len() as u64), body].concat();
+        let options = match encoder.flags_to_read(&file) {
+            None => ReadOptions::new(),
+            Some("--format moves --base 0") => as_moves.format(tictally::Format::Moves),
+            Some("--notation moves --base 0") => as_moves,
+            Some("--columns moves --notation moves --base 0") => as_moves.columns("moves"),
+            Some(other) => panic!("unknown flags {other}"),
+        };
+        let read = read_with(&cpu(), Input::bytes("in", &file).options(options)).map(|it| it.0).map_err(|error| error.to_string());
+        prop_assert_eq!(read, Ok(written), "{}", String::from_utf8_lossy(&file));
+    }
+}

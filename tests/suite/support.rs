@@ -1,0 +1,80 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use tictally::unstable::{GpuTuning, Tuning, reference};
+use tictally::{Backend, Board, Device, Engine, Outcome, Rules, SimdLevel, Tally};
+
+/// The boards that a workgroup takes at a time.
+pub const TILE: usize = 4096;
+
+/// Writes past the test harness, which would hide the message of a test that passes.
+pub fn say_skipped(what: &str) {
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    writeln!(std::io::stderr(), "SKIPPED in {test}: {what}").unwrap();
+}
+
+/// Every adapter. `TICTALLY_TEST_APIS` makes it a failure to have none (`any`), or to lack one (`vulkan,gl`).
+pub fn adapters() -> Vec<Device> {
+    let devices = tictally::devices().unwrap();
+    for api in std::env::var("TICTALLY_TEST_APIS").unwrap_or_default().split_terminator(',') {
+        assert!(devices.iter().any(|it| api == "any" || it.api == api), "no adapter for {api}");
+    }
+    if devices.is_empty() {
+        say_skipped("the GPU checks, for want of an adapter");
+    }
+    devices
+}
+
+pub fn cpu() -> Engine {
+    Engine::new().backend(Backend::Cpu)
+}
+
+pub fn on_gpu(device: &Device, gpu: GpuTuning) -> Engine {
+    Engine::new().backend(Backend::Gpu).device(device.index).tuning(Tuning { gpu, ..Tuning::default() })
+}
+
+/// An engine for each instruction set and each adapter, with its name.
+pub fn engines() -> Vec<(String, Engine)> {
+    let levels = SimdLevel::available().into_iter().map(|level| (level.to_string(), cpu().simd(level)));
+    levels.chain(adapters().iter().map(|it| (it.to_string(), on_gpu(it, GpuTuning::default())))).collect()
+}
+
+/// The path of a public corpus, which is no part of the project and may be absent.
+pub fn corpus(name: &str) -> Option<PathBuf> {
+    let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/corpora").join(name);
+    if !path.exists() {
+        say_skipped(&format!("{name}, which is absent"));
+    }
+    path.exists().then_some(path)
+}
+
+/// Boards with very different numbers of each outcome, in a fixed, scrambled order.
+pub fn lopsided(count: usize) -> Vec<Board> {
+    let all: Vec<_> = tictally::unstable::Set::Boards.boards().collect();
+    let board = |i: usize| if i.is_multiple_of(3) { Board::new(0o007, 0o030) } else { all[i * 7919 % all.len()] };
+    (0..count).map(board).collect()
+}
+
+pub fn expected(boards: &[Board], rules: Rules) -> (Vec<Outcome>, Tally) {
+    let outcomes: Vec<_> = boards.iter().map(|&board| reference::judge(board, rules)).collect();
+    let tally = outcomes.iter().copied().collect();
+    (outcomes, tally)
+}
+
+/// The board that nine characters of `X`, `O` and `.` draw.
+pub fn board(cells: &str) -> Board {
+    let mask = |mark| cells.chars().enumerate().filter(|&(_, it)| it == mark).map(|(cell, _)| 1 << cell).sum();
+    Board::new(mask('X'), mask('O'))
+}
+
+/// A `.npy` file.
+pub fn npy(dtype: &str, shape: &str, items: &[u8]) -> Vec<u8> {
+    let header = format!("{:<117}\n", format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': {shape}, }}"));
+    [b"\x93NUMPY\x01\x00\x76\x00", header.as_bytes(), items].concat()
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
