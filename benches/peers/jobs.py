@@ -33,7 +33,7 @@ def fits_random_play(games: int, tally: Tally) -> bool:
     """Whether each count is within five standard deviations of its exact expectation."""
     return sum(tally) == games and all(
         abs(count - games * odds) <= 5 * math.sqrt(games * odds * (1 - odds))
-        for count, odds in zip(tally, RANDOM_PLAY_ODDS)
+        for count, odds in zip(tally, RANDOM_PLAY_ODDS, strict=True)
     )
 
 

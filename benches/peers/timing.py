@@ -60,7 +60,8 @@ def race(*contestants: Contestant) -> list[Speed]:
     deadline = time.perf_counter() + MIN_SECONDS
     while len(rounds) < MIN_ROUNDS or time.perf_counter() < deadline:
         rounds.append([time_once(contestant) for contestant in contestants])
-    return [Speed(c.name, c.records, c.size, statistics.median(times)) for c, times in zip(contestants, zip(*rounds))]
+    medians = map(statistics.median, zip(*rounds, strict=True))
+    return [Speed(c.name, c.records, c.size, median) for c, median in zip(contestants, medians, strict=True)]
 
 
 def time_once(contestant: Contestant) -> float:
