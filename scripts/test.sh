@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Runs the format check, clippy and every test, Python's too. It installs what is missing, and says so first.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# install WHAT APT-PACKAGES DNF-PACKAGES PACMAN-PACKAGES
+# shellcheck disable=SC2086  # Each list is split into its packages.
+install() {
+    local root=
+    ((EUID == 0)) || root=sudo
+    echo "Installing $1${root:+, with sudo}." >&2
+    if command -v apt-get >/dev/null; then
+        $root apt-get update -qq
+        $root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $2
+    elif command -v dnf >/dev/null; then
+        $root dnf install -y $3
+    elif command -v pacman >/dev/null; then
+        $root pacman -S --needed --noconfirm $4
+    else
+        echo "There is no apt-get, dnf or pacman here: install it yourself, and run this again." >&2
+        exit 2
+    fi
+}
+
+if ! cargo fmt --version >/dev/null 2>&1 || ! cargo clippy --version >/dev/null 2>&1; then
+    echo "Installing rustfmt and clippy." >&2
+    rustup component add rustfmt clippy
+fi
+"${PYTHON:-python3}" -c 'import ensurepip' 2>/dev/null || install "Python with venv" python3-venv python3 python
+command -v c++ >/dev/null || install "a C++ compiler, for the fuzz target" g++ gcc-c++ gcc
+
+devices=$(cargo run --locked -- devices --json)
+if [[ $devices == *'"adapters":[]'* ]]; then
+    install "Mesa's lavapipe, since there is no GPU adapter" \
+        "mesa-vulkan-drivers libvulkan1" "mesa-vulkan-drivers vulkan-loader" "vulkan-swrast vulkan-icd-loader"
+fi
+# Makes a missing adapter a failure, where plain `cargo test` skips.
+export TICTALLY_TEST_APIS=${TICTALLY_TEST_APIS:-any}
+
+cargo fmt --all --check
+cargo clippy --locked --workspace --all-targets -- --deny warnings
+cargo test --locked
+python/test.sh
