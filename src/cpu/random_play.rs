@@ -24,8 +24,8 @@ impl<S: Simd> RandomGames<S> {
         // From ranks among the empty cells to cells: step over each earlier move, latest first.
         for earlier in (0..8).rev() {
             let below = cells[earlier].cast_signed() - 1;
-            for later in earlier + 1..9 {
-                cells[later] -= cells[later].cast_signed().simd_gt(below).to_vector().to_bytes();
+            for later in &mut cells[earlier + 1..] {
+                *later -= later.cast_signed().simd_gt(below).to_vector().to_bytes();
             }
         }
 

@@ -10,7 +10,7 @@ pub const TILE: usize = 4096;
 /// Writes past the test harness, which would hide the message of a test that passes.
 pub fn say_skipped(what: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "SKIPPED in {test}: {what}").unwrap();
+    _ = writeln!(std::io::stderr(), "SKIPPED in {test}: {what}");
 }
 
 /// Every adapter. `TICTALLY_TEST_APIS` makes it a failure to have none (`any`), or to lack one (`vulkan,gl`).
