@@ -6,6 +6,7 @@
 mod judge;
 mod planes;
 mod play;
+mod policy_play;
 mod random_play;
 mod random_words;
 

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::planes::{Masks, Planes};
-use super::random_words::random_words;
+use super::random_words::{Fraction, random_words};
 use crate::game::Game;
 use crate::play::{CHOICES, Plan};
 use crate::simd::table;
@@ -73,16 +73,11 @@ impl<S: Simd> RandomGames<S> {
 /// 7 * 6 and 5 * 4 * 3 * 2 gives the same digits in three wide steps; narrow lanes split them.
 #[inline(always)]
 fn ranks<S: Simd>(simd: S, words: [[S::u32s; 2]; 4]) -> [S::u8s; 9] {
-    const LIMB: u32 = (1 << 22) - 1;
     let mut groups = [[S::u32s::splat(simd, 0); 4]; 3];
-    for (quarter, [low, high]) in words.into_iter().enumerate() {
-        // Limbs of 22 bits, least first, leave room for the product in 32.
-        let mut limbs = [(low << 2) & LIMB, ((high << 12) | (low >> 20)) & LIMB, high >> 10];
+    for (quarter, words) in words.into_iter().enumerate() {
+        let mut fraction = Fraction::<S>::new(words);
         for (group, radix) in groups.iter_mut().zip([9 * 8, 7 * 6, 5 * 4 * 3 * 2]) {
-            for limb in &mut limbs {
-                let product = *limb * radix + group[quarter];
-                (group[quarter], *limb) = (product >> 22, product & LIMB);
-            }
+            group[quarter] = fraction.take(S::u32s::splat(simd, radix));
         }
     }
     let [first_half, second_half] = halves::<S>(groups[0]);

@@ -1,4 +1,4 @@
-//! Threefry for a vector of consecutive games.
+//! Threefry for a vector of consecutive games, and the fractions that its words make.
 
 use fearless_simd::prelude::*;
 
@@ -45,5 +45,29 @@ fn round<S: Simd>(states: &mut [[S::u32s; 2]; 4], rotation: u32) {
     for [a, b] in states {
         *a += *b;
         *b = ((*b << rotation) | (*b >> (32 - rotation))) ^ *a;
+    }
+}
+
+/// A 64-bit fraction in each lane. Limbs of 22 bits, least first, leave room for a product in 32.
+#[derive(Clone, Copy)]
+pub struct Fraction<S: Simd>([S::u32s; 3]);
+
+impl<S: Simd> Fraction<S> {
+    const LIMB: u32 = (1 << 22) - 1;
+
+    #[inline(always)]
+    pub fn new([low, high]: [S::u32s; 2]) -> Self {
+        Self([(low << 2) & Self::LIMB, ((high << 12) | (low >> 20)) & Self::LIMB, high >> 10])
+    }
+
+    /// Multiplies by `radix`, and takes out the whole part.
+    #[inline(always)]
+    pub fn take(&mut self, radix: S::u32s) -> S::u32s {
+        let mut carry = S::u32s::splat(radix.token(), 0);
+        for limb in &mut self.0 {
+            let product = *limb * radix + carry;
+            (carry, *limb) = (product >> 22, product & Self::LIMB);
+        }
+        carry
     }
 }

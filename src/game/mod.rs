@@ -2,6 +2,7 @@
 
 mod board;
 mod key;
+mod lanes;
 mod moves;
 mod outcome;
 pub mod reference;
@@ -12,6 +13,7 @@ mod tally;
 
 pub use board::{ALL_CELLS, Board, LINES, Player, cells_of, has_line};
 pub use key::RecordKey;
+pub use lanes::lines_in_lanes;
 pub use moves::{Game, InTurn, Move, MoveLists, play_out};
 pub use outcome::Outcome;
 pub use rules::{Reason, Rules};

@@ -22,6 +22,9 @@ static TABLE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     table
 });
 
+/// The best moves alone, as the kernels look them up.
+pub static BEST_MOVES: LazyLock<Vec<u32>> = LazyLock::new(|| TABLE.iter().map(|entry| entry.best.into()).collect());
+
 fn negamax(board: Board, table: &mut [Entry]) -> u8 {
     let mut entry = table[board.key()];
     if entry.score != 0 {

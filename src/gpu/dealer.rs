@@ -8,7 +8,7 @@ use super::Gpu;
 use super::kernel::{Job, Kernel};
 use super::launch::Launcher;
 use crate::Result;
-use crate::game::{Board, Game, Player, Rules, Tally, solver};
+use crate::game::{Board, Game, Rules, Tally, solver};
 use crate::play::Plan;
 
 /// Windows resets a GPU that is busy for two seconds, so a submission aims far below that.
@@ -75,9 +75,7 @@ impl Dealer {
         let gpu = self.gpu;
         gpu.guarded(|| {
             if plan.has_perfect_moves() && !std::mem::replace(&mut self.is_solved, true) {
-                let best = |key| u32::from(solver::best_moves(Board::from_key(key), Player::X));
-                let table: Vec<u32> = (0..Board::KEYS).map(best).collect();
-                gpu.queue.write_buffer(&self.best_moves, 0, bytemuck::cast_slice(&table));
+                gpu.queue.write_buffer(&self.best_moves, 0, bytemuck::cast_slice(&solver::BEST_MOVES));
             }
             let kernel = Kernel::play(plan, games.is_some());
             let receipt = self.launcher.submit(gpu, gpu.encoder(), kernel, &self.best_moves, &Job::games(plan))?;
