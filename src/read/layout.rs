@@ -2,8 +2,10 @@
 
 use super::MAX_RECORD_BYTES;
 use super::array::Array;
+use super::fast::after_late_closer;
 use super::fault::Fault;
-use super::framing::{Frame, Framed, Framing, Next};
+use super::framing::json::Shape;
+use super::framing::{Frame, Framed, Framing, Json, Next};
 use super::input::Malformed;
 use super::notation::{Coding, Record};
 use super::text::{first_line, line_start, plural};
@@ -126,11 +128,23 @@ impl TextLayout {
                 }
             }
         }
-        let mut at = 0;
+        let mut at = self.late_json_value(text).unwrap_or(0);
         while let Some((_, length)) = text.get(at).and_then(|_| self.frame(&text[at..], Next::Unread)) {
             at += length;
         }
         at
+    }
+
+    /// Where a value starts near the end of `text`, if that is JSON whose lines do not tell.
+    fn late_json_value(&self, text: &[u8]) -> Option<usize> {
+        match self.framing {
+            Framing::Json(Json { shape: Shape::Values, .. }) => after_late_closer(text, b'}'),
+            Framing::Json(Json { shape: Shape::Array, .. }) => {
+                let item = text[after_late_closer(text, b',')?..].trim_ascii_start();
+                (!item.is_empty()).then_some(text.len() - item.len())
+            }
+            _ => None,
+        }
     }
 
     fn may_hide_boards_in_blank_lines(&self) -> bool {

@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use super::batch::{Batch, MALFORMED, Records};
-use super::fast::{Cursor, Shapes};
+use super::fast::{Cursor, Rows, Shapes};
 use super::fault::{Fault, FaultKind, Place};
 use super::framing::{Frame, Next};
 use super::input::Malformed;
@@ -49,6 +49,7 @@ pub struct Parser<'a> {
     layout: &'a Layout,
     batch: Batch,
     shapes: Option<Shapes>,
+    rows: Option<Rows>,
 }
 
 impl<'a> Parser<'a> {
@@ -60,7 +61,8 @@ impl<'a> Parser<'a> {
             moves: (keeps_moves && layout.has_moves()).then(Default::default),
             labels: text.is_some_and(|text| text.framing.has_label()).then(Vec::new),
         };
-        Self { layout, batch, shapes: text.zip(fast_path).map(|(text, level)| Shapes::new(text, level)) }
+        let rows = fast_path.filter(|_| text.is_none()).map(Rows::new);
+        Self { layout, batch, rows, shapes: text.zip(fast_path).map(|(text, level)| Shapes::new(text, level)) }
     }
 
     /// Reads `chunk`.
@@ -94,7 +96,9 @@ impl<'a> Parser<'a> {
             Body::Text(text) => {
                 self.parse_text(text, chunk, if is_last { Next::Nothing } else { Next::Record }, on_record)
             }
-            Body::Array(array) => array.parse(chunk, self.layout.malformed, &mut self.batch, on_record),
+            Body::Array(array) => {
+                array.parse(chunk, self.layout.malformed, self.rows.as_mut(), &mut self.batch, on_record)
+            }
         }
     }
 

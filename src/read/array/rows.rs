@@ -3,11 +3,14 @@
 use std::borrow::Cow;
 use std::io::{self, Read};
 
+use fearless_simd::dispatch;
+
 use super::Array;
 use super::header::Dtype;
 use crate::RecordError;
 use crate::game::{Board, Move, Player, play_out};
 use crate::read::batch::Batch;
+use crate::read::fast::Rows;
 use crate::read::fault::Place;
 use crate::read::input::Malformed;
 use crate::read::notation::{CellCoding, Coding, Marks, Record};
@@ -19,16 +22,19 @@ const BLOCK_ROWS: usize = 256;
 
 impl Dtype {
     /// Replaces `values` with the items in `bytes`.
+    #[inline(always)]
     fn decode(self, bytes: &[u8], values: &mut Vec<f64>) {
         macro_rules! decode {
             ($type:ty, $convert:expr) => {{
-                let from_bytes = |&item| {
+                let from_bytes = |&item: &[u8; size_of::<$type>()]| {
                     if self.is_big_endian { <$type>::from_be_bytes(item) } else { <$type>::from_le_bytes(item) }
                 };
-                values.extend(bytes.as_chunks().0.iter().map(from_bytes).map($convert))
+                for (value, item) in values.iter_mut().zip(bytes.as_chunks().0) {
+                    *value = $convert(from_bytes(item));
+                }
             }};
         }
-        values.clear();
+        values.resize(bytes.len() / self.bytes, 0.0);
         match (self.kind, self.bytes) {
             (b'i', 1) => decode!(i8, f64::from),
             (b'i', 2) => decode!(i16, f64::from),
@@ -63,12 +69,20 @@ impl Array {
         &self,
         chunk: &[u8],
         malformed: Malformed,
+        mut fast_path: Option<&mut Rows>,
         batch: &mut Batch,
         mut on_record: impl FnMut(u64) -> bool,
     ) -> ChunkSummary {
         let mut summary = ChunkSummary::default();
         let (mut values, mut moves) = (Vec::new(), Vec::new());
         for block in chunk.chunks(BLOCK_ROWS * self.row_bytes()) {
+            if let Some((rows, coding)) = fast_path.as_mut().zip(self.coding.as_ref()) {
+                dispatch!(rows.level(), _ => self.header.dtype.decode(block, &mut values));
+                if rows.read(coding, &values[..values.len() / self.width * self.width], self.width, batch) {
+                    summary.end.line += (values.len() / self.width) as u64;
+                    continue;
+                }
+            }
             self.header.dtype.decode(block, &mut values);
             for (row, bytes) in values.chunks_exact(self.width).zip(block.chunks_exact(self.row_bytes())) {
                 let (line, before) = (summary.end.line, batch.boards.len());

@@ -1,4 +1,4 @@
-//! The fast path for text.
+//! The fast paths: `rows` for arrays, and this one for text.
 //!
 //! A corpus has few shapes: its records differ in their marks and digits, and little else. When the
 //! plain parser has read a record, [`Shapes::learn`] notes which bytes held its cells or moves and
@@ -8,11 +8,15 @@
 
 mod learn;
 mod moves;
+mod nesting;
+mod rows;
 mod scan;
 mod shape;
 
 use fearless_simd::{Level, dispatch};
 
+pub use self::nesting::after_late_closer;
+pub use self::rows::Rows;
 pub use self::scan::Cursor;
 use self::scan::Scratch;
 use self::shape::{Ending, Shape};

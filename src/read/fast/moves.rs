@@ -5,7 +5,7 @@ use fearless_simd::{u8x16, u16x8};
 
 use super::scan::{BLOCK_BYTES, Window};
 use super::shape::Moves;
-use crate::game::{ALL_CELLS, Board, InTurn, MoveLists, play_out};
+use crate::game::{ALL_CELLS, Board, InTurn, MoveLists, lines_in_lanes, play_out};
 use crate::simd::table;
 
 /// Move lists of one to nine moves in turn.
@@ -26,6 +26,15 @@ impl Gathered {
         let (row, column) = (window[usize::from(moves.last[0])], window[usize::from(moves.last[1])]);
         self.earlier[index % BLOCK_BYTES] = (lanes | u8x16::simd_from(lanes.token(), moves.unused)).to_array();
         self.last[index % BLOCK_BYTES] = (u32::from(row) * moves.weight + u32::from(column)).wrapping_add(moves.bias);
+    }
+
+    /// The same from the first `count` of sixteen `cells`.
+    #[inline(always)]
+    pub fn set_cells<S: Simd>(&mut self, simd: S, index: usize, cells: &[u8], count: usize) {
+        let is_earlier = u8x16::from_fn(simd, |turn| turn as u8 + 1).simd_lt(count as u8);
+        let earlier = is_earlier.select(u8x16::from_slice(simd, cells), u8x16::splat(simd, 9));
+        self.earlier[index % BLOCK_BYTES] = u8x16::splat(simd, 0).zip_low(earlier).to_array();
+        self.last[index % BLOCK_BYTES] = (256 * count + 16 * ((count - 1) % 2)) as u32 + u32::from(cells[count - 1]);
     }
 
     /// Sets the first `count` of `boards`, and adds the moves to `lists` if they are kept.
@@ -51,7 +60,7 @@ impl Gathered {
             // A line stays a line, so if there was none before the last move there never was.
             let taken = ((board | (board >> 16)) & u32::from(ALL_CELLS)).count_ones();
             let repeats = taken ^ (last >> 8);
-            let mut illegal = (repeats | lines::<S>(before_last)).simd_ne(0).to_bitmask();
+            let mut illegal = (repeats | lines_in_lanes::<S>(before_last)).simd_ne(0).to_bitmask();
             while illegal != 0 {
                 let index = first + illegal.trailing_zeros() as usize;
                 if index < count {
@@ -101,14 +110,4 @@ fn bits<S: Simd>(simd: S, bytes: &[u8], index: usize) -> S::u32s {
 fn fold<S: Simd>(a: S::u32s, b: S::u32s) -> S::u32s {
     let (even, odd) = a.deinterleave(b);
     even | odd
-}
-
-/// Not zero where either player has a line.
-#[inline(always)]
-fn lines<S: Simd>(boards: S::u32s) -> S::u32s {
-    let masks: S::u16s = boards.bitcast();
-    let rows = masks & (masks >> 1) & (masks >> 2) & 0o111;
-    let columns = masks & (masks >> 3) & (masks >> 6);
-    let diagonals = (masks >> 4) & ((masks & (masks >> 8)) | ((masks >> 2) & (masks >> 6))) & 1;
-    (rows | columns | diagonals).bitcast()
 }

@@ -23,8 +23,8 @@ pub type Window = [u8; MAX_BYTES];
 pub struct Scratch {
     /// The offsets in the block of the byte that ends records, with room to overshoot.
     closers: [u16; BLOCK_BYTES + 64],
-    boards: [Board; BLOCK_BYTES],
-    moves: Gathered,
+    pub boards: [Board; BLOCK_BYTES],
+    pub moves: Gathered,
 }
 
 impl Scratch {

@@ -4,11 +4,11 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 use tictally::unstable::{Encoder, Target, Tuning};
-use tictally::{Input, Malformed, Notation, ReadOptions, SimdLevel};
+use tictally::{Game, Input, Malformed, Notation, ReadOptions, SimdLevel};
 
 use super::forms::{FORMS, sample_games};
 use super::read_with;
-use crate::support::cpu;
+use crate::support::{cpu, npy};
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Config::default() }
@@ -56,6 +56,32 @@ proptest! {
         prop_assert!(read(Tuning::default(), 1, Input::bytes("in", &text)) == plain, "fast: {}", String::from_utf8_lossy(&text));
         let chunked = read(Tuning { chunk_bytes: Some(chunk_bytes), ..Tuning::default() }, threads, Input::reader("in", &text[..]));
         prop_assert!(chunked == plain, "chunked: {}", String::from_utf8_lossy(&text));
+    }
+
+    #[test]
+    fn arrays_read_the_same_on_the_fast_path(
+        seed in 0..1000u64,
+        has_moves: bool,
+        edits in prop::collection::vec((any::<Index>(), select(&[-1.0, -0.0, 0.5, 1.0, 2.0, 8.0, 9.0, 264.0, f32::NAN][..])), 0..4),
+        malformed in select(Malformed::ALL),
+        level in select(SimdLevel::available()),
+    ) {
+        let item = |game: &Game, at: usize| match game.moves() {
+            moves if has_moves => moves.get(at).map_or(-1.0, |&cell| f32::from(cell)),
+            _ => f32::from(game.board().x >> at & 1) - f32::from(game.board().o >> at & 1),
+        };
+        let mut items: Vec<f32> = sample_games(300, seed).iter().flat_map(|game| (0..9).map(|at| item(game, at))).collect();
+        for (place, value) in edits {
+            *place.get_mut(&mut items) = value;
+        }
+        let file = npy("<f4", "(300, 9)", bytemuck::cast_slice(&items));
+        let options = if has_moves { ReadOptions::new() } else { ReadOptions::new().cells(1, -1, 0) }.malformed(malformed);
+        let read = |no_fast_path| {
+            let engine = cpu().simd(level).tuning(Tuning { no_fast_path, ..Tuning::default() });
+            let read = read_with(&engine, Input::bytes("in", &file).options(options.clone()));
+            read.map(|(records, it)| (records, it.skipped_examples)).map_err(|error| error.to_string())
+        };
+        prop_assert!(read(false) == read(true));
     }
 
     #[test]
