@@ -74,6 +74,7 @@ pub struct ReadOptions {
     pub(crate) header: Option<bool>,
     pub(crate) malformed: Malformed,
     pub(crate) label: Option<String>,
+    pub(crate) is_list: bool,
 }
 
 impl ReadOptions {
@@ -126,6 +127,12 @@ impl ReadOptions {
     #[doc(hidden)]
     pub fn label(self, column: impl Into<String>) -> Self {
         Self { label: Some(column.into()), ..self }
+    }
+
+    /// For a program's list, written as a JSON value a line: each line is then one record, whatever it holds.
+    #[doc(hidden)]
+    pub fn list(self) -> Self {
+        Self { notation: self.wanted_notation(), is_list: true, ..self }.format(Format::Json).header(false)
     }
 
     pub(super) fn check(&self) -> Result<()> {

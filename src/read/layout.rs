@@ -160,6 +160,14 @@ pub fn is_remark(line: &[u8]) -> bool {
         [b'#' | b'%', b'x' | b'X' | b'o' | b'O' | b'.' | b'_' | b',' | b'|', rest @ ..] => {
             rest.iter().take(2).any(|byte| byte.is_ascii_alphabetic() && !b"xobXOB".contains(byte))
         }
+        // As in `#1,XO.X..O..`: a numbered record.
+        [b'#', b'0'..=b'9', rest @ ..] => {
+            !rest.iter().find(|byte| !byte.is_ascii_digit()).is_some_and(|byte| b",;|\t".contains(byte))
+        }
+        // As in `##X#O####`: a mark for empty cells that is not read.
+        [b'#', rest @ ..] if rest.contains(&b'#') && rest.iter().all(|byte| b"#xXoO ".contains(byte)) => {
+            !rest.iter().any(u8::is_ascii_alphabetic)
+        }
         [b'#' | b'%', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => true,
         _ => line.eq_ignore_ascii_case(b"end"),
     }

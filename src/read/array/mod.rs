@@ -45,7 +45,8 @@ pub fn open<'a>(
     let (rows, width) = match header.shape[..] {
         [rows, 2] if is_packed => (rows, 2),
         [rows, width @ 1..=1024] if wants_moves => (rows, width as usize),
-        [rows, 9] | [rows, 3, 3] => (rows, 9),
+        [rows, 9] => (rows, 9),
+        [rows, 3, 3] if !wants_moves => (rows, 9),
         [9] | [3, 3] => (1, 9),
         [0] => (0, 9),
         _ => {

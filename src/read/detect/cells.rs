@@ -54,7 +54,10 @@ pub fn guess_cells(records: &Records, options: &ReadOptions) -> Guess {
     let coding = CellCoding { marks: guess_letters(&boards), spaces };
     let fit = boards.iter().filter(|cells| coding.board(cells).is_ok()).count();
     // Digits alone are no letters, unless other records show them to be empty cells.
-    Guess::new(Coding::Cells(coding), records, if lettered == 0 { fit.saturating_sub(numeric.len()) } else { fit })
+    let fit = if lettered == 0 { fit.saturating_sub(numeric.len()) } else { fit };
+    let types_zero = coding.role(b"0") == Some(1) && boards.iter().flatten().any(|cell| *cell == b"0");
+    let notes = types_zero.then(|| "0 taken for a typed O, not for an empty cell".into()).into_iter().collect();
+    Guess { notes, ..Guess::new(Coding::Cells(coding), records, fit) }
 }
 
 fn guess_letters(boards: &[[&[u8]; 9]]) -> Marks {

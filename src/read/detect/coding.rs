@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::cells::guess_cells;
 use super::moves::guess_moves;
-use crate::game::Rules;
+use crate::game::{Board, Rules};
 use crate::read::input::{Notation, ReadOptions};
 use crate::read::notation::cell_spelling::Spaces;
 use crate::read::notation::{CellCoding, Coding, Marks, Record, unescaped};
@@ -52,13 +52,16 @@ impl Guess {
         matches!(self.coding, Coding::Cells(CellCoding { spaces: Spaces::Cells, .. }))
     }
 
-    /// How many different records of these can be read, and how many of them no legal game reaches.
+    /// The board of the record that is made of `fields`, if it can be read.
+    pub fn board(&self, fields: &[&[u8]]) -> Option<Board> {
+        let mut record = Record { fields: fields.to_vec(), ..Record::default() };
+        self.coding.read(&mut record).ok().map(|()| record.board)
+    }
+
+    /// How many different records of these there are, and how many of them no legal game reaches.
     pub fn distinct_and_unreachable(&self, records: &Records) -> (usize, usize) {
         let read = |fields: &Vec<&[u8]>| {
-            let mut record = Record { fields: fields.clone(), ..Record::default() };
-            let is_reachable =
-                self.coding.read(&mut record).is_ok() && record.board.why_invalid(Rules::AnyFirst).is_none();
-            (fields.join(&b','), is_reachable)
+            (fields.join(&b','), self.board(fields).is_some_and(|board| board.why_invalid(Rules::AnyFirst).is_none()))
         };
         let distinct: HashSet<_> = records.iter().map(read).collect();
         (distinct.len(), distinct.iter().filter(|(_, is_reachable)| !is_reachable).count())

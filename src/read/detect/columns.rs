@@ -35,11 +35,40 @@ pub fn choose(sheet: &Sheet, options: &ReadOptions) -> Result<Option<Fit>, Strin
             let mut fits =
                 if sheet.width() <= MAX_WIDTH { Finder { sheet, options, label, series }.fits() } else { Vec::new() };
             let Some(best) = fits.iter().map(|fit| fit.hint).min() else { return Ok(None) };
+            refuse_moves_of_another_kind(sheet, &fits)?;
             fits.retain(|fit| fit.hint == best);
             fits.swap_remove(pick_one(sheet, &fits)?).columns
         }
     };
     Ok(Some(Fit { guess: sheet.guess(&columns, SAMPLE_RECORDS, options), columns, hint: Hint::Nothing }))
+}
+
+/// A game's moves go before its board, but a name such as `actions` may also list the moves that are open, or one
+/// player's. Those do not fill the cells that the board beside them shows.
+fn refuse_moves_of_another_kind(sheet: &Sheet, fits: &[Fit]) -> Result<(), String> {
+    let moves = fits.iter().find(|fit| fit.hint == Hint::Moves && fit.columns.len() == 1 && !fit.guess.is_boards());
+    let Some(moves) = moves else { return Ok(()) };
+    let taken = |fit: &Fit| -> Vec<_> {
+        let records = sheet.records(&fit.columns, TRIAL_ROWS);
+        records.iter().map(|fields| fit.guess.board(fields).map(|board| board.x | board.o)).collect()
+    };
+    let is_plainly_named = sheet.names[moves.columns[0]].eq_ignore_ascii_case("moves");
+    let is_contradicted_by = |board: &&Fit| {
+        let both: Vec<_> = taken(moves).into_iter().zip(taken(board)).filter_map(|(a, b)| a.zip(b)).collect();
+        let differ = |&&(played, shown): &&(u16, u16)| {
+            shown != 0 && played != shown && (!is_plainly_named || played & shown == 0)
+        };
+        2 * both.iter().filter(differ).count() > both.len()
+    };
+    let boards: Vec<_> = fits.iter().filter(|fit| fit.guess.is_boards()).collect();
+    match boards.first().filter(|_| boards.iter().all(is_contradicted_by)) {
+        Some(board) => Err(format!(
+            "its moves do not lead to its boards: pick one with --columns {} or --columns {}",
+            sheet.spec(&board.columns),
+            sheet.spec(&moves.columns)
+        )),
+        None => Ok(()),
+    }
 }
 
 /// The index of the one fit whose boards are clearly more often reachable than the others'.
@@ -110,6 +139,11 @@ impl Finder<'_, '_> {
         rows > 3 && 10 * steps.count() >= 9 * (rows - 1)
     }
 
+    /// Whether no value is longer than a count or one move.
+    fn is_tiny(&self, column: usize) -> bool {
+        self.values(column).all(|value| value.len() < 2)
+    }
+
     fn is_in_series(&self, column: usize) -> bool {
         self.series.iter().any(|series| series.contains(&column))
     }
@@ -141,8 +175,7 @@ impl Finder<'_, '_> {
 
     fn whole_records(&self, column: usize) -> Option<Fit> {
         let hint = self.hint(column);
-        let is_tiny = self.values(column).all(|value| value.len() < 2);
-        if Some(column) == self.label || self.is_index(column) || (is_tiny && hint != Hint::Moves) {
+        if Some(column) == self.label || self.is_index(column) || self.is_tiny(column) {
             return None;
         }
         let fit = self.fit(column..column + 1, hint);
@@ -151,12 +184,9 @@ impl Finder<'_, '_> {
             let (distinct, unreachable) =
                 fit.guess.distinct_and_unreachable(&self.sheet.records(&fit.columns, TRIAL_ROWS));
             let is_numbers = self.is_mostly(column, |value| number(value).is_some());
-            fit.guess.most_moves > 1
-                && hint != Hint::Label
-                && (!is_numbers || (fit.guess.most_moves > 4 && 2 * unreachable <= distinct))
+            hint != Hint::Label && (!is_numbers || (fit.guess.most_moves > 4 && 2 * unreachable <= distinct))
         };
-        let is_all_blank = self.values(column).all(|value| value.iter().all(u8::is_ascii_whitespace));
-        let is_fit = if fit.guess.is_boards() { !is_all_blank } else { hint == Hint::Moves || is_plausible() };
+        let is_fit = fit.guess.is_boards() || (fit.guess.most_moves > 1 && (hint == Hint::Moves || is_plausible()));
         (fit.guess.fits_most() && is_fit).then_some(fit)
     }
 
@@ -205,7 +235,16 @@ impl Finder<'_, '_> {
             [Style::Numbers, Style::Pairs, Style::Squares].into_iter().any(&mut spells)
         };
         let runs = self.runs(|column| self.is_mostly(column, is_move));
-        let mut fits: Vec<_> = self.series_in(&runs).map(|series| self.fit(series.clone(), Hint::Moves)).collect();
+        let mut series: Vec<_> = self.series_in(&runs).cloned().collect();
+        // In `X1,O1,X2` each player's moves are numbered apart.
+        series.sort_by_key(Vec::len);
+        if let [o, x] = &series[..]
+            && (x.len(), o.len()) == (5, 4)
+            && (0..4).all(|turn| x[turn] < o[turn] && o[turn] < x[turn + 1])
+        {
+            series = vec![(0..9).map(|turn| [x, o][turn % 2][turn / 2]).collect()];
+        }
+        let mut fits: Vec<_> = series.into_iter().map(|series| self.fit(series, Hint::Moves)).collect();
         for run in runs.iter().filter(|&run| !run.clone().any(|column| self.is_in_series(column))).cloned() {
             // Digits next door may be part of the list, cut off by the wrong delimiter or by damage.
             let is_apart = |column: usize| {
@@ -216,9 +255,11 @@ impl Finder<'_, '_> {
             };
             let is_whole = is_apart(run.start.wrapping_sub(1)) && is_apart(run.end);
             let has_names = !self.sheet.names[run.start].is_empty();
+            let is_result = |value| names::is_result(value) || matches!(value, b"X" | b"O");
+            let is_before_result = self.values(run.end).all(is_result);
             if is_whole && run.len() >= 9 {
                 fits.extend((run.start..=run.end - 9).map(|first| self.fit(first..first + 9, Hint::Nothing)));
-            } else if is_whole && run.len() > 4 && (has_names || self.sheet.rows.len() > 2) {
+            } else if is_whole && run.len() > 4 && (has_names || self.sheet.rows.len() > 2 || is_before_result) {
                 fits.push(self.fit(run, Hint::Nothing));
             }
         }
@@ -229,7 +270,8 @@ impl Finder<'_, '_> {
     /// Columns that were meant to be the records though most cannot be read, so that the parser can say why.
     fn damaged(&self) -> Option<Fit> {
         let width = self.sheet.width();
-        let named = (0..width).filter(|&column| self.hint(column) <= Hint::Board && !self.is_in_series(column));
+        let is_count = |column| self.values(column).any(|value| number(value).is_some()) && self.is_tiny(column);
+        let named = (0..width).filter(|&it| self.hint(it) <= Hint::Board && !self.is_in_series(it) && !is_count(it));
         if let Some(column) = named.min_by_key(|&column| self.hint(column)) {
             return Some(self.fit(column..column + 1, Hint::Nothing));
         }

@@ -4,6 +4,7 @@ use super::headings::Preamble;
 use super::{Candidate, SAMPLE_RECORDS, Sample};
 use crate::read::framing::{Framing, Grid};
 use crate::read::input::Notation;
+use crate::read::notation::cell_spelling::is_rule;
 use crate::read::text::{self, lines};
 
 pub(super) fn read_as_grid(sample: Sample, preamble: &Preamble) -> Candidate {
@@ -37,4 +38,26 @@ pub(super) fn read_as_grid(sample: Sample, preamble: &Preamble) -> Candidate {
         grid.space_rows |= is_bare && best.guess.has_space_cells() && !start.contains(&&b"   "[..]);
     }
     best
+}
+
+/// Refuses the drawings whose padding would read as empty cells, and so make three boards of one.
+pub(super) fn refuse_padded_grids(sample: Sample) -> Result<(), String> {
+    let start: Vec<_> = lines(sample.text).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty()).take(7).collect();
+    let is_spacer = |line: &[u8]| text::words(line).all(|word| word == b"|" || word == "│".as_bytes());
+    let is_underlined = |line: &[u8]| matches!(line, [b'_', _, b'_', b'|', b'_', _, b'_', b'|', b'_', _, b'_']);
+    match start[..] {
+        [a, row, b, rule, c, _, d]
+            if is_rule(rule, true) && !is_rule(row, true) && [a, b, c, d].into_iter().all(is_spacer) =>
+        {
+            Err("each row of this grid seems to have a spacer line above and below it: remove those, \
+                 or give --format grid if every three lines are a board"
+                .into())
+        }
+        [top, middle, _, ..] if is_underlined(top) && is_underlined(middle) => {
+            Err("the cells of this grid seem to be underlined: replace each `_` with a space, \
+                 or give --format line if every line is a board"
+                .into())
+        }
+        _ => Ok(()),
+    }
 }

@@ -84,9 +84,12 @@ fn is_word(token: &[u8]) -> bool {
 /// Whether `token` is mostly marks, as a board is even when it is damaged.
 fn is_mostly_marks(token: &[u8]) -> bool {
     let count = |bytes: &[u8]| token.iter().filter(|byte| bytes.contains(byte)).count();
-    token.len() >= 5
-        && 5 * count(b"xXoO._-/| ") >= 3 * token.len()
-        && (count(b"xXoO") > 2 || count(b"._") > 1 || token.len() == 9)
+    let (is_nine, x_and_o) = (token.len() == 9, count(b"xXoO"));
+    let is_usual = token.len() >= 5 && 5 * count(b"xXoO._-/| ") >= 3 * token.len();
+    let others = token.len() - count(b"xXoOaAbBeE._-?/|, ") - if is_nine { count(b"0123456789") } else { 0 };
+    (is_usual && (x_and_o > 2 || count(b"._") > 1 || is_nine))
+        || (is_nine && (x_and_o > 3 || count(b"xXoObB") > 5))
+        || (token.len() >= 9 && others < 2 && count(b"xXoOaAbB") > 0)
 }
 
 /// Whether a trimmed line is prose or its underline, and no damaged record.
@@ -103,8 +106,10 @@ pub fn is_title(line: &[u8]) -> bool {
     let counts_things = tokens.iter().any(|token| text::is_one_of(token, &["games", "boards", "positions", "records"]));
     let starts_as_data = matches!(line, [b'[' | b'{', ..] | [b'(', b'0'..=b'9', ..])
         || (words == 1 && !counts_things && line[0].is_ascii_digit());
+    let ends_as_data = matches!(line, [.., b'}' | b']']) && (line.ends_with(b"]]") || line.contains(&b'"'));
     let has_bars = text::count(line, b'|') + text::count(line, 0xE2) == 2 && words == 1;
-    words > 0 && data <= 2 * words && !starts_as_data && !has_bars && !tokens.iter().any(|token| is_mostly_marks(token))
+    let is_record = starts_as_data || ends_as_data || has_bars || tokens.iter().any(|token| is_mostly_marks(token));
+    words > 0 && data <= 2 * words && !is_record
 }
 
 /// Whether the fields of `row` name the columns of the rows `below`.
@@ -113,10 +118,11 @@ pub fn is_header(row: &[&[u8]], below: &[Vec<&[u8]>]) -> bool {
     let named: Vec<&[u8]> = fields.iter().copied().filter(|field| !field.is_empty()).collect();
     let is_distinct =
         |fields: &[&[u8]]| fields.iter().enumerate().all(|(i, it)| !it.is_empty() && !fields[..i].contains(it));
+    // The row itself recurs where logs were appended.
+    let others = || below.iter().filter(|other| *other != row);
     let names_nine_cells = |(start, nine): (usize, &[&[u8]])| {
-        // The row itself recurs where logs were appended.
-        let others = below.iter().filter(|other| *other != row);
-        let mut values: Vec<&[u8]> = others.flat_map(|row| row.iter().skip(start).take(9)).map(|it| bare(it)).collect();
+        let mut values: Vec<&[u8]> =
+            others().flat_map(|row| row.iter().skip(start).take(9)).map(|it| bare(it)).collect();
         let has_letters = values.iter().any(|value| matches!(Mark::of(value), Some(Mark::Letter(_))));
         values.sort();
         values.dedup();
@@ -127,9 +133,11 @@ pub fn is_header(row: &[&[u8]], below: &[Vec<&[u8]>]) -> bool {
             .any(|field| field.iter().any(u8::is_ascii_alphabetic) && field.len() > 1 && !names::is_result(field));
         let has_marks = nine.iter().any(|field| matches!(Mark::of(field), Some(Mark::Letter(b'x' | b'o'))));
         let is_above_cells = (1..=3).contains(&values.len()) || (has_letters && values.len() < 8);
+        let is_above_floats = !nine[0].contains(&b'.') && values.iter().any(|value| value.ends_with(b".0"));
         is_distinct(nine)
             && !has_marks
-            && (is_above_cells || (counts && (has_letters || is_beside_word || fields[0].is_empty())))
+            && (is_above_cells
+                || (counts && (has_letters || is_beside_word || is_above_floats || fields[0].is_empty())))
     };
     if fields.windows(9).enumerate().take(8).any(names_nine_cells) {
         return true;
@@ -147,7 +155,10 @@ pub fn is_header(row: &[&[u8]], below: &[Vec<&[u8]>]) -> bool {
             || field.starts_with(b"[")
     };
     let is_known = |field: &&[u8]| names::hint(&String::from_utf8_lossy(field)) != Hint::Nothing;
-    let is_move = |field: &[u8]| matches!(field, [b'a'..=b'c' | b'x' | b'o' | b'X' | b'O', b'0'..=b'9' | b'(', ..]);
+    // `X1,O1,X2` names columns, unless the moves below start with a letter too.
+    let is_lettered = |field: &[u8]| matches!(field, [b'a'..=b'c' | b'x' | b'o' | b'X' | b'O', b'0'..=b'9' | b'(', ..]);
+    let is_above_plain_moves = others().next().is_some() && !others().flatten().any(|it| is_lettered(bare(it)));
+    let is_move = |field: &[u8]| is_lettered(field) && !(is_above_plain_moves && field.len() == 2 && named.len() > 4);
     // Too few fields to be a board, `a,b` is a header.
     let is_mark = |field: &[u8]| Mark::of(field).is_some() && (fields.len() > 2 || !b"abeABE".contains(&field[0]));
     let marks = named.iter().filter(|field| is_mark(field) || is_move(field)).count();

@@ -60,7 +60,9 @@ pub fn read_as_array(sample: Sample, preamble: &Preamble) -> Result<Option<Candi
 }
 
 pub fn read_as_json(sample: Sample, preamble: &Preamble) -> Result<Candidate, String> {
-    if let Some(array) = read_as_array(sample, preamble)? {
+    if sample.options.is_list {
+        return read_with(sample, preamble, Shape::Lines);
+    } else if let Some(array) = read_as_array(sample, preamble)? {
         return Ok(array);
     }
     let text = first_value(sample, preamble);

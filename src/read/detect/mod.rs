@@ -18,13 +18,14 @@ mod table;
 pub use coding::guess_coding;
 
 use self::coding::Guess;
-use self::grid::read_as_grid;
+use self::grid::{read_as_grid, refuse_padded_grids};
 use self::headings::Preamble;
 use super::framing::{Frame, Framing, Next};
 use super::input::{Format, Malformed, Notation, ReadOptions};
 use super::layout::{Body, Layout, TextLayout, is_remark};
 use super::notation::Record;
 use super::text::{self, first_line, lines};
+use crate::game::Board;
 
 /// The most records that detection looks at.
 const SAMPLE_RECORDS: usize = 1000;
@@ -88,7 +89,7 @@ pub fn text_layout(head: &[u8], is_whole: bool, options: &ReadOptions) -> Result
     let sample = Sample { text: head, next: if is_whole { Next::Nothing } else { Next::Unread }, options };
     let (Candidate { framing, guess, preamble }, announced) = match below_a_count(sample) {
         Some((candidate, count)) => (candidate, Some(count)),
-        None => (choose(sample)?, None),
+        None => (choose_without_loss(sample)?, None),
     };
     if options.label.is_some() && !framing.has_label() {
         return Err("--label needs a table or JSON objects, and this has neither: drop it".into());
@@ -139,6 +140,35 @@ fn below_a_count(sample: Sample) -> Option<(Candidate, u64)> {
     Some((below, count))
 }
 
+/// The best reading, taken again from further up if it passed over a line that turns out to be a record.
+fn choose_without_loss(sample: Sample) -> Result<Candidate, String> {
+    let candidate = choose(sample)?;
+    let (above, below) = sample.text.split_at(candidate.preamble.length);
+    let is_whole_record = |line: &[u8]| {
+        let mut record = Record::default();
+        let is_read =
+            candidate.framing.split(line, &mut record).and_then(|()| candidate.guess.coding.read(&mut record)).is_ok();
+        // Names such as `0,1,2` or `a1,a2,a3` read as a move to each column.
+        is_read && record.board != Board::default() && (record.moves.is_empty() || record.fields.len() == 1)
+    };
+    let is_end_of_record = |line: &[u8]| {
+        let ends_in_it = |other: &[u8]| other.trim_ascii().strip_suffix(line).is_some_and(|rest| rest.len() > 3);
+        candidate.preamble.header.is_none() && lines(below).take(SAMPLE_RECORDS).any(ends_in_it)
+    };
+    let is_record = |line: &&[u8]| {
+        let trimmed = line.trim_ascii();
+        trimmed.len() > 1 && !is_remark(trimmed) && (is_whole_record(line) || is_end_of_record(trimmed))
+    };
+    let Some(lost) = lines(above).find(is_record).filter(|_| sample.options.header.is_none()) else {
+        return Ok(candidate);
+    };
+    let (start, options) = (text::offset_in(sample.text, lost), sample.options.clone().header(false));
+    let mut again = choose(Sample { options: &options, ..sample.after(start) })?;
+    again.preamble.length += start;
+    again.preamble.titles.splice(..0, Preamble::while_lines(&above[..start], |_| true).titles);
+    Ok(again)
+}
+
 fn choose(sample: Sample) -> Result<Candidate, String> {
     let options = sample.options;
     let titles = Preamble::of_titles(sample);
@@ -155,7 +185,7 @@ fn choose(sample: Sample) -> Result<Candidate, String> {
         Some(Format::Table) => return table::read_as_table(sample).ok_or_else(no_table)?.reading,
         Some(_) => return json::read_as_json(sample, &above_lines),
         None if first.starts_with(b"{") => return json::read_as_json(sample, &above_lines),
-        None => {}
+        None => refuse_padded_grids(sample.after(titles.length))?,
     }
     if first.starts_with(b"[")
         && let Some(array) = json::read_as_array(sample, &titles)?

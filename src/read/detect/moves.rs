@@ -1,6 +1,9 @@
 //! How some move lists are coded.
 
+use std::collections::HashSet;
+
 use super::coding::{Guess, Records};
+use crate::game::{Outcome, Rules, play_out};
 use crate::read::input::ReadOptions;
 use crate::read::notation::move_spelling::{self, Style, Token};
 use crate::read::notation::{Coding, MoveCoding};
@@ -21,6 +24,7 @@ pub fn guess_moves(records: &Records, options: &ReadOptions, lists_games: bool) 
     };
     // `[0,2]` and `0-2` are one pair or two cells. They are a pair unless other records show otherwise.
     let has = |bytes: &[u8]| records.iter().flatten().any(|field| field.iter().any(|byte| bytes.contains(byte)));
+    let lists_games = lists_games || (options.is_list && !has(b"\""));
     let prefers_pairs = !lists_games && (has(b"[(-") || records.iter().any(|fields| fields.len() > 1));
     let order = if prefers_pairs {
         [Style::Squares, Style::Numbers, Style::Pairs]
@@ -57,7 +61,37 @@ pub fn guess_moves(records: &Records, options: &ReadOptions, lists_games: bool) 
     let mark = tokens().find_map(|token| token.mark);
     let is_bracketed = style == Style::Pairs && has(b"[");
     let a_and_b = mark.map_or(is_bracketed, |mark| matches!(mark, b'a' | b'b'));
-    let coding = Coding::Moves(MoveCoding { style, base, pads: options.pad.clone(), a_and_b });
+    let coding = MoveCoding { style, base, pads: options.pad.clone(), a_and_b };
+    if style == Style::Numbers && mark.is_none() && options.wanted_notation().is_none() {
+        needs =
+            doubt(&games, &coding).map(|doubt| format!("{doubt}, or give --notation moves if all are moves")).or(needs);
+    }
     let most_moves = games.iter().map(Vec::len).max().unwrap_or(0);
-    Guess { most_moves, notes, needs, ..Guess::new(coding, records, games.len()) }
+    Guess { most_moves, notes, needs, ..Guess::new(Coding::Moves(coding), records, games.len()) }
+}
+
+/// What lists of numbers that would be illegal games seem to be instead. A label is spelled like a move.
+fn doubt(games: &[Vec<Token>], coding: &MoveCoding) -> Option<&'static str> {
+    let spelled = |tokens: &[Token]| tokens.iter().map(|token| token.last.to_vec()).collect::<Vec<_>>();
+    let distinct = games.iter().map(|game| spelled(game)).collect::<HashSet<_>>().len();
+    let holds_cells = |game: &Vec<Token>| {
+        game.len() == games[0].len()
+            && game.len() > 9
+            && game.windows(9).any(|nine| HashSet::<_>::from_iter(spelled(nine)).len() <= 3)
+    };
+    if distinct > 1 && games.iter().all(holds_cells) {
+        return Some("each record seems to hold nine numeric cells and more: give --cells X,O,EMPTY");
+    }
+    let outcome = |tokens: &[Token]| {
+        let mut moves = Vec::new();
+        coding.moves(tokens, &mut moves).map_or(Outcome::Invalid, |()| play_out(&moves).0.outcome(Rules::Lines))
+    };
+    let is_labelled = |at_end: bool| {
+        let split = games.iter().filter_map(|game| if at_end { game.split_last() } else { game.split_first() });
+        let kinds: HashSet<_> = split.map(|(label, moves)| (label.last, outcome(moves))).collect();
+        kinds.len() <= 3 && kinds.iter().all(|(_, outcome)| !matches!(outcome, Outcome::Pending | Outcome::Invalid))
+    };
+    let illegal = games.iter().filter(|game| outcome(game) == Outcome::Invalid).count();
+    (distinct > 4 && 2 * illegal > games.len() && (is_labelled(true) || is_labelled(false)))
+        .then_some("each record seems to be a whole game and a number for its result: part them with another delimiter")
 }

@@ -10,44 +10,12 @@ pub enum Hint {
     Label,
 }
 
-const LABELS: &[&str] = &[
-    "id",
-    "idx",
-    "index",
-    "unnamed",
-    "class",
-    "label",
-    "target",
-    "winner",
-    "result",
-    "outcome",
-    "player",
-    "turn",
-    "best",
-    "next",
-    "legal",
-    "valid",
-    "optimal",
-    "available",
-    "possible",
-    "score",
-    "value",
-    "reward",
-    "num",
-    "number",
-    "count",
-    "length",
-    "n",
-    "y",
-    "seed",
-    "time",
-    "timestamp",
-    "date",
-    "parents",
-    "children",
-];
-const MOVES: &[&str] = &["moves", "movelist", "sequence", "history", "actions"];
-const BOARDS: &[&str] = &["board", "boards", "cells", "state", "position", "grid", "squares"];
+const LABELS: &str = "id idx index unnamed class label target winner result outcome player turn best next legal valid \
+    optimal available possible winning score value reward num number total count length n y seed time timestamp date \
+    parents children";
+const MOVES: &str = "moves movelist sequence history actions";
+const BOARDS: &str = "board boards cells state position grid squares";
+const COMPASS: [&str; 9] = ["nw", "n", "ne", "w", "c", "e", "sw", "s", "se"];
 
 /// The words in `name`, whether it is `snake_case`, `camelCase` or prose.
 fn words(name: &str) -> Vec<String> {
@@ -63,7 +31,7 @@ fn words(name: &str) -> Vec<String> {
 
 pub fn hint(name: &str) -> Hint {
     let words = words(name);
-    let has = |known: &[&str]| words.iter().any(|word| known.contains(&word.as_str()));
+    let has = |known: &str| known.split(' ').any(|known| words.iter().any(|word| word == known));
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         _ if has(LABELS) => Hint::Label,
         _ if has(MOVES) => Hint::Moves,
@@ -74,11 +42,14 @@ pub fn hint(name: &str) -> Hint {
     }
 }
 
-/// The series that `name` belongs to and its place there, as for `c4`, `Move 2-O` or `top-left`.
+/// The series that `name` belongs to and its place there, as for `c4`, `Move 2-O`, `NW` or `top-left`.
 fn place_in_series(name: &str) -> Option<(&str, usize)> {
     if let Some(digits) = name.find(|c: char| c.is_ascii_digit()) {
         let (stem, rest) = name.split_at(digits);
         return Some((stem, rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?));
+    }
+    if let Some(point) = COMPASS.iter().position(|point| name.eq_ignore_ascii_case(point)) {
+        return Some(("compass", point));
     }
     let (row, column) = match &words(name)[..] {
         [initials] => initials.split_at_checked(1).map(|(row, column)| (row.to_owned(), column.to_owned()))?,

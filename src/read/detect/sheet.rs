@@ -4,7 +4,7 @@ use super::coding::{Guess, guess_coding};
 use super::moves::guess_moves;
 use super::names::{self, Hint};
 use crate::read::input::{Notation, ReadOptions};
-use crate::read::text::bare;
+use crate::read::text::{bare, number};
 
 pub struct Sheet<'a> {
     /// One for each column; empty if it has none.
@@ -39,12 +39,25 @@ impl<'a> Sheet<'a> {
     pub fn guess(&self, columns: &[usize], rows: usize, options: &ReadOptions) -> Guess {
         let records = self.records(columns, rows);
         let guess = guess_coding(&records, options.wanted_notation(), options);
-        // Under a name such as `moves`, `[4,0]` is two moves and no pair.
-        let is_named_moves = matches!(*columns, [only] if names::hint(&self.names[only]) == Hint::Moves);
-        if is_named_moves && guess.most_moves <= 1 && options.wanted_notation() != Some(Notation::Boards) {
-            return Some(guess_moves(&records, options, true)).filter(|it| it.fit >= guess.fit).unwrap_or(guess);
+        let [only] = *columns else { return guess };
+        let is_illegal =
+            || matches!(guess.distinct_and_unreachable(&records), (distinct, illegal) if 2 * illegal > distinct);
+        match (names::hint(&self.names[only]), options.wanted_notation()) {
+            // Under a name such as `moves`, `[4,0]` is two moves and no pair.
+            (Hint::Moves, None | Some(Notation::Moves)) if guess.most_moves <= 1 => {
+                Some(guess_moves(&records, options, true)).filter(|it| it.fit >= guess.fit).unwrap_or(guess)
+            }
+            // Under `board`, `12000` has lost its leading zeros and is no game.
+            (Hint::Board, None)
+                if guess.fit > 0
+                    && !guess.is_boards()
+                    && self.values(only).all(|it| number(it).is_some())
+                    && is_illegal() =>
+            {
+                guess_coding(&records, Some(Notation::Boards), options)
+            }
+            _ => guess,
         }
-        guess
     }
 
     /// The columns that `spec` picks: names, numbers from 1 and ranges of either, between commas.

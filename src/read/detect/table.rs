@@ -81,6 +81,13 @@ fn read_with(sample: Sample, delimiter: u8, least_width: usize) -> Option<TableR
     if names.len() < least_width {
         return None;
     }
+    let is_labelled = |row: &&Vec<&[u8]>| matches!(row[..], [_, .., last_move, label] if Table::is_label(label) && !Table::is_label(last_move) && last_move.len() < 9);
+    let is_uneven = irregular > 0 && 2 * rows.iter().filter(is_labelled).count() > rows.len();
+    table.ends_in_label = is_uneven && (is_ragged || rows.len() < 5) && names.len() >= widest;
+    for row in rows.iter_mut().filter(|row| table.ends_in_label && !row.is_empty()) {
+        let last = row.len() - 1;
+        row.splice(last..last, std::iter::repeat_n(&[][..], names.len() - row.len()));
+    }
     let sheet = Sheet { names, rows };
     let is_wide = !is_ragged && sheet.width() > 8;
     if sheet.rows.is_empty() && !(sheet.width() > 8 || sheet.names.iter().any(|name| names::hint(name) <= Hint::Board))
@@ -103,8 +110,10 @@ fn read_with(sample: Sample, delimiter: u8, least_width: usize) -> Option<TableR
     // An editor that strips trailing white space takes a row's last blank fields with it.
     let ends_in_blank = sheet.rows.iter().any(|row| row.last().is_some_and(|field| is_blank(field)));
     let is_stripped = delimiter == b'\t' && irregular > 0 && !ends_in_blank && has_inner_blank(&sheet.rows);
+    table.ends_in_label &=
+        !guess.is_boards() && columns.len() > 1 && (columns[0]..sheet.width() - 1).eq(columns.iter().copied());
     table.width = sheet.width();
-    table.may_end_early = is_list_to_end || is_before_prose || is_stripped;
+    table.may_end_early = is_list_to_end || table.ends_in_label || is_before_prose || is_stripped;
     table.may_run_on = is_list_to_end || is_before_prose;
     table.has_blank_records =
         columns.len() == sheet.width() && columns.len() > 1 && (sheet.rows.is_empty() || has_blanks());

@@ -57,7 +57,8 @@ fn loosen(shape: &mut Shape, framing: &Framing, field: &[u8], start: usize) {
     // Capitals, digits, and the `-` and `.` of an empty cell.
     const UPPER_CASE: RangeInclusive<u8> = b'-'..=b'Z';
     // A quote or bracket might begin to enclose something if the letter before it changed.
-    if field.iter().any(|byte| b"\\'({".contains(byte)) || field.trim_ascii().get(1) == Some(&b'[') {
+    // So might `#1` begin a comment.
+    if field.iter().any(|byte| b"\\'({".contains(byte)) || matches!(field.trim_ascii(), [_, b'[', ..] | [b'#', ..]) {
         return;
     }
     let mut is_in_string = false;
@@ -65,6 +66,8 @@ fn loosen(shape: &mut Shape, framing: &Framing, field: &[u8], start: usize) {
         is_in_string ^= byte == b'"';
         let is_digit_at = |at: usize| field.get(at).is_some_and(u8::is_ascii_digit);
         let ranges: &[_] = match framing {
+            // A label must not turn into a move.
+            Framing::Table(table) if table.ends_in_label && start > 0 => &[b'A'..=b'Z', LOWER_CASE],
             Framing::Table(table) if table.delimiter == b';' => &[b'-'..=b'9', b'A'..=b'Z', LOWER_CASE],
             // A row must not turn into a `//` comment.
             Framing::Table(_) if start + at < 2 + offset_in(field, field.trim_ascii_start()) => {

@@ -44,7 +44,17 @@ impl Grid {
     pub(super) fn frame<'a>(&self, text: &'a [u8], next: Next) -> Framed<'a> {
         let (top, mut end) = first_line(text);
         if self.widens(&mut Gap::default(), top) {
-            return Some((Frame::Blank, end));
+            // One or two lines such as `---` are rules, but three are an empty board, which must not vanish.
+            let dashes = lines(text).take(3).take_while(|line| is_rule(line, false) && !is_rule(line, true)).count();
+            let length = (0..dashes).fold(0, |at, _| at + first_line(&text[at..]).1);
+            return match dashes {
+                3 => Some((
+                    Frame::Broken(Fault::new(top, "dashes were taken for rules: write `.` for an empty cell")),
+                    length,
+                )),
+                1 | 2 if length == text.len() && next == Next::Unread => None,
+                _ => Some((Frame::Blank, end)),
+            };
         }
         // A caption must not take the place of a row, or the grid below it would be lost too.
         if is_caption(top.trim_ascii()) {

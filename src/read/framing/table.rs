@@ -20,6 +20,8 @@ pub struct Table {
     pub may_end_early: bool,
     /// Rows may be long. If the record's columns run to the end, the extra fields are part of it.
     pub may_run_on: bool,
+    /// However long a row is, its last field is a word that belongs in the last column.
+    pub ends_in_label: bool,
     /// A row of blank fields is a record and no spacer.
     pub has_blank_records: bool,
     /// Quoted fields hold line ends, so no line can be taken for the start of a row unseen.
@@ -85,6 +87,9 @@ impl Table {
     pub(super) fn split<'a>(&self, row: &'a [u8], record: &mut Record<'a>) -> Result<(), Fault<'a>> {
         let all = &mut record.others;
         all.extend(self.fields(row));
+        if self.ends_in_label {
+            return self.split_before_label(row, record);
+        }
         let found = all.len();
         // Blank fields past the end come from a trailing delimiter, unless blanks are cells.
         let is_padded =
@@ -106,6 +111,25 @@ impl Table {
         let mut columns = 0..;
         all.retain(|_| columns.next().is_some_and(|column| !self.columns.contains(&column)));
         Ok(())
+    }
+
+    /// The moves run from the first of the columns up to the label.
+    fn split_before_label<'a>(&self, row: &'a [u8], record: &mut Record<'a>) -> Result<(), Fault<'a>> {
+        let (all, first) = (&mut record.others, self.columns[0]);
+        let last = all.len() - 1;
+        if last < first || !Self::is_label(all[last]) {
+            return Err(Fault::new(&row[row.len()..], "the other rows end in a label: add one here"));
+        }
+        record.label = self.label.map(|column| all[if column < first { column } else { last }]);
+        record.fields.extend(all.drain(first..last));
+        // One field would be read as a whole list.
+        record.fields.resize(record.fields.len().max(2), &row[row.len()..]);
+        Ok(())
+    }
+
+    /// Whether `field` can be told from a move.
+    pub fn is_label(field: &[u8]) -> bool {
+        !is_blank(field) && !field.iter().any(u8::is_ascii_digit)
     }
 
     pub(super) fn describe(&self) -> String {

@@ -61,7 +61,13 @@ fn spell_row<'a>(text: &'a [u8], spaces: Spaces, cells: &mut [&'a [u8]]) -> Resu
     let inner = match pieces[..] {
         // Bars down both sides, around three cells or around a run such as `X O _`.
         [left, .., right] if pieces.len() == 5 && is_blank(left) && is_blank(right) => &pieces[1..4],
-        [left, run, right] if is_blank(left) && is_blank(right) && spell_run(run, Spaces::Ignored, cells).is_ok() => {
+        // A wide blank on the left is itself a cell.
+        [left, run, right]
+            if is_blank(left)
+                && is_blank(right)
+                && (left.len() < 5 || words(run).count() > 1)
+                && spell_run(run, Spaces::Ignored, cells).is_ok() =>
+        {
             return Ok(());
         }
         [run] => return spell_run(run, spaces, cells),
@@ -74,7 +80,10 @@ fn spell_row<'a>(text: &'a [u8], spaces: Spaces, cells: &mut [&'a [u8]]) -> Resu
 fn spell_run<'a>(text: &'a [u8], spaces: Spaces, cells: &mut [&'a [u8]]) -> Result<(), Fault<'a>> {
     let wanted = cells.len();
     let trimmed = text.trim_ascii();
-    if fill(cells, words(text)).is_ok()
+    // In `| X O   |` each cell has its place, and the last is empty.
+    let is_set_out = matches!(text, [b' ', _, b' ', _, b' ', _, b' ']);
+    if (is_set_out && fill(cells, text.chunks(1).skip(1).step_by(2)).is_ok())
+        || fill(cells, words(text)).is_ok()
         || (text.contains(&b'\t') && fill(cells, text.split(|&byte| byte == b'\t')).is_ok())
         || (!trimmed.contains(&b'\t') && fill(cells, chars(trimmed)).is_ok())
         || (words(text).all(|word| word.len() == 3) && fill(cells, words(text).flat_map(chars)).is_ok())

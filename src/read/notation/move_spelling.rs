@@ -99,8 +99,9 @@ impl<'a> List<'a, '_> {
             }
             let is_dash =
                 index > 0 && gap.is_empty() && matches!(rest, [b'-', next, ..] if next.is_ascii_alphanumeric());
-            // `0,0 1,1` and `0-0 1-1` are pairs, so cell numbers must keep to one separator.
-            let separator = (commas > 0, is_dash);
+            // `0,0 1,1` and `0-0 1-1` are pairs, and `0 4 8;1` has a label, so cell numbers keep to one separator.
+            let tab = gap.first().filter(|&&byte| byte == b'\t');
+            let separator = (gap.iter().find(|byte| b",;|/".contains(byte)).or(tab), is_dash);
             if self.style == Style::Numbers && index > 0 && *first_gap.get_or_insert(separator) != separator {
                 return Err(Fault::new(rest, "the separator changes here: use one kind between cell numbers"));
             }

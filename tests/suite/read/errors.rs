@@ -11,6 +11,7 @@ fn bad_input_is_refused_with_its_place_and_a_remedy() {
     let deep = format!("{}0{}", "[".repeat(40), "]".repeat(40));
     let long = format!("XO.......\n{}\n", "X".repeat(1 << 21));
     let open = format!("[[0,0],\n{}", " [1,1],\n".repeat(200_000));
+    let late_dashes = "XOX\nXOO\nOXX\n\n".repeat(1200) + "---\n---\n---\n";
     let zipped = gzip("XO.......\n".repeat(1000).as_bytes());
     let noise: Vec<u8> = (0..5000u32).map(|i| (i.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
     let cases: &[(&[u8], &str)] = &[
@@ -52,6 +53,19 @@ fn bad_input_is_refused_with_its_place_and_a_remedy() {
         (b"[{\"moves\":[0,4]},", "the JSON array is cut off"),
         (b"[{\"moves\":[0,4]} {\"moves\":[0,4]}]", "in:1:18: a comma must stand here"),
         (b"{\"name\":\"x\"}", "no key holds a board or a move list"),
+        (b"b,b,positive\nx,x,x,o,o,b,b,b,b,positive\nx,x,x,o,o,b,b,b,b,positive\n", "in:1:13: this row has 3 fields"),
+        (b"XXXOONNNN\nXOXXOOOXX\n", "in:1:6: `N` is no cell"),
+        (b"##X#O####\n", "in:1:1: `#` is no cell"),
+        (b"\"moves\":[4,0],\"winner\":\"X\"}\n{\"moves\":[0,3,1,4,2]}\n", "in:1:"),
+        (b"{\"state\":\"XXXOO....\",\"actions\":[5,6,7,8]}", "--columns state or --columns actions"),
+        (b"board,x_moves\nXXXOO....,0 1 2\n", "--columns board or --columns x_moves"),
+        (b"0,3,1,4,2,X\n0,3,1,4,8,5,O\n0,4\n4,0,8,open\n", "in:3:4: the other rows end in a label"),
+        (b"0,3,1,4,2,1\n0,3,1,4,8,5,2\n0,4,1,3,2,1\n2,3,1,4,0,1\n1,3,0,4,8,5,2\n", "a number for its result"),
+        (b"[1,1,1,2,2,0,0,0,0,5]\n[2,2,2,1,1,0,1,0,0,7]\n", "give --cells"),
+        (b"board,value\n111220000,1\n12000,0\n10000,0\n", "give --cells"),
+        (b"   |   |\n X | O |\n   |   |\n-----------\n   |   |\n X | O |\n   |   |\n", "a spacer line"),
+        (b"_X_|_X_|_X_\n_O_|_O_|___\n___|___|___\n", "underlined"),
+        (late_dashes.as_bytes(), "in:4801:1: dashes were taken for rules"),
         (deep.as_bytes(), "nest over 32 deep"),
         (long.as_bytes(), "in:2:1: this record is over 1 MiB"),
         (open.as_bytes(), "in:1:1: this record is over 1 MiB"),
@@ -132,4 +146,5 @@ fn lines_that_are_passed_over_are_reported() {
         "{read_as}"
     );
     assert!(cpu().count(Input::text("[3,3]"), Rules::Lines).unwrap().read_as[0].contains("numbered from 1"));
+    assert!(cpu().count(Input::text("XXXOO0000"), Rules::Lines).unwrap().read_as[0].contains("0 taken for a typed O"));
 }
