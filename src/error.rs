@@ -37,6 +37,7 @@ pub enum Error {
     #[error("{0}")]
     Options(String),
     /// The caller stopped the job.
+    #[doc(hidden)]
     #[error("interrupted")]
     Cancelled,
 }

@@ -18,7 +18,7 @@
 //!
 //! let engine = Engine::new();
 //! let play = Play::new(10_000).seed(1).o_policy(Policy::Perfect);
-//! let boards: Vec<Board> = engine.generate(&play)?.iter().map(Game::board).collect();
+//! let boards: Vec<Board> = engine.generate(&play)?.games.iter().map(Game::board).collect();
 //!
 //! let tally = engine.count(&boards, Rules::Lines)?.tally;
 //! assert_eq!(tally.x, 0);
@@ -42,11 +42,12 @@ mod gpu;
 mod named;
 mod play;
 mod read;
+mod set_if;
 mod simd;
 mod sync;
 mod write;
 
-pub use engine::{Backend, Engine, Report};
+pub use engine::{Backend, Engine, Evaluation, Generated, Report};
 pub use error::{Error, RecordError, Result};
 pub use game::{Board, Game, Outcome, Reason, Rules, Tally};
 pub use gpu::{Device, Resident, devices};
@@ -58,16 +59,15 @@ pub use simd::SimdLevel;
 /// It is unstable, as is every method hidden from these docs: any release may change it.
 #[doc(hidden)]
 pub mod unstable {
-    pub use crate::audit::{Audit, Census, Fault};
+    pub use crate::audit::{Audit, Census};
     pub use crate::bench::{Bench, BenchPlan, Measurement, Row};
-    pub use crate::engine::{
-        ChunkStart, Filter, LeftOut, Parsed, Progress, Run, Side, Split, Tuning, Verification, Worker,
-    };
+    pub use crate::engine::{Filter, LeftOut, Parsed, Run, Side, Split, Tuning, Verification, Worker};
     pub use crate::error::printable;
     pub use crate::game::solver::{Solution, solve};
-    pub use crate::game::{LINES, Move, cells_of, reference};
+    pub use crate::game::{LINES, MALFORMED, Move, cells_of, reference};
     pub use crate::gpu::{GpuTuning, HOW_TO_GET_AN_ADAPTER};
     pub use crate::play::{Set, agrees_with, all_games};
-    pub use crate::read::{MALFORMED, Reader, Records, outer_layer, plural};
+    pub use crate::read::{Reader, Records, outer_layer, plural};
+    pub use crate::set_if::SetIf;
     pub use crate::write::{Encoder, Target};
 }

@@ -38,7 +38,7 @@ def fits_random_play(games: int, tally: Tally) -> bool:
 
 
 def count(file: Input, *flags: str, piped: bool = False, skipped: int = 0) -> Contestant:
-    words = (TICTALLY, "count", "--json", *flags)
+    words = (TICTALLY, "count", "--json", "--backend", "cpu", *flags)
     run = partial(command, *PIPE, file.path, *words) if piped else partial(command, *words, file.path)
 
     def is_right(report: bytes) -> bool:
@@ -79,7 +79,7 @@ def eval_to_file(inputs: Inputs) -> list[Speed]:
         output.unlink()
         return [verdicts.count(f"{outcome}\n".encode()) for outcome in OUTCOMES] == file.tally
 
-    run = partial(command, TICTALLY, "eval", file.path, "-o", output)
+    run = partial(command, TICTALLY, "eval", "--backend", "cpu", file.path, "-o", output)
     return race(Contestant("tictally", file.records, file.size, run, is_right), wc(file))
 
 
@@ -91,7 +91,7 @@ def generate_to_file(inputs: Inputs) -> list[Speed]:
         output.unlink()
         return fits_random_play(like.records, tally)
 
-    run = partial(command, TICTALLY, "generate", "--games", like.records, "--to", "pairs", "-o", output)
+    run = partial(command, TICTALLY, "generate", "--backend", "cpu", "--games", like.records, "--to", "pairs", "-o", output)
     run()
     return race(Contestant("tictally", like.records, output.stat().st_size, run, is_right), wc(like))
 

@@ -3,11 +3,11 @@
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::json;
-use tictally::unstable::{Audit, Census, Reader, Run};
+use tictally::unstable::{Audit, Census, Reader, Run, SetIf};
 use tictally::{Input, ReadOptions, Rules};
 
 use crate::interrupt::interruptibly;
-use crate::keywords::{Keywords, Set};
+use crate::keywords::Keywords;
 use crate::source::Source;
 use crate::summary::Summary;
 use crate::verdicts::{Extras, Verdicts};
@@ -43,7 +43,7 @@ pub fn audit(
 ) -> PyResult<(String, Vec<Summary>)> {
     let (engine, rules, options) = Keywords(options).for_reading(Rules::XFirst)?;
     let against = against.as_ref().map(|source| source.input(options.clone())).transpose()?;
-    let input = data.input(options.set(label, ReadOptions::label))?;
+    let input = data.input(options.set_if(label, ReadOptions::label))?;
     let census = |input: Input| -> tictally::Result<_> {
         let run = Run::new(&engine, rules)?;
         let mut census = Census::new(&run);

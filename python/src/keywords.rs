@@ -5,7 +5,8 @@ use std::str::FromStr;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use tictally::{Engine, Error, Format, Notation, Play, ReadOptions, Rules};
+use tictally::unstable::SetIf;
+use tictally::{Engine, Error, Play, ReadOptions, Rules};
 
 use crate::error::exception;
 
@@ -14,22 +15,15 @@ pub struct Keywords<'py>(pub Bound<'py, PyDict>);
 
 impl<'py> Keywords<'py> {
     pub fn for_reading(self, usual_rules: Rules) -> PyResult<(Engine, Rules, ReadOptions)> {
-        let (format, pad) = (self.named("format")?, self.value::<Vec<Bound<PyAny>>>("pad")?);
-        // A list has no format, but `format="moves"` still says what its records are.
-        let implied_notation = match format {
-            Some(Format::Moves) => Some(Notation::Moves),
-            Some(Format::Grid | Format::Line) => Some(Notation::Boards),
-            _ => None,
-        };
         let options = ReadOptions::new()
-            .set(format, ReadOptions::format)
-            .set(self.named("notation")?.or(implied_notation), ReadOptions::notation)
-            .set(self.value::<[f64; 3]>("cells")?, |options, [x, o, empty]| options.cells(x, o, empty))
-            .set(self.value("base")?, ReadOptions::base)
-            .set(pad, ReadOptions::pad)
-            .set(self.value::<String>("columns")?, ReadOptions::columns)
-            .set(self.value("header")?, ReadOptions::header)
-            .set(self.named("malformed")?, ReadOptions::malformed);
+            .set_if(self.named("format")?, ReadOptions::format)
+            .set_if(self.named("notation")?, ReadOptions::notation)
+            .set_if(self.value::<[f64; 3]>("cells")?, |options, [x, o, empty]| options.cells(x, o, empty))
+            .set_if(self.value("base")?, ReadOptions::base)
+            .set_if(self.value::<Vec<Bound<PyAny>>>("pad")?, ReadOptions::pad)
+            .set_if(self.value::<String>("columns")?, ReadOptions::columns)
+            .set_if(self.value("header")?, ReadOptions::header)
+            .set_if(self.named("malformed")?, ReadOptions::malformed);
         let rules = self.named("rules")?.unwrap_or(usual_rules);
         Ok((self.into_engine()?, rules, options))
     }
@@ -38,21 +32,21 @@ impl<'py> Keywords<'py> {
     pub fn for_playing(self, games: &Bound<PyAny>) -> PyResult<(Engine, Play, u64)> {
         let games = extract("games", games)?;
         let play = Play::new(games)
-            .set(self.value("seed")?, Play::seed)
-            .set(self.value("start")?, Play::start)
-            .set(self.named("x_policy")?, Play::x_policy)
-            .set(self.named("o_policy")?, Play::o_policy)
-            .set(self.value("unfinished")?, Play::unfinished);
+            .set_if(self.value("seed")?, Play::seed)
+            .set_if(self.value("start")?, Play::start)
+            .set_if(self.named("x_policy")?, Play::x_policy)
+            .set_if(self.named("o_policy")?, Play::o_policy)
+            .set_if(self.value("unfinished")?, Play::unfinished);
         Ok((self.into_engine()?, play, games))
     }
 
     fn into_engine(self) -> PyResult<Engine> {
         let engine = Engine::new()
-            .set(self.named("backend")?, Engine::backend)
-            .set(self.value::<Bound<PyAny>>("device")?, Engine::device)
-            .set(self.value("require_hardware")?, Engine::require_hardware)
-            .set(self.value("threads")?, Engine::threads)
-            .set(self.named("simd")?, Engine::simd);
+            .set_if(self.named("backend")?, Engine::backend)
+            .set_if(self.value::<Bound<PyAny>>("device")?, Engine::device)
+            .set_if(self.value("require_hardware")?, Engine::require_hardware)
+            .set_if(self.value("threads")?, Engine::threads)
+            .set_if(self.named("simd")?, Engine::simd);
         match self.0.iter().next() {
             Some((unknown, _)) => Err(PyTypeError::new_err(format!("unexpected keyword argument '{unknown}'"))),
             None => Ok(engine),
@@ -83,15 +77,3 @@ fn extract<'py, T: FromPyObjectOwned<'py>>(key: &str, value: &Bound<'py, PyAny>)
         }
     })
 }
-
-/// Calls a builder's method if there is a value for it.
-pub trait Set: Sized {
-    fn set<V>(self, value: Option<V>, method: impl FnOnce(Self, V) -> Self) -> Self {
-        match value {
-            Some(value) => method(self, value),
-            None => self,
-        }
-    }
-}
-
-impl<T> Set for T {}

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use tictally::{Format, Input, ReadOptions};
+use tictally::{Input, ReadOptions};
 
 /// A corpus, as `_source.py` prepares it. The first field of a tuple is its name in messages.
 #[derive(FromPyObject)]
@@ -21,7 +21,7 @@ impl Source<'_> {
             Self::Array(name, dtype, shape, items) => {
                 Input::array(name, dtype, shape, items.as_slice()?).options(options)
             }
-            Self::Records(name, lines) => Input::bytes(name, lines).options(options.format(Format::Json).header(false)),
+            Self::Records(name, lines) => Input::bytes(name, lines).options(options.list()),
             Self::Path(path) => Input::path(path).options(options),
         })
     }

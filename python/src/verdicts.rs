@@ -3,7 +3,7 @@
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use tictally::unstable::{Parsed, Reader, Records, Run, Worker, solve};
+use tictally::unstable::{Parsed, Reader, Records, Run, Worker};
 use tictally::{Engine, Input, Outcome, Report, Result, Rules};
 
 /// What is wanted beside the outcomes.
@@ -29,7 +29,7 @@ impl Verdicts {
         let judge = |worker: &mut Worker, Parsed { records, .. }: &Parsed| {
             Ok(Self::of_chunk(records, &worker.verdicts(records.boards)?, rules, extras))
         };
-        run.read(Reader::open(input)?, extras.why, judge, |chunk, _| {
+        run.read(Reader::open(input)?, extras.why || extras.best, judge, |chunk, _| {
             all.outcome.extend(chunk.outcome);
             all.reason.extend(chunk.reason);
             all.at_move.extend(chunk.at_move);
@@ -51,12 +51,12 @@ impl Verdicts {
             (chunk.reason, chunk.at_move) = (0..outcomes.len()).map(why).unzip();
         }
         if extras.best {
-            let best = |(&board, &outcome)| {
-                let solution = if outcome == Outcome::Pending { solve(board) } else { None };
+            let best = |(index, &outcome)| {
+                let solution = if outcome == Outcome::Pending { records.solve(index) } else { None };
                 let (value, mask) = solution.map_or((outcome, 0), |it| (it.value, it.best));
                 (value as u8, std::array::from_fn(|cell| mask >> cell & 1 == 1))
             };
-            (chunk.value, chunk.best) = records.boards.iter().zip(outcomes).map(best).unzip();
+            (chunk.value, chunk.best) = outcomes.iter().enumerate().map(best).unzip();
         }
         chunk
     }

@@ -87,3 +87,32 @@ def test_skipping_warns_at_the_line_of_the_call() -> None:
 
 def test_a_format_still_names_the_notation() -> None:
     assert tictally.evaluate(["010101012"], format="moves").tolist() == [INVALID]
+
+
+def test_a_single_item_is_one_record_whatever_it_holds() -> None:
+    for item in (["0", "3", "1", "4", "resign"], LINES[:2]):
+        assert tictally.evaluate([item], notation="moves", base=0, malformed="invalid").tolist() == [INVALID]
+
+
+def test_a_missing_game_is_no_game_of_no_moves() -> None:
+    assert tictally.evaluate(["0 3 1 4 2", float("nan"), "0 1"], malformed="invalid").tolist() == [X, INVALID, PENDING]
+
+
+def test_two_numbers_are_two_moves() -> None:
+    assert tictally.evaluate([[1, 1], []], notation="moves", base=0).tolist() == [INVALID, PENDING]
+
+
+def test_a_table_is_read_by_its_names() -> None:
+    moves = {f"m{turn}": [cell] for turn, cell in zip([1, 3, 5, 2, 4], range(5), strict=True)}
+    assert tictally.evaluate(pa.table(moves)).tolist() == [X]
+    table = pa.table({"before": LINES[::-1], "after": LINES})
+    assert tictally.evaluate(table, columns="after").tolist() == [X, DRAW, PENDING]
+
+
+def test_arrays_that_could_be_misread_are_refused() -> None:
+    with pytest.raises(ValueError, match="this array is"):
+        tictally.count(np.zeros((4, 9, 2), np.int8))
+    with pytest.raises(ValueError, match="this array is"):
+        tictally.count(np.zeros((4, 3, 3), np.int8), notation="moves")
+    with pytest.raises(ValueError, match="masked"):
+        tictally.count(np.ma.masked_equal([[4, 0, 8]], 8), notation="moves")

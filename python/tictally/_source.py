@@ -1,6 +1,7 @@
 """From whatever a user calls data to one of the three forms that the native module reads."""
 
 import json
+import math
 import os
 from collections.abc import Sequence
 from typing import Any, Protocol, TypeAlias
@@ -25,6 +26,10 @@ def source(data: Data, keyword: str = "data") -> Source:
         array = np.asarray(data)
         if array.ndim == 0 or isinstance(data, bytearray):
             raise TypeError(f"{keyword} must be a path, a list or an array, not {type(data).__name__}")
+        if np.ma.is_masked(data):  # type: ignore[no-untyped-call]
+            raise ValueError(f"{keyword} has masked items: say what they stand for with its filled() method")
+        if (names := _column_names(data)) and (array.dtype, array.shape[1:]) != (np.uint16, (2,)):
+            return name, _json_lines([dict(zip(names, row, strict=True)) for row in array.tolist()])
         if _has_plain_rows(array):
             return _array(name, array)
         data = array.tolist()
@@ -40,10 +45,19 @@ def source(data: Data, keyword: str = "data") -> Source:
     return name, _json_lines(data)
 
 
+def _column_names(table: object) -> list[str]:
+    """The names in a data frame or an Arrow table, which decide what is read, as a file's header does."""
+    names = list(getattr(table, "column_names", getattr(table, "columns", ())))
+    return [str(name) for name in names] if any(isinstance(name, str) for name in names) else []
+
+
 def _has_plain_rows(array: NDArray[Any]) -> bool:
     """Whether it is numbers in a shape for the array reader, unlike games that are all empty or are all pairs."""
     is_games = array.shape[1:] == (0,) or array.shape[2:] == (2,)
-    return array.dtype.kind not in "OSTU" and not is_games
+    if array.dtype.kind in "OSTU":
+        return False
+    # Nine pairs of zeros and ones are no game but a board as two planes, which the array reader refuses.
+    return not is_games or (array.shape[1:] == (9, 2) and bool(np.isin(array, (0, 1)).all()))
 
 
 def _array(name: str, array: NDArray[Any]) -> Source:
@@ -52,6 +66,8 @@ def _array(name: str, array: NDArray[Any]) -> Source:
 
 def _json_lines(records: Sequence[Any]) -> bytes:
     encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
+    # In a list of moves NaN is padding, but a whole record that is NaN is missing.
+    records = [None if isinstance(record, float) and math.isnan(record) else record for record in records]
     # A lone surrogate becomes its JSON escape, so that only its own record is malformed.
     return "\n".join(map(encode, records)).encode(errors="backslashreplace")
 

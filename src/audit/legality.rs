@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::{Sightings, spell_places};
-use crate::game::{Outcome, Reason, Rules};
+use crate::game::{Move, MoveLists, Outcome, Player, Reason, Rules};
 use crate::read::Records;
 
 /// The records that are invalid for one reason.
 #[derive(Clone, Debug, Serialize)]
-pub struct Fault {
+pub struct InvalidRecords {
     pub reason: Reason,
     pub count: u64,
     /// The first few, as `file:line`.
@@ -19,11 +19,17 @@ pub struct Fault {
 pub struct Legality {
     by_reason: [Sightings; Reason::ALL.len()],
     pub legal_if_o_opens: u64,
+    pub lists_out_of_turn: u64,
 }
 
 impl Legality {
     pub fn of(records: &Records, outcomes: &[Outcome], rules: Rules) -> Self {
-        let mut legality = Self::default();
+        let is_out_of_turn = |moves: &&[Move]| {
+            let o_opens = moves.first().is_some_and(|it| it.player() == Player::O);
+            moves.windows(2).any(|pair| pair[0].player() == pair[1].player()) || (o_opens && rules == Rules::XFirst)
+        };
+        let unusual = records.moves.into_iter().flat_map(MoveLists::unusual);
+        let mut legality = Self { lists_out_of_turn: unusual.filter(is_out_of_turn).count() as u64, ..Self::default() };
         for index in memchr::memchr_iter(Outcome::Invalid as u8, bytemuck::cast_slice(outcomes)) {
             if let Some((reason, _)) = records.why_invalid(index, rules) {
                 legality.by_reason[reason as usize].add(index);
@@ -46,10 +52,12 @@ impl Legality {
     pub fn merge(&mut self, next: &Self, place: impl Fn(u64) -> (usize, u64)) {
         self.by_reason.iter_mut().zip(&next.by_reason).for_each(|(own, next)| own.merge(next, &place));
         self.legal_if_o_opens += next.legal_if_o_opens;
+        self.lists_out_of_turn += next.lists_out_of_turn;
     }
 
-    pub fn faults(&self, names: &[String]) -> Vec<Fault> {
+    pub fn faults(&self, names: &[String]) -> Vec<InvalidRecords> {
         let seen = Reason::ALL.iter().zip(&self.by_reason).filter(|(_, sightings)| sightings.count > 0);
-        seen.map(|(&reason, it)| Fault { reason, count: it.count, places: spell_places(&it.first, names) }).collect()
+        seen.map(|(&reason, it)| InvalidRecords { reason, count: it.count, places: spell_places(&it.first, names) })
+            .collect()
     }
 }

@@ -10,10 +10,10 @@ mod play;
 mod variety;
 
 pub use census::Census;
-pub use legality::Fault;
 use serde::Serialize;
 
 use self::labels::LabelReport;
+use self::legality::InvalidRecords;
 use self::play::PlayReport;
 use self::variety::{Overlap, Variety};
 use crate::game::{Rules, Tally};
@@ -29,9 +29,11 @@ pub struct Audit {
     pub tally: Tally,
     pub skipped: u64,
     pub rules: Rules,
-    pub invalid_by_reason: Vec<Fault>,
+    pub invalid_by_reason: Vec<InvalidRecords>,
     /// The invalid records that a game opened by O would reach.
     pub legal_if_o_opens: u64,
+    /// The move lists whose marks break the turn order. The rules judge only their boards.
+    pub lists_out_of_turn: u64,
     #[serde(flatten)]
     pub labels: LabelReport,
     #[serde(flatten)]
@@ -58,6 +60,7 @@ impl Audit {
             rules: corpus.rules,
             invalid_by_reason: corpus.legality.faults(&corpus.names),
             legal_if_o_opens: corpus.legality.legal_if_o_opens,
+            lists_out_of_turn: corpus.legality.lists_out_of_turn,
             labels: corpus.labels.report(&corpus.names),
             variety,
             overlap,

@@ -31,7 +31,7 @@ pub fn reference_tally(boards: &[Board]) -> Tally {
 
 impl Data {
     pub fn new(engine: &Engine, count: usize) -> Result<Self> {
-        let games = engine.on(Backend::Cpu, None).generate(&Play::new(PERIOD.min(count) as u64).unfinished(0.2))?;
+        let games = engine.on(Backend::Cpu, None).generate(&Play::new(PERIOD.min(count) as u64).unfinished(0.2))?.games;
         let mut period: Vec<Board> = games.iter().map(Game::board).collect();
         period.iter_mut().step_by(17).for_each(|board| board.o |= board.x);
         let mut boards = Vec::new();

@@ -10,8 +10,10 @@ use crate::gpu::{Dealer, Kernel, Resident};
 use crate::play::Plan;
 
 const RULES: Rules = Rules::Lines;
+/// The simple tally is one dispatch, and four times this would near a desktop's watchdog.
+const LONGEST_DISPATCH_SECONDS: f64 = 0.1;
 
-/// Adds a measurement for each of `rows` to `results`.
+/// Adds a measurement for each of `rows` to `results`. A row on which the device fails is added as wrong.
 pub fn measure(
     engine: &Engine,
     rows: &[Row],
@@ -24,11 +26,16 @@ pub fn measure(
     resident.start_timing()?;
     let is_right = |tally| tally == sample.tally;
     for &row in rows {
+        let so_far = results.iter().filter(|it| (it.name, it.adapter) == (row, Some(gpu.info.index)));
+        let is_slow = so_far.flat_map(|it| &it.samples).any(|&seconds| seconds > LONGEST_DISPATCH_SECONDS);
+        if row == Row::GpuTallySimple && is_slow && !gpu.info.software {
+            continue;
+        }
         on_row(row, boards.len());
         let take = |trial: &mut dyn FnMut() -> Result<Trial>| {
             Measurement::take(row, Some(gpu.info.index), boards.len(), trial)
         };
-        results.push(match row {
+        let measured = match row {
             Row::GpuRead => {
                 // The kernel's four counters wrap, but their sum is that of all the words.
                 let expected = boards.iter().fold(0u32, |sum, &board| sum.wrapping_add(bytemuck::cast(board)));
@@ -53,7 +60,11 @@ pub fn measure(
                     (sample.games_tally(engine)?, Plan::new(&sample.play())?, Dealer::new(gpu)?);
                 take(&mut || Trial::of(|| dealer.simulate(plan), |tally| Ok(tally == expected)))
             }
-        }?);
+        };
+        if !gpu.is_sound() {
+            results.push(take(&mut || Trial::of(|| Ok(()), |()| Ok(false)))?);
+        }
+        results.push(measured?);
     }
     Ok(())
 }

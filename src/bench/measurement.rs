@@ -36,7 +36,7 @@ impl Trial {
 pub struct Measurement {
     pub name: Row,
     /// The adapter's index; null for the CPU.
-    pub device: Option<usize>,
+    pub adapter: Option<usize>,
     pub boards: usize,
     pub correct: bool,
     /// From the median sample.
@@ -55,7 +55,7 @@ pub struct Measurement {
 impl Measurement {
     pub(super) fn take(
         name: Row,
-        device: Option<usize>,
+        adapter: Option<usize>,
         boards: usize,
         mut trial: impl FnMut() -> Result<Trial>,
     ) -> Result<Self> {
@@ -81,7 +81,7 @@ impl Measurement {
         let boards_per_second = quartile(2).map(|median| boards as f64 / median);
         Ok(Self {
             name,
-            device,
+            adapter,
             boards,
             correct,
             boards_per_second,

@@ -1,5 +1,6 @@
 //! Measuring this machine's GPUs and CPU. Every timed result is checked.
 
+mod compare;
 mod cpu_rows;
 mod data;
 mod gpu_rows;
@@ -77,20 +78,25 @@ pub struct Adapter {
     pub device: Device,
     /// Loading the driver if it was the first to need it, opening the device and one first tally.
     pub startup_seconds: f64,
-    /// From how many boards on it beats the CPU, with the upload; null if it does not.
-    pub beats_cpu_uploaded_from: Option<usize>,
+    /// From how many boards on it beats the CPU, with the upload; null if it does not. It is left out
+    /// unless both were measured, and right.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub beats_cpu_uploaded_from: Option<Option<usize>>,
     /// The same for games that are generated on it.
-    pub beats_cpu_generated_from: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub beats_cpu_generated_from: Option<Option<usize>>,
 }
 
 /// A whole benchmark. Its JSON form is the command's output, so its keys are kept for good.
 #[derive(Clone, Debug, Serialize)]
 pub struct Bench {
     pub version: &'static str,
+    pub os: &'static str,
     pub cpu: String,
     pub threads: usize,
     pub simd: crate::SimdLevel,
     pub data: &'static str,
+    pub peak: Option<f64>,
     pub adapters: Vec<Adapter>,
     pub results: Vec<Measurement>,
     pub warnings: Vec<String>,
@@ -103,17 +109,20 @@ impl Bench {
         let (gpu_rows, cpu_rows): (Vec<_>, Vec<_>) = rows.partition(|row| row.is_on_gpu());
         let mut bench = Self {
             version: env!("CARGO_PKG_VERSION"),
+            os: std::env::consts::OS,
             cpu: processor_name(),
             threads: engine.thread_count(),
             simd: engine.simd_level(),
             data: data::DESCRIPTION,
+            peak: plan.peak,
             adapters: Vec::new(),
             results: Vec::new(),
             warnings: Vec::new(),
         };
         let mut engines = Vec::new();
         if !gpu_rows.is_empty() && (engine.backend != Backend::Cpu || !plan.rows.is_empty()) {
-            let listed = if plan.all_devices { devices()? } else { Vec::new() };
+            let mut listed = if plan.all_devices { devices()? } else { Vec::new() };
+            listed.retain(|device| engine.choice.allows(device));
             let indices: Vec<_> =
                 if listed.is_empty() { vec![None] } else { listed.iter().map(|it| Some(it.index)).collect() };
             for engine_on_gpu in indices.into_iter().map(|index| engine.on(Backend::Gpu, index)) {
@@ -136,50 +145,25 @@ impl Bench {
         let data = Data::new(engine, largest)?;
         for &size in &sizes {
             let sample = data.first(size);
-            for engine in &engines {
-                gpu_rows::measure(engine, &gpu_rows, &sample, &mut on_row, &mut bench.results)?;
-            }
+            engines.retain(|engine| {
+                let measured = gpu_rows::measure(engine, &gpu_rows, &sample, &mut on_row, &mut bench.results);
+                measured
+                    .map_err(|error| bench.warnings.push(format!("{error}; its sweep ends at {size} boards")))
+                    .is_ok()
+            });
             for &row in &cpu_rows {
                 on_row(row, size);
                 bench.results.push(cpu_rows::measure(engine, row, &sample)?);
             }
         }
-        bench.results.sort_by_key(|it| (it.device.unwrap_or(usize::MAX), it.name as u8));
-        bench.compare(plan.peak);
+        bench.results.sort_by_key(|it| (it.adapter.unwrap_or(usize::MAX), it.name as u8));
+        bench.compare();
         Ok(bench)
     }
 
     /// Whether every result was right.
     pub fn is_correct(&self) -> bool {
         self.results.iter().all(|it| it.correct)
-    }
-
-    /// Sets the figures that relate one measurement to another.
-    fn compare(&mut self, peak: Option<f64>) {
-        let all = self.results.clone();
-        let find =
-            |name, device, boards| all.iter().find(|it| (it.name, it.device, it.boards) == (name, device, boards));
-        for it in &mut self.results {
-            let ceiling = find(if it.name.is_on_gpu() { Row::GpuRead } else { Row::CpuRead }, it.device, it.boards);
-            let share_of = |whole: Option<f64>| Some(it.gigabytes_per_second? / whole?);
-            (it.share_of_ceiling, it.share_of_peak) = (
-                share_of(ceiling.and_then(|it| it.gigabytes_per_second)),
-                share_of(peak.filter(|_| it.name.is_on_gpu())),
-            );
-        }
-        for adapter in &mut self.adapters {
-            let wins_from = |gpu_row, cpu_row| {
-                let largest_first =
-                    all.iter().rev().filter(|it| (it.name, it.device) == (gpu_row, Some(adapter.device.index)));
-                let wins = |gpu: &&Measurement| {
-                    let cpu = find(cpu_row, None, gpu.boards).and_then(|it| it.boards_per_second);
-                    cpu.is_some() && gpu.boards_per_second > cpu
-                };
-                largest_first.take_while(wins).last().map(|it| it.boards)
-            };
-            (adapter.beats_cpu_uploaded_from, adapter.beats_cpu_generated_from) =
-                (wins_from(Row::GpuEndToEnd, Row::CpuTally), wins_from(Row::GpuSimulate, Row::CpuSimulate));
-        }
     }
 }
 

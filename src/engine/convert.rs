@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{ChunkStart, Parsed, Run, Worker};
-use crate::game::{Board, Move, Outcome, RecordKey, symmetry};
+use crate::game::{Board, MALFORMED, Move, Outcome, RecordKey, symmetry};
 use crate::named::named_enum;
 use crate::play::threefry::{threefry, words};
 use crate::read::{Reader, Records};
@@ -130,7 +130,8 @@ impl Run<'_> {
                 } else if split.is_some_and(|split| !split.keeps(board, moves)) {
                     encoded.left_out.other_side += 1;
                 } else if let Err(why) = encoder.encode(board, moves, outcome, &mut encoded.bytes) {
-                    encoded.refused = Some((parsed.lines(index)[index], board.to_string(), why));
+                    let text = if board == MALFORMED { String::new() } else { board.to_string() };
+                    encoded.refused = Some((parsed.lines(index)[index], text, why));
                     break;
                 } else {
                     encoded.records += 1;

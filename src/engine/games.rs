@@ -1,5 +1,6 @@
 //! Running a job over a range of synthetic games.
 
+use super::worker::CPU_APPETITE;
 use super::{Run, Worker};
 use crate::Result;
 use crate::game::Game;
@@ -14,7 +15,7 @@ impl Run<'_> {
     pub fn simulate(&self, play: &Play) -> Result<()> {
         let mut plan = Plan::new(play)?;
         // One submission fills a GPU, and a second thread's would spoil the timing of the first.
-        let threads = if self.may_use_cpu() { self.threads_for(&plan) } else { 1 };
+        let threads = if self.may_use_cpu() { self.threads_for(plan.games.div_ceil(CPU_APPETITE)) } else { 1 };
         let simulate = |worker: &mut Worker, (): &mut (), part: Plan| worker.simulate(part).map(|()| part.games);
         self.spread(
             threads,
@@ -36,7 +37,7 @@ impl Run<'_> {
         sink: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
         let mut plan = Plan::new(play)?;
-        let threads = self.threads_for(&plan);
+        let threads = self.threads_for(plan.games.div_ceil(CPU_GAMES));
         let generate = |worker: &mut Worker, games: &mut Vec<Game>, part: Plan| {
             worker.generate(part, games)?;
             self.engine.progress.advance(part.games);
@@ -47,7 +48,7 @@ impl Run<'_> {
         self.spread(threads, Vec::new, next, generate, sink)
     }
 
-    fn threads_for(&self, plan: &Plan) -> usize {
-        if plan.games > CPU_GAMES { self.threads } else { 1 }
+    fn threads_for(&self, pieces: u64) -> usize {
+        pieces.clamp(1, self.threads as u64) as usize
     }
 }

@@ -6,6 +6,7 @@
 mod convert;
 mod games;
 mod pipeline;
+mod read_back;
 mod report;
 mod run;
 mod stream;
@@ -17,8 +18,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 pub use convert::{Filter, LeftOut, Side, Split};
-pub use report::Report;
-pub use run::{Progress, Run};
+pub use report::{Evaluation, Generated, Report};
+use run::Progress;
+pub use run::Run;
 pub use stream::{ChunkStart, Parsed};
 pub use verify::Verification;
 pub use worker::Worker;
@@ -75,7 +77,7 @@ pub struct Tuning {
 #[must_use]
 pub struct Engine {
     pub(crate) backend: Backend,
-    choice: Choice,
+    pub(crate) choice: Choice,
     threads: usize,
     simd: Option<SimdLevel>,
     tuning: Tuning,
@@ -133,17 +135,17 @@ impl Engine {
         Ok(run.finish())
     }
 
-    /// The verdict on each record, in order. Records that are skipped have none.
+    /// The verdict on each record, in order.
     ///
     /// ```
     /// use tictally::{Engine, Input, Outcome, Rules};
     ///
     /// let games = Input::text("[0,0],[2,0],[1,1],[2,1],[2,2]\n[1,1],[1,1]");
-    /// let (outcomes, _) = Engine::new().evaluate(games, Rules::Lines)?;
+    /// let outcomes = Engine::new().evaluate(games, Rules::Lines)?.outcomes;
     /// assert_eq!(outcomes, [Outcome::X, Outcome::Invalid]);
     /// # Ok::<(), tictally::Error>(())
     /// ```
-    pub fn evaluate<'a>(&self, input: impl Into<Input<'a>>, rules: Rules) -> Result<(Vec<Outcome>, Report)> {
+    pub fn evaluate<'a>(&self, input: impl Into<Input<'a>>, rules: Rules) -> Result<Evaluation> {
         let (run, mut outcomes) = (Run::new(self, rules)?, Vec::new());
         let keep = |part: Vec<Outcome>, _: &ChunkStart| {
             outcomes.extend(part);
@@ -151,7 +153,7 @@ impl Engine {
         };
         run.read(Reader::open(input.into())?, false, |worker, parsed| worker.verdicts(parsed.records.boards), keep)?;
         let tally = Tally::of(&outcomes);
-        Ok((outcomes, Report { tally, ..run.finish() }))
+        Ok(Evaluation { outcomes, report: Report { tally, ..run.finish() } })
     }
 
     /// Plays games and counts their outcomes, without storing any.
@@ -167,21 +169,24 @@ impl Engine {
     /// use tictally::{Engine, Play};
     ///
     /// let engine = Engine::new();
-    /// let whole = engine.generate(&Play::new(100).seed(3))?;
-    /// assert_eq!(engine.generate(&Play::new(10).seed(3).start(90))?, whole[90..]);
+    /// let whole = engine.generate(&Play::new(100).seed(3))?.games;
+    /// assert_eq!(engine.generate(&Play::new(10).seed(3).start(90))?.games, whole[90..]);
     /// # Ok::<(), tictally::Error>(())
     /// ```
-    pub fn generate(&self, play: &Play) -> Result<Vec<Game>> {
+    pub fn generate(&self, play: &Play) -> Result<Generated> {
         let count = crate::play::Plan::new(play)?.games;
         let mut games = Vec::new();
         games
             .try_reserve_exact(usize::try_from(count).unwrap_or(usize::MAX))
             .map_err(|_| Error::Options(format!("{count} games do not fit in memory: generate them in parts")))?;
-        Run::new(self, Rules::Lines)?.generate(play, <[Game]>::to_vec, |part| {
+        let (run, mut tally) = (Run::new(self, Rules::Lines)?, Tally::default());
+        let copy = |part: &[Game]| (part.to_vec(), part.iter().map(|game| game.board.outcome(Rules::Lines)).collect());
+        run.generate(play, copy, |(part, counts): (Vec<Game>, Tally)| {
             games.extend(part);
+            tally += counts;
             Ok(())
         })?;
-        Ok(games)
+        Ok(Generated { games, report: Report { tally, ..run.finish() } })
     }
 
     /// Copies `boards` to the GPU, whatever the back end, to be judged there many times.

@@ -1,5 +1,7 @@
+//! What a job gives back.
+
 use crate::RecordError;
-use crate::game::Tally;
+use crate::game::{Game, Outcome, Tally};
 use crate::gpu::Device;
 
 /// The result of a job, and how it came about.
@@ -22,4 +24,24 @@ pub struct Report {
     pub read_as: Vec<String>,
     /// What went wrong without harming the result, such as a GPU whose work the CPU redid.
     pub warnings: Vec<String>,
+}
+
+/// What [`Engine::evaluate`](crate::Engine::evaluate) gives.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The verdict on each record, in order. Records that are skipped have none.
+    pub outcomes: Vec<Outcome>,
+    /// Their tally, and how they came about.
+    pub report: Report,
+}
+
+/// What [`Engine::generate`](crate::Engine::generate) gives.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Generated {
+    /// The games, in the order of their numbers.
+    pub games: Vec<Game>,
+    /// Their tally, and how they came about.
+    pub report: Report,
 }

@@ -16,6 +16,8 @@ use crate::{Error, Result};
 
 /// Loading a driver takes about this long, so a shorter job is better off without.
 const GPU_DELAY: Duration = Duration::from_millis(500);
+/// A job that has done fewer pieces by then is only waiting for its input.
+const PIECES_BEFORE_GPU: u64 = 8;
 
 /// How far an engine's jobs have come, for another thread to watch or stop.
 #[derive(Debug, Default)]
@@ -92,7 +94,11 @@ impl<'e> Run<'e> {
         let is_due = || self.started.elapsed() >= tuning.gpu_delay.unwrap_or(GPU_DELAY);
         if !self.gpu_was_sought.load(Relaxed) && is_due() && !self.gpu_was_sought.swap(true, Relaxed) {
             let choice = Choice { require_hardware: tuning.gpu_delay.is_none(), skip_gl: true, ..choice.clone() };
-            _ = Gpu::open(&choice, tuning.gpu).map(|gpu| self.gpu.set(gpu));
+            match choice.matches_any().then(|| Gpu::open(&choice, tuning.gpu)) {
+                Some(Ok(gpu)) => _ = self.gpu.set(gpu),
+                Some(Err(error)) => lock(&self.report).warnings.push(format!("{error}; the CPU did the work")),
+                None => {}
+            }
         }
     }
 
@@ -125,7 +131,9 @@ impl<'e> Run<'e> {
                 pipeline.take(|next| if is_cancelled() { Err(Error::Cancelled) } else { next(&mut worker, &mut state) })
             {
                 pipeline.finish(number, piece.and_then(|piece| work(&mut worker, &mut state, piece)));
-                self.seek_gpu();
+                if number >= PIECES_BEFORE_GPU {
+                    self.seek_gpu();
+                }
             }
             worker.finish()
         };

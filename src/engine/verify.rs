@@ -17,6 +17,9 @@ const WORDS_AT_A_TIME: u64 = 1 << 21;
 /// Enough to pass through every slot of a ring, and then some.
 const LOPSIDED_BOARDS: usize = 7_000_003;
 const GAMES: u64 = 40_000;
+const LONG_DISPATCH_BOARDS: usize = 20_000_000;
+const LONG_DISPATCH_GAMES: u64 = 1 << 23;
+const REPEATS: usize = 20;
 
 /// What a comparison found.
 #[derive(Debug, Default)]
@@ -118,6 +121,7 @@ impl Verification {
             verification.add(compare_games(&mut dealer, &levels, Plan::new(&play)?)?, |_| String::new());
             verification.games += GAMES;
         }
+        verification.add(compare_long_dispatches(&engine, &mut dealer, rule_sets)?, |_| String::new());
         Ok(Self { report: run.finish(), ..verification })
     }
 
@@ -184,6 +188,21 @@ fn compare_games(dealer: &mut Dealer, levels: &[SimdLevel], plan: Plan) -> Resul
         cpu::generate(level.require()?, &plan, &mut games);
         compare(&format!("the CPU ({level})"), &games, cpu::simulate(level.require()?, &plan));
     }
+    Ok(findings)
+}
+
+/// A card gets so many workgroups that only a very large dispatch takes a kernel's loop past its first turn.
+fn compare_long_dispatches(engine: &Engine, dealer: &mut Dealer, rule_sets: &[Rules]) -> Result<Findings> {
+    let boards: Vec<_> = lopsided_boards().take(LONG_DISPATCH_BOARDS / REPEATS).collect();
+    let (mut resident, mut findings) = (engine.upload(&boards.repeat(REPEATS))?, Findings::default());
+    for &rules in rule_sets {
+        let once: Tally = boards.iter().map(|&board| reference::judge(board, rules)).collect();
+        findings.compare_tally("the GPU's long tally", resident.count(rules)?, [once; REPEATS].into_iter().sum());
+    }
+    // The CPU's kernel stands in for the reference, with which it has just been compared.
+    let plan = Plan::new(&Play::new(LONG_DISPATCH_GAMES))?;
+    let expected = cpu::simulate(engine.simd_level().require()?, &plan);
+    findings.compare_tally("the GPU's long simulation", dealer.simulate(plan)?, expected);
     Ok(findings)
 }
 

@@ -10,7 +10,7 @@ use crate::sync::lock;
 use crate::{Error, Result, cpu};
 
 /// The games that the CPU plays at a time: a few milliseconds' worth.
-const CPU_APPETITE: u64 = 1 << 20;
+pub const CPU_APPETITE: u64 = 1 << 20;
 
 pub struct Worker<'r> {
     run: &'r Run<'r>,

@@ -8,6 +8,9 @@ pub const ALL_CELLS: u16 = 0o777;
 /// The eight winning lines: rows, columns, diagonals. An octal digit is a row, the top one last.
 pub const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 
+/// Stands for a malformed record that counts as invalid. Its stray bits make it so to any kernel.
+pub const MALFORMED: Board = Board::new(0xBAD0, 0xBAD0);
+
 /// Whether the nine low bits of `mask` hold a winning line.
 #[inline]
 pub fn has_line(mask: u16) -> bool {

@@ -11,7 +11,7 @@ pub mod solver;
 pub mod symmetry;
 mod tally;
 
-pub use board::{ALL_CELLS, Board, LINES, Player, cells_of, has_line};
+pub use board::{ALL_CELLS, Board, LINES, MALFORMED, Player, cells_of, has_line};
 pub use key::RecordKey;
 pub use lanes::lines_in_lanes;
 pub use moves::{Game, InTurn, Move, MoveLists, play_out};

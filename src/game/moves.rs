@@ -54,6 +54,8 @@ pub fn play_out(moves: &[Move]) -> (Board, Option<(Reason, usize)>) {
 }
 
 /// A legal game that X opened, as [`Engine::generate`](crate::Engine::generate) makes them.
+///
+/// Its bytes are a detail of the kernels, and may change.
 // The layout is the `vec4<u32>` that `play.wgsl` writes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C, align(4))]
@@ -133,6 +135,11 @@ impl MoveLists {
             self.others.push((self.in_turn.len(), moves.into()));
         }
         self.in_turn.push(list);
+    }
+
+    /// The lists that are over nine moves long, or not in turn from X.
+    pub fn unusual(&self) -> impl Iterator<Item = &[Move]> {
+        self.others.iter().map(|(_, moves)| &**moves)
     }
 
     #[inline]

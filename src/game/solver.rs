@@ -61,14 +61,15 @@ pub struct Solution {
     pub best: u16,
 }
 
-/// Solves a pending board. The player with fewer marks moves, or X if they are level.
+/// Solves a pending board. The player with fewer marks moves. If they are level it is X, unless X `moved_last`.
 ///
 /// There is no solution if the game is over, or if the numbers of marks show nobody's turn.
-pub fn solve(board: Board) -> Option<Solution> {
+pub fn solve(board: Board, moved_last: Option<Player>) -> Option<Solution> {
     if board.outcome(Rules::AnyFirst) != Outcome::Pending {
         return None;
     }
-    let (view, by_score) = if board.x.count_ones() > board.o.count_ones() {
+    let x_lead = board.x.count_ones().cmp(&board.o.count_ones());
+    let (view, by_score) = if x_lead.is_gt() || (x_lead.is_eq() && moved_last == Some(Player::X)) {
         (board.swapped(), [Outcome::X, Outcome::Draw, Outcome::O])
     } else {
         (board, [Outcome::O, Outcome::Draw, Outcome::X])

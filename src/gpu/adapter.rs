@@ -83,7 +83,7 @@ fn describe(index: usize, adapter: &wgpu::Adapter) -> Device {
 }
 
 impl Choice {
-    /// The fastest kind of adapter that fits. GL is loaded only if no other API has one.
+    /// The fastest kind of adapter that fits. GL is loaded only if no other API has hardware that fits.
     pub(super) fn find(&self) -> Result<(Device, &'static wgpu::Adapter)> {
         refuse_forked_child()?;
         let best = |adapters: &'static [wgpu::Adapter], first_index| {
@@ -96,13 +96,20 @@ impl Choice {
             })
         };
         match best(&NATIVE, 0) {
+            Some(found) if found.0.software && self.name.is_none() && !self.skip_gl => {
+                Ok(best(&GL, NATIVE.len()).filter(|(device, _)| !device.software).unwrap_or(found))
+            }
             Some(found) => Ok(found),
             None if self.skip_gl && wgpu::Backends::from_env() != Some(wgpu::Backends::GL) => Err(no_adapter()),
             None => best(&GL, NATIVE.len()).ok_or_else(|| self.explain_no_match()),
         }
     }
 
-    fn allows(&self, device: &Device) -> bool {
+    pub fn matches_any(&self) -> bool {
+        self.find().is_ok()
+    }
+
+    pub fn allows(&self, device: &Device) -> bool {
         let is_named = |name: &String| match name.parse::<usize>() {
             // A longer number is part of a name, such as 4090.
             Ok(index) if index < 100 => index == device.index,

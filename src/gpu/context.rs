@@ -13,7 +13,7 @@ use crate::{Error, Result};
 
 /// Bindings stop short of 2 GiB on most APIs.
 const MAX_BUFFER_BYTES: u64 = 1 << 30;
-/// Submissions are sized to take a tenth of a second, so one that takes this long has hung.
+/// Submissions take well under a second, so one that takes this long has hung.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Overrides that let tests reach what a healthy software adapter never shows.
@@ -56,11 +56,13 @@ impl Gpu {
         refuse_forked_child()?;
         let mut open = lock(&OPEN);
         let (info, adapter) = choice.find()?;
-        let is_reusable = |gpu: &&&Self| gpu.info == info && gpu.tuning == tuning && gpu.failure.get().is_none();
+        let is_reusable = |gpu: &&&Self| gpu.info == info && gpu.tuning == tuning && gpu.is_sound();
         if let Some(gpu) = open.iter().find(is_reusable) {
             return Ok(gpu);
         }
-        let gpu = Box::leak(Box::new(Self::create(info, adapter, tuning)?));
+        let gave_up = Error::Gpu(format!("cannot open {}: the driver stopped answering", info.name));
+        let created = catch_unwind(AssertUnwindSafe(|| Self::create(info, adapter, tuning))).map_err(|_| gave_up)?;
+        let gpu = Box::leak(Box::new(created?));
         open.push(gpu);
         Ok(gpu)
     }
@@ -120,6 +122,10 @@ impl Gpu {
         let result = catch_unwind(AssertUnwindSafe(calls));
         self.check()?;
         result.unwrap_or_else(|_| Err(self.fail("the driver stopped answering")))
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.failure.get().is_none()
     }
 
     fn check(&self) -> Result<()> {

@@ -1,9 +1,7 @@
 //! The records of one chunk.
 
-use crate::game::{Board, Move, MoveLists, Reason, Rules, play_out};
-
-/// Stands for a malformed record that counts as invalid. Its stray bits make it so to any kernel.
-pub const MALFORMED: Board = Board::new(0xBAD0, 0xBAD0);
+use crate::game::solver::{Solution, solve};
+use crate::game::{Board, MALFORMED, Move, MoveLists, Reason, Rules, play_out};
 
 /// A parser's buffers, which are reused from chunk to chunk.
 #[derive(Default)]
@@ -63,6 +61,11 @@ impl<'a> Records<'a> {
     pub fn label(&self, index: usize) -> Option<&'a [u8]> {
         let range = self.labels.get(index).filter(|_| self.boards[index] != MALFORMED)?;
         Some(super::text::bare(&self.chunk[range.clone()]))
+    }
+
+    /// The result of perfect play from record `index`, if it is pending and somebody's turn.
+    pub fn solve(&self, index: usize) -> Option<Solution> {
+        solve(self.boards[index], self.moves(index).and_then(<[Move]>::last).map(|it| it.player()))
     }
 
     /// Why record `index` is invalid, if it is, and the number from 1 of the move at fault.

@@ -19,7 +19,7 @@ mod reader;
 mod source;
 mod text;
 
-pub use batch::{MALFORMED, Records};
+pub use batch::Records;
 pub use fault::Place;
 pub use input::{Format, Input, Malformed, Notation, ReadOptions};
 pub use layout::Layout;

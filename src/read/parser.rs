@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use super::batch::{Batch, MALFORMED, Records};
+use super::batch::{Batch, Records};
 use super::fast::{Cursor, Rows, Shapes};
 use super::fault::{Fault, FaultKind, Place};
 use super::framing::{Frame, Next};
@@ -11,6 +11,7 @@ use super::layout::{Body, Layout, TextLayout};
 use super::notation::Record;
 use super::text::{self, offset_in};
 use crate::RecordError;
+use crate::game::MALFORMED;
 
 /// How many skipped records are shown.
 pub const EXAMPLES: usize = 5;

@@ -1,11 +1,9 @@
 //! The output formats. Each record is encoded on its own, so that threads can share the work.
 
 mod npy;
-mod read_back;
 
-use crate::game::{Board, Game, Move, Outcome, Player, Rules};
+use crate::game::{Board, Game, MALFORMED, Move, Outcome, Player, Rules};
 use crate::named::named_enum;
-use crate::read::MALFORMED;
 
 named_enum! {
     /// A format to write records in.

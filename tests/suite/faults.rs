@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use tictally::unstable::{GpuTuning, Reader, Tuning, Verification};
-use tictally::{Backend, Device, Engine, Error, Input, Play, Rules};
+use tictally::unstable::{Bench, BenchPlan, GpuTuning, Reader, Row, Tuning, Verification};
+use tictally::{Backend, Device, Engine, Error, Evaluation, Input, Play, Rules};
 
 use crate::support::{TILE, adapters, cpu, expected, lopsided, on_gpu};
 
@@ -42,6 +42,11 @@ fn the_self_test_catches_faults_that_keep_the_sums_right() {
             "counts = count(counts, judge(a, b, c, d));",
             "let v = judge(a, b, c, d); counts = count(counts, Verdicts(v.valid.yxzw, v.invalid));",
             "GPU's tally",
+        ),
+        (
+            "count(counts, judge(a, b, c, d));",
+            "count(counts, judge(a, b, c, select(d, a, i >= 4096u * TILE)));",
+            "long tally",
         ),
         ("u32(low < i)", "0u", "game 4294967296"),
     ];
@@ -86,11 +91,12 @@ fn a_lost_device_is_an_error_under_gpu_and_a_warning_under_auto() {
         assert!(matches!(engine(Backend::Gpu).evaluate(&boards, Rules::Lines), Err(Error::Gpu(_))));
         assert!(matches!(engine(Backend::Gpu).simulate(&play), Err(Error::Gpu(_))));
 
-        // A stream, which cannot be read again; one thread, so that the GPU surely gets work.
+        // A stream, which cannot be read again.
         let file = crate::support::npy("<u2", "(300000, 2)", bytemuck::cast_slice(&boards));
         let report = engine(Backend::Auto).count(Input::reader("pipe", &file[..]), Rules::Lines).unwrap();
         assert_eq!((report.tally, report.warnings.len()), (tally, 1), "{device}, lost at {at}");
-        let (found, report) = engine(Backend::Auto).threads(1).evaluate(&boards, Rules::Lines).unwrap();
+        let Evaluation { outcomes: found, report, .. } =
+            engine(Backend::Auto).threads(1).evaluate(&boards, Rules::Lines).unwrap();
         assert!(found == outcomes && report.warnings.len() == 1, "{device}, lost at {at}");
         let report = engine(Backend::Auto).threads(1).simulate(&play).unwrap();
         assert_eq!((report.tally, report.warnings.len()), (simulated, 1), "{device}, lost at {at}");
@@ -105,6 +111,24 @@ fn auto_starts_on_the_cpu_and_adds_the_gpu_to_a_long_job() {
         let tuning = Tuning { chunk_bytes: Some(6000), gpu_delay: Some(Duration::ZERO), ..Tuning::default() };
         let report = Engine::new().threads(1).tuning(tuning).count(&boards, Rules::Lines).unwrap();
         assert_eq!((report.backend, report.tally), ("gpu+cpu", expected(&boards, Rules::Lines).1));
+    }
+}
+
+#[test]
+fn bench_withholds_a_wrong_speed_and_measures_the_rest() {
+    let Some(device) = adapters().into_iter().next() else { return };
+    // The first keeps the sum, and the second loses boards once there is more than a tile of them.
+    let patches = [
+        ("vec4(x_line, o_line, no_line", "vec4(o_line, x_line, no_line"),
+        ("i < job.count / 4u", "i < min(job.count / 4u, TILE)"),
+    ];
+    let rows = vec![Row::GpuEndToEnd, Row::CpuTally];
+    let plan = BenchPlan { rows, largest: Some(2 * TILE - 1), ..BenchPlan::default() };
+    for (from, to) in patches {
+        let bench = Bench::run(&patched(&device, from, to), &plan, |_, _| ()).unwrap();
+        let speeds: Vec<_> = bench.results.iter().map(|it| (it.name, it.boards_per_second.is_some())).collect();
+        assert_eq!(speeds, [(Row::GpuEndToEnd, false), (Row::CpuTally, true)]);
+        assert!(!bench.is_correct() && bench.adapters[0].beats_cpu_uploaded_from.is_none());
     }
 }
 

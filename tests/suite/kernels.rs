@@ -32,7 +32,7 @@ fn every_mask_pair_and_stray_bit_gets_the_reference_verdict() {
         let (outcomes, tally) = expected(&boards, rules);
         assert!(boards.iter().zip(&outcomes).all(|(board, &outcome)| board.outcome(rules) == outcome));
         for (name, engine) in engines() {
-            assert!(engine.evaluate(&boards, rules).unwrap().0 == outcomes, "{name}, {rules}");
+            assert!(engine.evaluate(&boards, rules).unwrap().outcomes == outcomes, "{name}, {rules}");
             assert_eq!(engine.count(&boards, rules).unwrap().tally, tally, "{name}, {rules}");
         }
     }
@@ -56,7 +56,7 @@ fn lengths_on_either_side_of_every_boundary_are_judged_whole() {
         let (outcomes, tally) = expected(boards, rules);
         for (name, engine) in &engines {
             assert_eq!(engine.count(boards, rules).unwrap().tally, tally, "{name} at {length}");
-            assert!(engine.evaluate(boards, rules).unwrap().0 == outcomes, "{name} at {length}");
+            assert!(engine.evaluate(boards, rules).unwrap().outcomes == outcomes, "{name} at {length}");
         }
         for device in adapters() {
             // This also runs the simple kernel.
@@ -103,8 +103,8 @@ fn a_report_names_what_ran() {
 
 #[test]
 fn the_solver_gives_the_known_values() {
-    let value = |board| solve(board).map_or(Board::outcome(board, Rules::XFirst), |solution| solution.value);
+    let value = |board| solve(board, None).map_or(Board::outcome(board, Rules::XFirst), |solution| solution.value);
     assert_eq!(Set::Positions.boards().map(value).collect::<Tally>(), Tally::from([2936, 1474, 1068, 0, 0]));
-    let after_corner = solve(Board::new(1, 0)).unwrap();
+    let after_corner = solve(Board::new(1, 0), None).unwrap();
     assert_eq!((after_corner.value, after_corner.best), (Outcome::Draw, 1 << 4));
 }

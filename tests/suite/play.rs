@@ -31,7 +31,7 @@ fn the_stream_is_pinned() {
     ];
     for (name, engine) in engines() {
         for (play, games) in pinned {
-            assert_eq!(digits(&engine.generate(&play).unwrap()), games, "{name}");
+            assert_eq!(digits(&engine.generate(&play).unwrap().games), games, "{name}");
         }
     }
 }
@@ -40,11 +40,11 @@ fn the_stream_is_pinned() {
 fn every_back_end_makes_the_same_games_across_game_two_to_the_32() {
     let engines = engines();
     for play in every_kind_of_play(3001).into_iter().map(|play| play.start((1 << 32) - 1234)) {
-        let games = cpu().generate(&play).unwrap();
+        let games = cpu().generate(&play).unwrap().games;
         let tally: Tally = games.iter().map(|game| game.board().outcome(Rules::XFirst)).collect();
         assert_eq!((games.len(), tally.invalid), (3001, 0));
         for (name, engine) in &engines {
-            assert!(engine.generate(&play).unwrap() == games, "{name}, {play:?}");
+            assert!(engine.generate(&play).unwrap().games == games, "{name}, {play:?}");
             assert_eq!(engine.simulate(&play).unwrap().tally, tally, "{name}, {play:?}");
         }
     }
@@ -53,9 +53,9 @@ fn every_back_end_makes_the_same_games_across_game_two_to_the_32() {
 #[test]
 fn shards_join_to_the_whole_at_any_thread_count() {
     let play = |start, games| Play::new(games).start(start).seed(9).x_policy(Mixed(0.5)).unfinished(0.1);
-    let whole = cpu().threads(1).generate(&play(0, 50_000)).unwrap();
+    let whole = cpu().threads(1).generate(&play(0, 50_000)).unwrap().games;
     let shards = [(0, 1), (1, 8191), (8192, 0), (8192, 41_808)]
-        .map(|(start, games)| cpu().threads(5).generate(&play(start, games)).unwrap());
+        .map(|(start, games)| cpu().threads(5).generate(&play(start, games)).unwrap().games);
     assert!(shards.concat() == whole);
 }
 
@@ -90,7 +90,12 @@ fn random_play_passes_a_chi_square_test_over_all_games() {
     // The rarest game is expected 11 times.
     const GAMES: u64 = 4_000_000;
     let mut seen: HashMap<Game, f64> = all_games().into_iter().map(|game| (game, 0.0)).collect();
-    cpu().generate(&Play::new(GAMES).seed(2026)).unwrap().iter().for_each(|game| *seen.get_mut(game).unwrap() += 1.0);
+    cpu()
+        .generate(&Play::new(GAMES).seed(2026))
+        .unwrap()
+        .games
+        .iter()
+        .for_each(|game| *seen.get_mut(game).unwrap() += 1.0);
     let term = |(game, seen): (&Game, &f64)| {
         let expected = (0..game.moves().len()).fold(GAMES as f64, |expected, turn| expected / (9 - turn) as f64);
         (seen - expected).powi(2) / expected
@@ -101,15 +106,17 @@ fn random_play_passes_a_chi_square_test_over_all_games() {
 
 #[test]
 fn perfect_play_draws_and_reaches_every_flawless_game() {
-    let games = cpu().generate(&Play::new(400_000).x_policy(Perfect).o_policy(Perfect)).unwrap();
+    let games = cpu().generate(&Play::new(400_000).x_policy(Perfect).o_policy(Perfect)).unwrap().games;
     assert!(games.iter().all(|game| game.board().outcome(Rules::XFirst) == Outcome::Draw));
     assert_eq!(games.iter().collect::<HashSet<_>>().len(), 3584);
 }
 
 #[test]
 fn a_cut_game_is_a_pending_start_of_the_whole_one() {
-    let (whole, cut) =
-        (cpu().generate(&Play::new(2000)).unwrap(), cpu().generate(&Play::new(2000).unfinished(1.0)).unwrap());
+    let (whole, cut) = (
+        cpu().generate(&Play::new(2000)).unwrap().games,
+        cpu().generate(&Play::new(2000).unfinished(1.0)).unwrap().games,
+    );
     for (whole, cut) in whole.iter().zip(&cut) {
         assert!(whole.moves().starts_with(cut.moves()) && cut.board().outcome(Rules::XFirst) == Outcome::Pending);
     }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tictally::unstable::SetIf;
 use tictally::{Backend, Engine, Error, Format, Malformed, Notation, Play, Policy, ReadOptions, Rules, SimdLevel};
 
 use crate::numbers;
@@ -73,23 +74,17 @@ fn three_numbers(text: &str) -> Result<[f64; 3], &'static str> {
     numbers.and_then(|numbers| numbers.try_into().ok()).ok_or("give three numbers, for X, O and empty, such as 1,-1,0")
 }
 
-/// Applies `set` if there is a `value`.
-fn set_if<T, V>(settings: T, value: Option<V>, set: impl FnOnce(T, V) -> T) -> T {
-    match value {
-        Some(value) => set(settings, value),
-        None => settings,
-    }
-}
-
 impl InputFlags {
     pub fn options(&self) -> ReadOptions {
-        let options = ReadOptions::new().pad(&self.pad).malformed(self.malformed);
-        let options = set_if(options, self.format, ReadOptions::format);
-        let options = set_if(options, self.notation, ReadOptions::notation);
-        let options = set_if(options, self.cells, |options, [x, o, empty]| options.cells(x, o, empty));
-        let options = set_if(options, self.base, ReadOptions::base);
-        let options = set_if(options, self.columns.as_ref(), ReadOptions::columns);
-        set_if(options, self.header, ReadOptions::header)
+        ReadOptions::new()
+            .pad(&self.pad)
+            .malformed(self.malformed)
+            .set_if(self.format, ReadOptions::format)
+            .set_if(self.notation, ReadOptions::notation)
+            .set_if(self.cells, |options, [x, o, empty]| options.cells(x, o, empty))
+            .set_if(self.base, ReadOptions::base)
+            .set_if(self.columns.as_ref(), ReadOptions::columns)
+            .set_if(self.header, ReadOptions::header)
     }
 
     pub fn names_none(&self) -> bool {
@@ -119,10 +114,12 @@ pub struct EngineFlags {
 
 impl EngineFlags {
     pub fn engine(&self) -> Engine {
-        let engine = Engine::new().backend(self.backend).require_hardware(self.require_hardware);
-        let engine = set_if(engine, self.device.as_ref(), Engine::device);
-        let engine = set_if(engine, self.threads.map(usize::from), Engine::threads);
-        set_if(engine, self.simd, Engine::simd)
+        Engine::new()
+            .backend(self.backend)
+            .require_hardware(self.require_hardware)
+            .set_if(self.device.as_ref(), Engine::device)
+            .set_if(self.threads.map(usize::from), Engine::threads)
+            .set_if(self.simd, Engine::simd)
     }
 }
 

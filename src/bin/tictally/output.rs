@@ -116,7 +116,8 @@ fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
         return Err(io::Error::other("the file is read-only: make it writable, or name another"));
     }
     // Follow a symbolic link, so that it goes on pointing at the output.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let not_yet_there = fs::read_link(path).map_or(path.into(), |target| path.with_file_name("").join(target));
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(not_yet_there))?;
     let create = |name: &Path| File::create_new(name);
     let (file, temporary) =
         tempfile::Builder::new().prefix(".tictally-").make_in(path.parent().unwrap_or(&path), create)?.into_parts();

@@ -134,3 +134,11 @@ fn the_split_is_pinned() {
         assert_eq!((is_held_out(hash - 1e-6), is_held_out(hash + 1e-6)), (false, true), "{record}");
     }
 }
+
+#[test]
+fn lists_out_of_turn_are_reported() {
+    let lists = "x0 x1 o4 o8\no0 x4\nx0 o4\n";
+    assert_eq!(run("audit --json", lists).json()["lists_out_of_turn"], 2);
+    assert_eq!(run("audit --json --rules any-first", lists).json()["lists_out_of_turn"], 1);
+    run("audit - --against -", lists).refuses_with("only once");
+}

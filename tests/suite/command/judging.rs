@@ -55,6 +55,11 @@ fn trouble_gives_status_2_and_no_totals() {
 }
 
 #[test]
+fn best_moves_are_those_of_the_player_whose_turn_a_list_shows() {
+    assert_eq!(run("eval --best", "o0 x3 o1 x4\n").stdout, "Pending: value O, best 2\n");
+}
+
+#[test]
 fn without_an_adapter_gpu_work_fails_and_auto_goes_on() {
     let without = |arguments: &str| finish(Command::new(BINARY).args(arguments.split(' ')).env("WGPU_BACKEND", "noop"));
     without("verify").refuses_with("mesa-vulkan-drivers");

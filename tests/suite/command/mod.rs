@@ -6,6 +6,8 @@ mod docs;
 mod files;
 mod judging;
 mod making;
+#[cfg(target_os = "linux")]
+mod terminal;
 
 use std::path::Path;
 

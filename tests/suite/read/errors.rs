@@ -132,7 +132,7 @@ fn invalid_gives_one_verdict_for_each_line() {
     let text = "Sure, here it is:\n[[0,0],[1,0],[0,1],[1,1],[0,2]]\n\n[[0,0],[1,1],\n[[0,0]]\n# done\n[[9,9]]\nend\n";
     let input = Input::text(text).options(ReadOptions::new().malformed(Malformed::Invalid));
     assert_eq!(
-        cpu().evaluate(input, Rules::Lines).unwrap().0,
+        cpu().evaluate(input, Rules::Lines).unwrap().outcomes,
         [Invalid, X, Invalid, Invalid, Pending, Invalid, Invalid, Invalid]
     );
 }

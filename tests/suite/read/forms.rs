@@ -193,7 +193,7 @@ impl Form {
 }
 
 pub fn sample_games(count: u64, seed: u64) -> Vec<Game> {
-    cpu().generate(&Play::new(count).seed(seed).unfinished(0.3)).unwrap()
+    cpu().generate(&Play::new(count).seed(seed).unfinished(0.3)).unwrap().games
 }
 
 #[test]

@@ -18,7 +18,7 @@ impl Devices {
         let (devices, levels) = (tictally::devices()?, SimdLevel::available());
         let output = Output::create(None)?;
         if self.json {
-            return output.finish_with(summary::json_line([json!({"adapters": devices, "simd": levels})]));
+            return output.finish_with(summary::json_line([json!({"adapters": devices, "simd_levels": levels})]));
         }
         let mut adapters: String = devices.iter().map(|it| format!("  {}: {it}, {}\n", it.index, it.driver)).collect();
         if devices.is_empty() {

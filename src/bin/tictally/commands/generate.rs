@@ -33,14 +33,16 @@ impl Generate {
             Encoder::new(self.corpus.target(Some(if has_moves { Target::Pairs } else { Target::Line }))?, has_moves);
         let encode = |games: &[Game]| (encoder.encode_games(games), games.len() as u64);
         let output = self.corpus.open(encoder.target)?;
+        let engine = self.engine.engine();
+        let run = Run::new(&engine, Rules::Lines)?;
         if let Some(set) = self.all {
             let (bytes, records) = if has_moves { encode(&all_games()) } else { encode_boards(set, encoder)? };
             let mut corpus = Corpus::begin(output, encoder, Some(records))?;
             corpus.write(&bytes, records)?;
             return corpus.finish();
         }
-        let (engine, games) = (self.engine.engine(), self.games.unwrap_or(0));
-        let (play, run) = (self.play.play(games), Run::new(&engine, Rules::Lines)?);
+        let games = self.games.unwrap_or(0);
+        let play = self.play.play(games);
         play.check()?;
         let work = if output.is_terminal() { Work::Hidden } else { Work::Items(games) };
         let mut corpus = Corpus::begin(output, encoder, Some(games))?;

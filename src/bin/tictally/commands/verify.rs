@@ -10,7 +10,7 @@ use crate::inputs::{Inputs, stdin_has_data};
 use crate::numbers::grouped;
 use crate::output::Output;
 use crate::progress::{self, Work};
-use crate::summary;
+use crate::{say, summary};
 
 /// How long a silent pipe is waited for. Scripts often inherit one that never says anything.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -44,6 +44,7 @@ impl Verify {
         let output = Output::create(self.output.output.as_deref())?;
         let is_self_test = self.exhaustive || (self.input.names_none() && !stdin_has_data(PATIENCE));
         let verification = if is_self_test {
+            say("no input: testing this machine. To wait for a pipe, use `verify -`.");
             let rule_sets = self.rules.as_ref().map_or(Rules::ALL, std::slice::from_ref);
             let work = || if self.exhaustive { Work::Items((rule_sets.len() as u64) << 32) } else { Work::Hidden };
             let verification =
@@ -72,7 +73,7 @@ fn as_json(verification: &Verification) -> String {
     let gpu = report.gpu.as_ref();
     summary::json_line([json!({
         "agree": *disagreements == 0, "boards": boards, "games": games, "skipped": report.skipped,
-        "disagreements": disagreements, "examples": examples, "simd": instruction_sets,
+        "disagreements": disagreements, "examples": examples, "simd_levels": instruction_sets,
         "device": report.device, "api": gpu.map(|it| &it.api), "driver": gpu.map(|it| &it.driver),
         "software": gpu.map(|it| it.software),
     })])

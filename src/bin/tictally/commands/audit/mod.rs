@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use tictally::unstable::{self, Census, Run};
-use tictally::{Engine, Report, Result, Rules};
+use tictally::{Engine, Error, Report, Result, Rules};
 
 use super::Finding;
 use crate::flags::{EngineFlags, InputFlags, OutputFlag, one_of};
@@ -42,6 +42,10 @@ pub struct Audit {
 impl Audit {
     pub fn run(self) -> Result<Finding> {
         let (engine, mut inputs) = (self.engine.engine(), Inputs::new(&self.input)?);
+        if inputs.names().iter().any(|name| name == "stdin") && self.against.iter().any(|path| path.as_os_str() == "-")
+        {
+            return Err(Error::Options("stdin can be read only once: give --against a file".into()));
+        }
         let output = Output::create(self.output.output.as_deref())?;
         let against = Inputs::of_files(&self.against, inputs.options.clone());
         if let Some(label) = &self.label {

@@ -51,10 +51,14 @@ fn outcomes(audit: &Audit) -> Vec<String> {
 }
 
 fn legality(audit: &Audit) -> Vec<String> {
-    if audit.tally.invalid == 0 {
-        return vec![format!("Legality: every record is legal under --rules {}", audit.rules)];
+    let mut lines = vec![match audit.tally.invalid {
+        0 if audit.lists_out_of_turn > 0 => format!("Legality: every board is legal under --rules {}", audit.rules),
+        0 => format!("Legality: every record is legal under --rules {}", audit.rules),
+        invalid => format!("Legality: {} INVALID under --rules {}", grouped(invalid), audit.rules),
+    }];
+    if audit.lists_out_of_turn > 0 {
+        lines.push(format!("move lists that break the turn order: {}", grouped(audit.lists_out_of_turn)));
     }
-    let mut lines = vec![format!("Legality: {} INVALID under --rules {}", grouped(audit.tally.invalid), audit.rules)];
     for fault in &audit.invalid_by_reason {
         lines.push(format!("{} where {}", grouped(fault.count), fault.reason.describe()));
         lines.push(format!("  first at {}", printable(&fault.places.join(", "))));

@@ -29,7 +29,7 @@ pub struct Bench {
     #[arg(long, conflicts_with = "device")]
     all: bool,
     /// The card's rated bandwidth, to show each speed as a share of it
-    #[arg(long, value_name = "GB/S", value_parser = bandwidth, allow_negative_numbers = true)]
+    #[arg(long, value_name = "GB/S", conflicts_with = "all", value_parser = bandwidth, allow_negative_numbers = true)]
     peak: Option<f64>,
     /// Print one JSON object, with every sample
     #[arg(long)]

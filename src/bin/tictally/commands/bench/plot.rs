@@ -14,13 +14,13 @@ pub fn render(bench: &Bench) -> Result<String, Box<dyn std::error::Error>> {
     };
     let (sizes, speeds) = bench.results.iter().filter_map(point).unzip();
     let (sizes, speeds) = (range(sizes), range(speeds));
-    let devices: Vec<_> = bench.results.chunk_by(|a, b| a.device == b.device).collect();
+    let devices: Vec<_> = bench.results.chunk_by(|a, b| a.adapter == b.adapter).collect();
 
     let mut svg = String::new();
     let page = SVGBackend::with_string(&mut svg, (560 * devices.len().max(1) as u32, 480)).into_drawing_area();
     page.fill(&WHITE)?;
     for (panel, results) in page.split_evenly((1, devices.len().max(1))).iter().zip(devices) {
-        let adapter = bench.adapters.iter().find(|it| Some(it.device.index) == results[0].device);
+        let adapter = bench.adapters.iter().find(|it| Some(it.device.index) == results[0].adapter);
         let title = adapter.map_or_else(
             || format!("{} ({}, threads: {})", bench.cpu, bench.simd, bench.threads),
             |it| it.device.to_string(),

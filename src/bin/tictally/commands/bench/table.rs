@@ -10,22 +10,27 @@ pub fn render(bench: &Bench) -> String {
         let (device, seconds) = (&adapter.device, adapter.startup_seconds);
         text += &format!("{device}, {}; start-up {seconds:.3} s\n{}\n", device.driver, rows(bench, Some(device.index)));
     }
-    if bench.results.iter().any(|it| it.device.is_none()) {
+    if bench.results.iter().any(|it| it.adapter.is_none()) {
         text += &format!("{} ({}, threads: {})\n{}\n", bench.cpu, bench.simd, bench.threads, rows(bench, None));
     }
-    let has = |row| bench.results.iter().any(|it| it.name == row);
     for adapter in &bench.adapters {
+        let device = &adapter.device;
         let contests = [
-            ("uploaded boards", Row::GpuEndToEnd, Row::CpuTally, adapter.beats_cpu_uploaded_from),
-            ("generated games", Row::GpuSimulate, Row::CpuSimulate, adapter.beats_cpu_generated_from),
+            ("uploaded boards", adapter.beats_cpu_uploaded_from),
+            ("generated games", adapter.beats_cpu_generated_from),
         ];
-        for (work, _, _, from) in contests.into_iter().filter(|&(_, gpu, cpu, _)| has(gpu) && has(cpu)) {
+        for (work, from) in contests {
             text += &match from {
-                Some(size) => {
-                    format!("For {work}, {} beats the CPU from {} on.\n", adapter.device, grouped(size as u64))
-                }
-                None => format!("For {work}, {} does not beat the CPU at the largest size measured.\n", adapter.device),
+                Some(Some(size)) => format!("For {work}, {device} beats the CPU from {} on.\n", grouped(size as u64)),
+                Some(None) => format!("For {work}, {device} does not beat the CPU at the largest size measured.\n"),
+                None => continue,
             };
+        }
+        let copy = bench.results.iter().rfind(|it| (it.name, it.adapter) == (Row::GpuCopy, Some(device.index)));
+        if copy.is_some_and(|it| it.share_of_ceiling > Some(1.0)) {
+            text += &format!(
+                "On {device} a copy, at 8 bytes a board, outruns gpu-read: memory is not what limits its shaders.\n"
+            );
         }
     }
     if bench.adapters.iter().any(|it| it.device.software) {
@@ -38,7 +43,7 @@ pub fn render(bench: &Bench) -> String {
 }
 
 fn rows(bench: &Bench, device: Option<usize>) -> String {
-    let results: Vec<_> = bench.results.iter().filter(|it| it.device == device).collect();
+    let results: Vec<_> = bench.results.iter().filter(|it| it.adapter == device).collect();
     let has_peak = results.iter().any(|it| it.share_of_peak.is_some());
     let line = |[name, boards, speed, spread, bytes, ceiling, peak, clock]: [&str; 8]| {
         let peak = if has_peak { format!(" {peak:>8}") } else { String::new() };

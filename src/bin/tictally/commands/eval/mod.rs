@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stdin};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tictally::unstable::{Parsed, Reader, Run, Worker};
-use tictally::{Engine, Error, Input, Report, Result};
+use tictally::{Backend, Engine, Error, Format, Input, Malformed, ReadOptions, Report, Result, Rules};
 
 use self::verdict::Printer;
 use crate::flags::{EngineFlags, InputFlags, OutputFlag, RulesFlag};
@@ -67,7 +67,7 @@ impl Eval {
         let print = |worker: &mut Worker, parsed: &Parsed| {
             Ok(printer.print(&parsed.records, &worker.verdicts(parsed.records.boards)?))
         };
-        run.read(reader, self.why, print, |text, _| output.write(&text))
+        run.read(reader, self.why || self.best, print, |text, _| output.write(&text))
     }
 
     /// Answers each record as soon as it has been typed. Each is an input of its own, so a mistake costs only that record.
@@ -86,8 +86,10 @@ impl Eval {
         loop {
             let length = stdin().read_line(&mut typed).map_err(|cause| Error::io("stdin", cause))?;
             let may_go_on = typed[typed.len() - length..].trim() != "";
+            if may_go_on && is_unfinished(&typed, self.input.options()) {
+                continue;
+            }
             match answer(&typed) {
-                Err(Error::Record(record)) if record.is_cut_off() && may_go_on => continue,
                 Err(error @ (Error::Record(_) | Error::Input { .. })) => {
                     say(format_args!("error: {error}"));
                     mistakes += 1;
@@ -106,4 +108,20 @@ impl Eval {
             }
         }
     }
+}
+
+/// Whether `typed` is the start of a record that goes on in the next line.
+fn is_unfinished(typed: &str, options: ReadOptions) -> bool {
+    let (engine, options) = (Engine::new().backend(Backend::Cpu), options.malformed(Malformed::Stop));
+    let read =
+        |text: &str, options: &ReadOptions| engine.count(Input::text(text).options(options.clone()), Rules::Lines);
+    let is_cut_off = |options| matches!(read(typed, options), Err(Error::Record(record)) if record.is_cut_off());
+    // One row alone cannot be told from a bad board, but three of it make a grid.
+    let as_grid = options.clone().format(Format::Grid);
+    let starts_grid = || {
+        let row = typed.lines().last().unwrap_or_default();
+        let is_row = read(&[row; 3].join("\n"), &as_grid).is_ok();
+        is_row && read(typed, &options).is_err() && is_cut_off(&as_grid)
+    };
+    typed.trim_end().ends_with("],") || is_cut_off(&options) || starts_grid()
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use tictally::unstable::{LINES, MALFORMED, Records, Solution, cells_of, solve};
+use tictally::unstable::{LINES, MALFORMED, Records, Solution, cells_of};
 use tictally::{Board, Outcome};
 
 use super::Eval;
@@ -38,7 +38,7 @@ impl<'a> Printer<'a> {
         let mut text = Vec::with_capacity(outcomes.len() * self.plain[Outcome::Pending as usize].1 + PLAIN_BYTES);
         for (index, (&board, &outcome)) in records.boards.iter().zip(outcomes).enumerate() {
             let why = if *why && outcome == Outcome::Invalid { records.why_invalid(index, rules.rules) } else { None };
-            let solution = if *best && outcome == Outcome::Pending { solve(board) } else { None };
+            let solution = if *best && outcome == Outcome::Pending { records.solve(index) } else { None };
             if !show && why.is_none() && solution.is_none() {
                 // Copying a fixed length and cutting back spares a branch on the outcome.
                 let (line, length) = &self.plain[outcome as usize];

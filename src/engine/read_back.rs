@@ -1,7 +1,7 @@
 //! Whether what was written needs flags to be read.
 
-use super::{Encoder, Target};
 use crate::read::{Format, Input, Notation, ReadOptions, Reader};
+use crate::write::{Encoder, Target};
 
 impl Encoder {
     /// How much of the output [`Encoder::flags_to_read`] needs, to see what detection will.
