@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch, u8x16};
 use super::scan::Scratch;
 use crate::game::{ALL_CELLS, Board};
 use crate::read::batch::Batch;
-use crate::read::notation::{CellCoding, Coding, Marks, MoveCoding};
+use crate::read::notation::{CellCoding, Coding, Marks, MoveCoding, same_number};
 use crate::read::text::number;
 
 /// The codes of items that are no cell number.
@@ -48,8 +48,12 @@ impl Rows {
     #[inline(always)]
     fn mark(&mut self, values: &[f64], wanted: f64, code: u8) {
         for (known, &value) in self.codes.iter_mut().zip(values) {
-            *known = if value == wanted { code } else { *known };
+            *known = if same_number(value, wanted) { code } else { *known };
         }
+    }
+
+    fn knows_all(&self, values: &[f64]) -> bool {
+        memchr::memchr(OTHER, &self.codes[..values.len()]).is_none()
     }
 
     #[inline(always)]
@@ -62,7 +66,7 @@ impl Rows {
             let (x, o) = (lanes.simd_eq(0).to_bitmask() as u16, lanes.simd_eq(1).to_bitmask() as u16);
             *board = Board::new(x & ALL_CELLS, o & ALL_CELLS);
         }
-        !self.codes[..values.len()].contains(&OTHER)
+        self.knows_all(values)
     }
 
     #[inline(always)]
@@ -79,10 +83,10 @@ impl Rows {
             let cell = ((value + (1u64 << 52) as f64).to_bits() as u8).wrapping_sub(coding.base);
             *code = if (cell < 9) & (f64::from(cell) + f64::from(coding.base) == value) { cell } else { OTHER };
         }
-        for pad in coding.pads.iter().filter_map(|pad| number(pad.as_bytes())).chain([-1.0]) {
+        for pad in coding.pads.iter().filter_map(|pad| number(pad.as_bytes())).chain([-1.0, f64::NAN]) {
             self.mark(values, pad, PADDING);
         }
-        let (mut is_usual, rows) = (!self.codes[..values.len()].contains(&OTHER), values.len() / width);
+        let (mut is_usual, rows) = (self.knows_all(values), values.len() / width);
         for row in 0..rows {
             let cells = &self.codes[row * width..][..LANES];
             let padding = u8x16::from_slice(simd, cells).simd_eq(PADDING).to_bitmask() | u64::MAX << width;

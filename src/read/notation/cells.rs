@@ -39,7 +39,7 @@ impl Mark {
 /// Equality under which NaN, a missing value, is itself.
 #[inline]
 pub fn same_number(a: f64, b: f64) -> bool {
-    a == b || (a.is_nan() && b.is_nan())
+    (a == b) | (a.is_nan() & b.is_nan())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -185,7 +185,8 @@ impl<'a> List<'a, '_> {
     }
 
     fn pad(&mut self, text: &'a [u8]) {
-        if !self.tokens.is_empty() {
+        // Before the first move, a `null` is more likely a lost move than padding.
+        if !self.tokens.is_empty() || is_missing_value(text) {
             self.padding.get_or_insert(text);
         }
     }
@@ -197,7 +198,7 @@ impl<'a> List<'a, '_> {
         } else if let Some(padding) = self.padding {
             return Err(Fault::new(
                 padding,
-                "padding stands between two moves: remove it, or fill in the missing move",
+                "padding stands where a move should: remove it, or fill in the missing move",
             ));
         } else if self.tokens.first().is_some_and(|first| first.mark.is_some() != token.mark.is_some()) {
             return Err(Fault::new(start, "only some of these moves name their player: mark all or none"));
