@@ -3,7 +3,7 @@
 use super::MAX_RECORD_BYTES;
 use super::array::Array;
 use super::fast::after_late_closer;
-use super::fault::Fault;
+use super::fault::{Fault, FaultKind};
 use super::framing::json::Shape;
 use super::framing::{Frame, Framed, Framing, Json, Next};
 use super::input::Malformed;
@@ -129,7 +129,11 @@ impl TextLayout {
             }
         }
         let mut at = self.late_json_value(text).unwrap_or(0);
-        while let Some((_, length)) = text.get(at).and_then(|_| self.frame(&text[at..], Next::Unread)) {
+        while let Some((frame, length)) = text.get(at).and_then(|_| self.frame(&text[at..], Next::Unread)) {
+            // Nothing is read past this fault, and the parser needs all the text that showed it.
+            if matches!(frame, Frame::Broken(Fault { kind: FaultKind::Fatal, .. })) {
+                return text.len();
+            }
             at += length;
         }
         at

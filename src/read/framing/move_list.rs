@@ -36,7 +36,9 @@ pub fn frame(text: &[u8], next: Next) -> Framed<'_> {
         if end > MAX_RECORD_BYTES {
             return Some((Frame::Broken(Fault::too_long(first)), first_length));
         } else if depth > MAX_DEPTH as isize {
-            return Some((Frame::Broken(Fault::too_deep(first)), first_length));
+            // A chunk may end after the first line, so the error must follow from that line alone.
+            let frame = if end == first_length { Frame::Broken(Fault::too_deep(first)) } else { Frame::Record(first) };
+            return Some((frame, first_length));
         } else if end == text.len() && next == Next::Unread {
             return None;
         }

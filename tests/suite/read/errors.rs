@@ -12,6 +12,7 @@ fn bad_input_is_refused_with_its_place_and_a_remedy() {
     let long = format!("XO.......\n{}\n", "X".repeat(1 << 21));
     let open = format!("[[0,0],\n{}", " [1,1],\n".repeat(200_000));
     let late_dashes = "XOX\nXOO\nOXX\n\n".repeat(1200) + "---\n---\n---\n";
+    let unclosed = "[[0,0],\n".repeat(100);
     let zipped = gzip("XO.......\n".repeat(1000).as_bytes());
     let noise: Vec<u8> = (0..5000u32).map(|i| (i.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
     let cases: &[(&[u8], &str)] = &[
@@ -67,6 +68,7 @@ fn bad_input_is_refused_with_its_place_and_a_remedy() {
         (b"   |   |\n X | O |\n   |   |\n-----------\n   |   |\n X | O |\n   |   |\n", "a spacer line"),
         (b"_X_|_X_|_X_\n_O_|_O_|___\n___|___|___\n", "underlined"),
         (late_dashes.as_bytes(), "in:4801:1: dashes were taken for rules"),
+        (unclosed.as_bytes(), "in:1:1: this bracket is never closed"),
         (deep.as_bytes(), "nest over 32 deep"),
         (long.as_bytes(), "in:2:1: this record is over 1 MiB"),
         (open.as_bytes(), "in:1:1: this record is over 1 MiB"),
