@@ -111,7 +111,7 @@ def bench(inputs: Inputs, *names: str) -> list[Speed]:
         raise Failure(f"`tictally bench` did not measure {', '.join(sorted(missing))}")
 
     def speed(row: dict[str, Any]) -> Speed:
-        name = f"`{row['name']}`{where.get(row['device'], '')}"
+        name = f"`{row['name']}`{where.get(row['adapter'], '')}"
         return Speed(name, row["boards"], 4 * row["boards"], row["boards"] / row["boards_per_second"])
 
     return [speed(largest[name]) for name in names]
