@@ -9,6 +9,12 @@ use crate::{Error, Result};
 const COPIED_CHUNK_BYTES: usize = 1 << 18;
 /// One that is read in place need only be large beside the cost of handing it out.
 const IN_PLACE_CHUNK_BYTES: usize = 1 << 21;
+/// Packed boards are tallied so fast that unmapping each chunk, which interrupts every core, would show.
+const PACKED_CHUNK_BYTES: usize = 1 << 23;
+
+fn usual_chunk_bytes(reader: &Reader) -> usize {
+    if reader.is_in_place() { IN_PLACE_CHUNK_BYTES } else { COPIED_CHUNK_BYTES }
+}
 
 /// A chunk that has been read.
 pub struct Parsed<'a> {
@@ -42,20 +48,32 @@ impl ChunkStart<'_> {
 impl Run<'_> {
     /// Adds the outcomes in an input to the tally.
     pub fn count(&self, reader: Reader) -> Result<()> {
-        self.read(reader, false, |worker, parsed| worker.tally(parsed.records.boards), |(), _| Ok(()))
+        let is_bulk = reader.is_in_place() && reader.layout.is_packed();
+        let chunk_bytes = if is_bulk { PACKED_CHUNK_BYTES } else { usual_chunk_bytes(&reader) };
+        self.read_by(chunk_bytes, reader, false, |worker, parsed| worker.tally(parsed.records.boards), |(), _| Ok(()))
     }
 
     /// Has threads parse the chunks of an input and `work` on them; `sink` gets the results in order.
     pub fn read<T: Send>(
         &self,
+        reader: Reader,
+        keeps_moves: bool,
+        work: impl Fn(&mut Worker, &Parsed) -> Result<T> + Sync,
+        sink: impl FnMut(T, &ChunkStart) -> Result<()> + Send,
+    ) -> Result<()> {
+        self.read_by(usual_chunk_bytes(&reader), reader, keeps_moves, work, sink)
+    }
+
+    fn read_by<T: Send>(
+        &self,
+        chunk_bytes: usize,
         mut reader: Reader,
         keeps_moves: bool,
         work: impl Fn(&mut Worker, &Parsed) -> Result<T> + Sync,
         mut sink: impl FnMut(T, &ChunkStart) -> Result<()> + Send,
     ) -> Result<()> {
         let (name, layout, tuning) = (reader.name.clone(), reader.layout.clone(), self.engine.tuning);
-        let usual_bytes = if reader.is_in_place() { IN_PLACE_CHUNK_BYTES } else { COPIED_CHUNK_BYTES };
-        let chunk_bytes = tuning.chunk_bytes.unwrap_or(usual_bytes);
+        let chunk_bytes = tuning.chunk_bytes.unwrap_or(chunk_bytes);
         let threads = if reader.is_short && tuning.chunk_bytes.is_none() { 1 } else { self.threads };
         let release = reader.release;
         let fast_path = (!tuning.no_fast_path).then_some(self.level);

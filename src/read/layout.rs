@@ -40,6 +40,10 @@ impl Layout {
         }
     }
 
+    pub(crate) fn is_packed(&self) -> bool {
+        self.coding().is_none()
+    }
+
     /// Whether the records are move lists.
     pub fn has_moves(&self) -> bool {
         matches!(self.coding(), Some(Coding::Moves(_)))
