@@ -2,6 +2,7 @@
 
 import json
 import math
+import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -14,6 +15,7 @@ from peers import OUTCOMES, Tally
 from timing import TICTALLY, Contestant, Failure, Speed, command, race
 
 RANDOM_PLAY_ODDS = (737 / 1260, 121 / 420, 8 / 63, 0, 0)
+BENCH_RUNS = 5
 PIPE = ("sh", "-c", 'file=$1; shift; cat "$file" | "$@"', "sh")
 
 
@@ -97,24 +99,28 @@ def generate_to_file(inputs: Inputs) -> list[Speed]:
 
 
 @cache
-def bench_report(boards: int, rows: str) -> dict[str, Any]:
-    return json.loads(command(TICTALLY, "bench", "--json", "--boards", boards, "--only", rows))
+def bench_reports(boards: int, rows: str) -> list[Any]:
+    """Several runs, since one times its rows seconds apart and the machine's speed drifts."""
+    run = partial(command, TICTALLY, "bench", "--json", "--boards", boards, "--only", rows)
+    return [json.loads(run()) for _ in range(BENCH_RUNS)]
 
 
 def bench(inputs: Inputs, *names: str) -> list[Speed]:
     """Two rows of `tictally bench`, which checks its own answers, at its largest size."""
-    on_gpu = names[0].startswith("gpu")
-    report = bench_report(inputs.size // 4, "gpu-read,gpu-tally,gpu-tally-simple" if on_gpu else "cpu-read,cpu-tally")
-    where = {adapter["index"]: " on a software adapter" * adapter["software"] for adapter in report["adapters"]}
-    largest = {row["name"]: row for row in sorted(report["results"], key=lambda row: row["boards"])}
-    if missing := set(names) - set(largest):
-        raise Failure(f"`tictally bench` did not measure {', '.join(sorted(missing))}")
+    boards, on_gpu = inputs.size // 4, names[0].startswith("gpu")
+    reports = bench_reports(boards, "gpu-read,gpu-tally,gpu-tally-simple" if on_gpu else "cpu-read,cpu-tally")
+    where = " on a software adapter" * any(adapter["software"] for adapter in reports[0]["adapters"])
 
-    def speed(row: dict[str, Any]) -> Speed:
-        name = f"`{row['name']}`{where.get(row['adapter'], '')}"
-        return Speed(name, row["boards"], 4 * row["boards"], row["boards"] / row["boards_per_second"])
+    def speed(name: str) -> Speed:
+        rows = [row for report in reports for row in report["results"] if row["name"] == name]
+        if not rows:
+            raise Failure(f"`tictally bench` did not measure {name}")
+        # A card may run the simple tally only up to a smaller size.
+        size = max(row["boards"] for row in rows)
+        median = statistics.median(row["boards_per_second"] for row in rows if row["boards"] == size)
+        return Speed(f"`{name}`{where}", size, 4 * size, size / median)
 
-    return [speed(largest[name]) for name in names]
+    return [speed(name) for name in names]
 
 
 NUMBA_SCALAR = partial(peers.numba_simulate, vectorised=False)
