@@ -13,7 +13,9 @@ pub fn render(bench: &Bench) -> Result<String, Box<dyn std::error::Error>> {
         least.unwrap_or(1.0) / 1.5..most.unwrap_or(1.0) * 1.5
     };
     let (sizes, speeds) = bench.results.iter().filter_map(point).unzip();
-    let (sizes, speeds) = (range(sizes), range(speeds));
+    let (sizes, mut speeds) = (range(sizes), range(speeds));
+    // Room for the legend, below the lines.
+    speeds.start /= 4.0;
     let devices: Vec<_> = bench.results.chunk_by(|a, b| a.adapter == b.adapter).collect();
 
     let mut svg = String::new();
@@ -27,7 +29,7 @@ pub fn render(bench: &Bench) -> Result<String, Box<dyn std::error::Error>> {
         );
         let mut chart = ChartBuilder::on(panel)
             .caption(title, ("sans-serif", 16))
-            .margin(12)
+            .margin(20)
             .x_label_area_size(40)
             .y_label_area_size(64)
             .build_cartesian_2d(sizes.clone().log_scale(), speeds.clone().log_scale())?;
