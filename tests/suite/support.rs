@@ -1,5 +1,7 @@
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use tictally::unstable::{GpuTuning, Tuning, reference};
 use tictally::{Backend, Board, Device, Engine, Outcome, Rules, SimdLevel, Tally};
@@ -9,8 +11,11 @@ pub const TILE: usize = 4096;
 
 /// Writes past the test harness, which would hide the message of a test that passes.
 pub fn say_skipped(what: &str) {
-    let test = std::thread::current().name().unwrap_or_default().to_owned();
-    _ = writeln!(std::io::stderr(), "SKIPPED in {test}: {what}");
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    let line = format!("SKIPPED in {}: {what}", std::thread::current().name().unwrap_or_default());
+    if SAID.lock().unwrap().insert(line.clone()) {
+        _ = writeln!(std::io::stderr(), "{line}");
+    }
 }
 
 /// Every adapter. `TICTALLY_TEST_APIS` makes it a failure to have none (`any`), or to lack one (`vulkan,gl`).
