@@ -93,7 +93,9 @@ def generate_to_file(inputs: Inputs) -> list[Speed]:
         output.unlink()
         return fits_random_play(like.records, tally)
 
-    run = partial(command, TICTALLY, "generate", "--backend", "cpu", "--games", like.records, "--to", "pairs", "-o", output)
+    run = partial(
+        command, TICTALLY, "generate", "--backend", "cpu", "--games", like.records, "--to", "pairs", "-o", output
+    )
     run()
     return race(Contestant("tictally", like.records, output.stat().st_size, run, is_right), wc(like))
 

@@ -26,9 +26,9 @@ def source(data: Data, keyword: str = "data") -> Source:
         array = np.asarray(data)
         if array.ndim == 0 or isinstance(data, bytearray):
             raise TypeError(f"{keyword} must be a path, a list or an array, not {type(data).__name__}")
-        if np.ma.is_masked(data):  # type: ignore[no-untyped-call]
+        if np.ma.is_masked(data):
             raise ValueError(f"{keyword} has masked items: say what they stand for with its filled() method")
-        if (names := _column_names(data)) and (array.dtype, array.shape[1:]) != (np.uint16, (2,)):
+        if (names := _column_names(data)) and (array.dtype != np.uint16 or array.shape[1:] != (2,)):
             return name, _json_lines([dict(zip(names, row, strict=True)) for row in array.tolist()])
         if _has_plain_rows(array):
             return _array(name, array)
