@@ -15,7 +15,10 @@ pub fn guess_cells(records: &Records, options: &ReadOptions) -> Guess {
             let is_run = cells.windows(2).any(|pair| pair[0] == b" " && pair[0].as_ptr_range().end == pair[1].as_ptr());
             cells.iter().all(|cell| Mark::of(cell).is_some()) && !(has_digits && is_run)
         };
-        records.iter().filter_map(|fields| cell_spelling::spell(fields, spaces).ok()).filter(is_marks).collect()
+        let spell = |fields: &Vec<_>| {
+            cell_spelling::spell(fields, spaces).ok().filter(|cells| fields.len() == 3 || !is_labelled_game(cells))
+        };
+        records.iter().filter_map(spell).filter(is_marks).collect()
     };
     let (mut spaces, mut boards) = (Spaces::Ignored, spell(Spaces::Ignored));
     let marks_its_empty_cells = |boards: &[[&[u8]; 9]]| {
@@ -58,6 +61,17 @@ pub fn guess_cells(records: &Records, options: &ReadOptions) -> Guess {
     let types_zero = coding.role(b"0") == Some(1) && boards.iter().flatten().any(|cell| *cell == b"0");
     let notes = types_zero.then(|| "0 taken for a typed O, not for an empty cell".into()).into_iter().collect();
     Guess { notes, ..Guess::new(Coding::Cells(coding), records, fit) }
+}
+
+/// Whether `cells` are like `4 0 8 2 1 7 6 3 X`: moves and their winner. Digits in empty cells would be in order.
+fn is_labelled_game(cells: &[&[u8]; 9]) -> bool {
+    let is_letter = |cell: &[u8]| matches!(Mark::of(cell), Some(Mark::Letter(_)));
+    let digits: Vec<_> = cells.iter().filter_map(|cell| text::number(cell)).collect();
+    let has_only_letter_at_end =
+        cells.iter().filter(|cell| is_letter(cell)).count() == 1 && !cells[1..8].iter().any(|cell| is_letter(cell));
+    let is_numbered =
+        |base| (base..).zip(cells).all(|(place, cell)| text::number(cell).is_none_or(|it| it == f64::from(place)));
+    has_only_letter_at_end && digits.iter().any(|digit| *digit != digits[0]) && !is_numbered(0) && !is_numbered(1)
 }
 
 fn guess_letters(boards: &[[&[u8]; 9]]) -> Marks {

@@ -42,14 +42,27 @@ pub(super) fn read_as_grid(sample: Sample, preamble: &Preamble) -> Candidate {
 
 /// Refuses the drawings whose padding would read as empty cells, and so make three boards of one.
 pub(super) fn refuse_padded_grids(sample: Sample) -> Result<(), String> {
-    let start: Vec<_> = lines(sample.text).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty()).take(7).collect();
+    let drawn = lines(sample.text).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+    let start: Vec<_> = drawn.skip_while(|line| is_rule(line, true) && !line.starts_with(b"_")).take(7).collect();
     let is_spacer = |line: &[u8]| text::words(line).all(|word| word == b"|" || word == "│".as_bytes());
     let is_underlined = |line: &[u8]| matches!(line, [b'_', _, b'_', b'|', b'_', _, b'_', b'|', b'_', _, b'_']);
+    let kind = |line: &&[u8]| {
+        if is_spacer(line) {
+            ' '
+        } else if is_rule(line, true) {
+            '-'
+        } else {
+            'X'
+        }
+    };
+    let outline: String = start.iter().map(kind).collect();
+    // An empty row looks like a spacer.
+    let is_like = |padded: &str| {
+        outline.len() == 7 && outline.chars().zip(padded.chars()).all(|(a, b)| a == b || (a, b) == (' ', 'X'))
+    };
     match start[..] {
-        [a, row, b, rule, c, _, d]
-            if is_rule(rule, true) && !is_rule(row, true) && [a, b, c, d].into_iter().all(is_spacer) =>
-        {
-            Err("each row of this grid seems to have a spacer line above and below it: remove those, \
+        _ if is_like(" X - X ") || is_like(" X- X- ") => {
+            Err("the rows of this grid seem to have spacer lines between them: remove those, \
                  or give --format grid if every three lines are a board"
                 .into())
         }

@@ -101,14 +101,25 @@ pub fn is_title(line: &[u8]) -> bool {
     let tokens: Vec<_> = line.split(|byte| b" \t,;|[]()'\"".contains(byte)).filter(|token| !token.is_empty()).collect();
     let words = tokens.iter().filter(|token| is_word(token)).count();
     let is_data =
-        |token: &[u8]| Mark::of(token).is_some() || matches!(token, [_, b'0'..=b'9'] | [_, b'-', b'0'..=b'9']);
+        |token: &[u8]| Mark::of(token).is_some() || matches!(token, [_, b'0'..=b'9'] | [_, b'-' | b':', b'0'..=b'9']);
     let data = tokens.iter().filter(|token| is_data(token)).count();
     let counts_things = tokens.iter().any(|token| text::is_one_of(token, &["games", "boards", "positions", "records"]));
     let starts_as_data = matches!(line, [b'[' | b'{', ..] | [b'(', b'0'..=b'9', ..])
         || (words == 1 && !counts_things && line[0].is_ascii_digit());
+    let opens_with_data = match tokens[..] {
+        [first, second, ..] if is_data(first) && (is_data(second) || names::is_result(second)) => true,
+        [[start @ .., _], ..] if start.len() > 2 => {
+            start[..3].iter().all(|byte| b"xXoO._-".contains(byte)) && start[..3].iter().any(u8::is_ascii_alphabetic)
+        }
+        _ => false,
+    };
     let ends_as_data = matches!(line, [.., b'}' | b']']) && (line.ends_with(b"]]") || line.contains(&b'"'));
     let has_bars = text::count(line, b'|') + text::count(line, 0xE2) == 2 && words == 1;
-    let is_record = starts_as_data || ends_as_data || has_bars || tokens.iter().any(|token| is_mostly_marks(token));
+    let is_record = starts_as_data
+        || opens_with_data
+        || ends_as_data
+        || has_bars
+        || tokens.iter().any(|token| is_mostly_marks(token));
     words > 0 && data <= 2 * words && !is_record
 }
 
@@ -152,11 +163,17 @@ pub fn is_header(row: &[&[u8]], below: &[Vec<&[u8]>]) -> bool {
             || number(field).is_some()
             || is_mostly_marks(field)
             || names::is_result(field)
-            || field.starts_with(b"[")
+            || matches!(field, [b'[' | b'{', ..])
+            || text::count(field, b']') > text::count(field, b'[')
     };
     let is_known = |field: &&[u8]| names::hint(&String::from_utf8_lossy(field)) != Hint::Nothing;
     // `X1,O1,X2` names columns, unless the moves below start with a letter too.
-    let is_lettered = |field: &[u8]| matches!(field, [b'a'..=b'c' | b'x' | b'o' | b'X' | b'O', b'0'..=b'9' | b'(', ..]);
+    let is_lettered = |field: &[u8]| {
+        matches!(
+            field.to_ascii_lowercase()[..],
+            [b'a'..=b'c' | b'x' | b'o', b'0'..=b'9' | b'(' | b':', ..] | [b'x' | b'o', b'a'..=b'c', b'1'..=b'3']
+        )
+    };
     let is_above_plain_moves = others().next().is_some() && !others().flatten().any(|it| is_lettered(bare(it)));
     let is_move = |field: &[u8]| is_lettered(field) && !(is_above_plain_moves && field.len() == 2 && named.len() > 4);
     // Too few fields to be a board, `a,b` is a header.

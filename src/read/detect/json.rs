@@ -1,6 +1,7 @@
 //! Trying a sample as JSON: its shape, and the keys that hold the records.
 
-use super::columns::{self, Fit};
+use super::columns;
+use super::fits::Fit;
 use super::headings::Preamble;
 use super::sheet::Sheet;
 use super::{Candidate, Sample, guess_coding};

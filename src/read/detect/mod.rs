@@ -7,6 +7,8 @@
 mod cells;
 mod coding;
 mod columns;
+mod first_record;
+mod fits;
 mod grid;
 mod headings;
 mod json;
@@ -18,6 +20,7 @@ mod table;
 pub use coding::guess_coding;
 
 use self::coding::Guess;
+use self::first_record::{below_a_count, choose_without_loss};
 use self::grid::{read_as_grid, refuse_padded_grids};
 use self::headings::Preamble;
 use super::framing::{Frame, Framing, Next};
@@ -25,7 +28,6 @@ use super::input::{Format, Malformed, Notation, ReadOptions};
 use super::layout::{Body, Layout, TextLayout, is_remark};
 use super::notation::Record;
 use super::text::{self, first_line, lines};
-use crate::game::Board;
 
 /// The most records that detection looks at.
 const SAMPLE_RECORDS: usize = 1000;
@@ -118,57 +120,6 @@ fn refuse_binary(head: &[u8]) -> Result<(), String> {
     }
 }
 
-/// The boards below a contest file's leading count, and that count.
-fn below_a_count(sample: Sample) -> Option<(Candidate, u64)> {
-    let above = Preamble::of_titles(sample);
-    let line = lines(&sample.text[above.length..]).map(<[u8]>::trim_ascii).find(|line| !line.is_empty())?;
-    let is_count = matches!(line, [b'1'..=b'9', ..]) && line.len() < 9 && sample.options.header.is_none();
-    let count = str::from_utf8(line).ok().filter(|_| is_count)?.parse().ok()?;
-    let start = text::offset_in(sample.text, line);
-    let start = start + first_line(&sample.text[start..]).1;
-    let mut below = choose(sample.after(start)).ok()?;
-    // `48` is also a game, and `120` may be the top row of a grid.
-    let is_row = || {
-        line.len() == 3
-            && choose(sample).is_ok_and(|it| it.guess.is_boards() && it.guess.share() >= below.guess.share())
-    };
-    if !below.guess.is_boards() || !below.guess.fits_most() || is_row() {
-        return None;
-    }
-    below.preamble.length += start;
-    below.preamble.titles.extend(above.titles);
-    Some((below, count))
-}
-
-/// The best reading, taken again from further up if it passed over a line that turns out to be a record.
-fn choose_without_loss(sample: Sample) -> Result<Candidate, String> {
-    let candidate = choose(sample)?;
-    let (above, below) = sample.text.split_at(candidate.preamble.length);
-    let is_whole_record = |line: &[u8]| {
-        let mut record = Record::default();
-        let is_read =
-            candidate.framing.split(line, &mut record).and_then(|()| candidate.guess.coding.read(&mut record)).is_ok();
-        // Names such as `0,1,2` or `a1,a2,a3` read as a move to each column.
-        is_read && record.board != Board::default() && (record.moves.is_empty() || record.fields.len() == 1)
-    };
-    let is_end_of_record = |line: &[u8]| {
-        let ends_in_it = |other: &[u8]| other.trim_ascii().strip_suffix(line).is_some_and(|rest| rest.len() > 3);
-        candidate.preamble.header.is_none() && lines(below).take(SAMPLE_RECORDS).any(ends_in_it)
-    };
-    let is_record = |line: &&[u8]| {
-        let trimmed = line.trim_ascii();
-        trimmed.len() > 1 && !is_remark(trimmed) && (is_whole_record(line) || is_end_of_record(trimmed))
-    };
-    let Some(lost) = lines(above).find(is_record).filter(|_| sample.options.header.is_none()) else {
-        return Ok(candidate);
-    };
-    let (start, options) = (text::offset_in(sample.text, lost), sample.options.clone().header(false));
-    let mut again = choose(Sample { options: &options, ..sample.after(start) })?;
-    again.preamble.length += start;
-    again.preamble.titles.splice(..0, Preamble::while_lines(&above[..start], |_| true).titles);
-    Ok(again)
-}
-
 fn choose(sample: Sample) -> Result<Candidate, String> {
     let options = sample.options;
     let titles = Preamble::of_titles(sample);
@@ -184,7 +135,9 @@ fn choose(sample: Sample) -> Result<Candidate, String> {
         Some(Format::Line | Format::Moves) => return Ok(as_lines(options.wanted_notation())),
         Some(Format::Table) => return table::read_as_table(sample).ok_or_else(no_table)?.reading,
         Some(_) => return json::read_as_json(sample, &above_lines),
-        None if first.starts_with(b"{") => return json::read_as_json(sample, &above_lines),
+        None if first.starts_with(b"{") || is_mostly_objects(sample) => {
+            return json::read_as_json(sample, &above_lines);
+        }
         None => refuse_padded_grids(sample.after(titles.length))?,
     }
     if first.starts_with(b"[")
@@ -221,6 +174,12 @@ fn choose(sample: Sample) -> Result<Candidate, String> {
         _ if names_columns && options.label.is_none() => Err(no_table()),
         (_, json) => nearest_miss(sample, lines, grid, json.and_then(Result::ok)),
     }
+}
+
+fn is_mostly_objects(sample: Sample) -> bool {
+    let start: Vec<_> = lines(sample.text).filter(|line| !text::is_blank(line)).take(SAMPLE_RECORDS).collect();
+    let objects = start.iter().filter(|line| line.starts_with(b"{\"") && line.trim_ascii_end().ends_with(b"}")).count();
+    objects > 0 && 2 * objects >= start.len() && !sample.text.trim_ascii_start().starts_with(b"[")
 }
 
 fn lines_start_objects(sample: Sample) -> bool {

@@ -1,6 +1,7 @@
 //! Trying a sample as a table: its delimiter, its header and the width of its rows.
 
-use super::columns::{self, Fit};
+use super::columns;
+use super::fits::Fit;
 use super::headings::{Preamble, is_header, is_title};
 use super::names::{self, Hint};
 use super::sheet::Sheet;
@@ -21,6 +22,8 @@ pub struct TableReading {
     pub reading: Result<Candidate, String>,
     /// It is a table even if its lines could also be read whole.
     pub is_evident: bool,
+    /// Its header names a board or a move list.
+    has_known_names: bool,
 }
 
 impl TableReading {
@@ -36,7 +39,13 @@ pub fn read_as_table(sample: Sample) -> Option<TableReading> {
     let present = DELIMITERS.iter().filter(|delimiter| start.contains(delimiter));
     let mut readings = present.filter_map(|&delimiter| read_with(sample, delimiter, 2));
     if !is_demanded {
-        return readings.next();
+        // A delimiter inside a field must not beat the one that splits a header.
+        let first = readings.next()?;
+        return if first.has_known_names {
+            Some(first)
+        } else {
+            readings.find(|it| it.has_known_names).or(Some(first))
+        };
     }
     let readings: Vec<_> = readings.chain(read_with(sample, b',', 1)).collect();
     let best = readings
@@ -95,11 +104,13 @@ fn read_with(sample: Sample, delimiter: u8, least_width: usize) -> Option<TableR
         return None;
     }
     let has_evident_header = has_header && (delimiter != b' ' || !is_ragged);
+    let has_known_names =
+        delimiter != b' ' && sheet.names.iter().any(|name| names::hint(name) <= Hint::Board && !name.contains(' '));
     let Fit { columns, guess, .. } = match columns::choose(&sheet, options) {
         Ok(fit) => fit?,
         Err(problem) => {
             let is_evident = has_evident_header || (is_wide && (sheet.rows.len() > 4 || problem.contains("--cells")));
-            return Some(TableReading { reading: Err(problem), is_evident });
+            return Some(TableReading { reading: Err(problem), is_evident, has_known_names });
         }
     };
 
@@ -123,7 +134,11 @@ fn read_with(sample: Sample, delimiter: u8, least_width: usize) -> Option<TableR
     let is_evident =
         has_evident_header || (is_wide && (guess.is_boards() || (sheet.width() > 9 && sheet.rows.len() > 4)));
     table.columns = columns;
-    Some(TableReading { reading: Ok(Candidate { framing: Framing::Table(table), guess, preamble }), is_evident })
+    Some(TableReading {
+        reading: Ok(Candidate { framing: Framing::Table(table), guess, preamble }),
+        is_evident,
+        has_known_names,
+    })
 }
 
 fn has_inner_blank(rows: &[Vec<&[u8]>]) -> bool {
