@@ -67,6 +67,12 @@ pub fn table<S: Simd>(simd: S, entries: [u8; 16]) -> S::u8s {
     S::u8s::block_splat(u8x16::simd_from(simd, entries))
 }
 
+/// A table of `1 << index` as far as a byte holds it, and 0 from index 8 on.
+#[inline(always)]
+pub fn bit_table<S: Simd>(simd: S) -> S::u8s {
+    table(simd, [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0])
+}
+
 /// Asks for the memory a little past `items`. The hardware's own prefetcher stops at each page's end.
 #[inline(always)]
 pub fn prefetch_ahead<T>(#[cfg_attr(not(target_arch = "x86_64"), expect(unused))] items: &[T]) {

@@ -1,7 +1,7 @@
 //! Detection and every parser: no input may panic, or read differently in chunks or on the fast path.
 #![no_main]
 
-use tictally::unstable::{Parsed, Reader, Run, Tuning, Worker};
+use tictally::unstable::{Parsed, Reader, Run, SetIf, Tuning, Worker};
 use tictally::{Backend, Board, Engine, Format, Input, Malformed, Notation, ReadOptions, Rules};
 
 /// The fast path leaves the end of a chunk alone, so a short text is also tried repeated to this length.
@@ -9,10 +9,7 @@ const LONG_ENOUGH: usize = 1500;
 
 fn options(choice: u8, flags: u8) -> ReadOptions {
     let options = ReadOptions::new().malformed(Malformed::ALL[usize::from(choice) % Malformed::ALL.len()]);
-    let options = match Format::ALL.get(usize::from(choice >> 4)) {
-        Some(&format) => options.format(format),
-        None => options,
-    };
+    let options = options.set_if(Format::ALL.get(usize::from(choice >> 4)).copied(), ReadOptions::format);
     match flags % 16 {
         0 => options.cells(1, -1, 0),
         1 => options.cells(1, 2, 0),

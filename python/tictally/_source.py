@@ -67,9 +67,9 @@ def _array(name: str, array: NDArray[Any]) -> Source:
 def _json_lines(records: Sequence[Any]) -> bytes:
     encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
     # In a list of moves NaN is padding, but a whole record that is NaN is missing.
-    records = [None if isinstance(record, float) and math.isnan(record) else record for record in records]
+    values = (None if isinstance(record, float) and math.isnan(record) else record for record in records)
     # A lone surrogate becomes its JSON escape, so that only its own record is malformed.
-    return "\n".join(map(encode, records)).encode(errors="backslashreplace")
+    return "\n".join(map(encode, values)).encode(errors="backslashreplace")
 
 
 def _plain(value: object) -> object:

@@ -26,7 +26,7 @@ impl Legality {
     pub fn of(records: &Records, outcomes: &[Outcome], rules: Rules) -> Self {
         let is_out_of_turn = |moves: &&[Move]| {
             let o_opens = moves.first().is_some_and(|it| it.player() == Player::O);
-            moves.windows(2).any(|pair| pair[0].player() == pair[1].player()) || (o_opens && rules == Rules::XFirst)
+            !Move::alternate(moves) || (o_opens && rules == Rules::XFirst)
         };
         let unusual = records.moves.into_iter().flat_map(MoveLists::unusual);
         let mut legality = Self { lists_out_of_turn: unusual.filter(is_out_of_turn).count() as u64, ..Self::default() };

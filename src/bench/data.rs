@@ -61,7 +61,7 @@ impl Sample<'_> {
             let (mut games, mut tally) = (Vec::new(), Tally::default());
             while let Some(part) = plan.take(1 << 12) {
                 cpu::generate(level, &part, &mut games);
-                tally += games.iter().map(|game| game.board.outcome(Rules::Lines)).collect();
+                tally += games.iter().map(Game::outcome).collect();
             }
             tally
         }))

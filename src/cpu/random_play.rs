@@ -6,7 +6,7 @@ use super::planes::{Masks, Planes};
 use super::random_words::{Fraction, random_words};
 use crate::game::Game;
 use crate::play::{CHOICES, Plan};
-use crate::simd::table;
+use crate::simd::bit_table;
 
 /// As many games as a vector has bytes.
 pub struct RandomGames<S: Simd> {
@@ -30,7 +30,7 @@ impl<S: Simd> RandomGames<S> {
         }
 
         let zero = S::u8s::splat(simd, 0);
-        let low_bit = table(simd, [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]);
+        let low_bit = bit_table(simd);
         let mut players = [Masks::<S> { low: zero, high: zero }; 2];
         let (mut playing, mut lengths) = (!zero, zero);
         for (turn, cell) in cells.into_iter().enumerate() {

@@ -180,7 +180,7 @@ impl Engine {
             .try_reserve_exact(usize::try_from(count).unwrap_or(usize::MAX))
             .map_err(|_| Error::Options(format!("{count} games do not fit in memory: generate them in parts")))?;
         let (run, mut tally) = (Run::new(self, Rules::Lines)?, Tally::default());
-        let copy = |part: &[Game]| (part.to_vec(), part.iter().map(|game| game.board.outcome(Rules::Lines)).collect());
+        let copy = |part: &[Game]| (part.to_vec(), part.iter().map(Game::outcome).collect());
         run.generate(play, copy, |(part, counts): (Vec<Game>, Tally)| {
             games.extend(part);
             tally += counts;

@@ -37,8 +37,8 @@ impl RecordKey {
         let Some(moves) = moves else { return board.is_drawable().then(|| Self(board.key() as u32)) };
         let opener = moves.first().map_or(0, |first| first.player() as usize);
         let taken = moves.iter().fold(0u16, |taken, it| taken | 1 << it.cell());
-        let in_turn = (opener..).zip(moves).all(|(turn, it)| it.player() == Player::on_turn(turn));
-        (in_turn && taken.count_ones() as usize == moves.len()).then(|| Self::of_list(opener, moves, moves.len()))
+        (Move::alternate(moves) && taken.count_ones() as usize == moves.len())
+            .then(|| Self::of_list(opener, moves, moves.len()))
     }
 
     /// The same for a list that is known to repeat no cell.

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Board, Player, Reason};
+use super::{Board, Outcome, Player, Reason, Rules};
 
 /// A cell and who played it, in one byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
@@ -24,6 +24,12 @@ impl Move {
     #[inline]
     pub const fn player(self) -> Player {
         Player::on_turn((self.0 >> 4) as usize)
+    }
+
+    /// Whether no player moves twice running, whoever opens.
+    #[inline]
+    pub(crate) fn alternate(moves: &[Self]) -> bool {
+        moves.windows(2).all(|pair| pair[0].player() != pair[1].player())
     }
 
     /// Whether X opens and the players take turns, so that the marks need not be written.
@@ -78,6 +84,11 @@ impl Game {
     #[inline]
     pub fn moves(&self) -> &[u8] {
         &self.cells[..usize::from(self.length).min(9)]
+    }
+
+    #[inline]
+    pub(crate) fn outcome(&self) -> Outcome {
+        self.board.outcome(Rules::Lines)
     }
 
     /// The game after one more move, which must be legal.

@@ -8,7 +8,7 @@ use super::Gpu;
 use super::kernel::{Job, Kernel};
 use super::launch::Launcher;
 use crate::Result;
-use crate::game::{Board, Game, Rules, Tally, solver};
+use crate::game::{Board, Game, Tally, solver};
 use crate::play::Plan;
 
 /// Windows resets a GPU that is busy for two seconds, so a submission aims far below that.
@@ -82,7 +82,7 @@ impl Dealer {
             self.launcher.collect(gpu, receipt, |bytes| {
                 let written: &[Game] = bytemuck::try_cast_slice(bytes).ok()?;
                 games?.extend_from_slice(written);
-                Some(written.iter().map(|game| game.board.outcome(Rules::Lines)).collect())
+                Some(written.iter().map(Game::outcome).collect())
             })
         })
     }

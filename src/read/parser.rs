@@ -62,7 +62,7 @@ impl<'a> Parser<'a> {
             moves: (keeps_moves && layout.has_moves()).then(Default::default),
             labels: text.is_some_and(|text| text.framing.has_label()).then(Vec::new),
         };
-        let rows = fast_path.filter(|_| text.is_none()).map(Rows::new);
+        let rows = fast_path.filter(|_| text.is_none() && !layout.is_packed()).map(Rows::new);
         Self { layout, batch, rows, shapes: text.zip(fast_path).map(|(text, level)| Shapes::new(text, level)) }
     }
 

@@ -2,7 +2,7 @@
 
 mod npy;
 
-use crate::game::{Board, Game, MALFORMED, Move, Outcome, Player, Rules};
+use crate::game::{Board, Game, MALFORMED, Move, Outcome, Player};
 use crate::named::named_enum;
 
 named_enum! {
@@ -91,7 +91,7 @@ impl Encoder {
         let mut out = Vec::new();
         for game in games {
             let moves: [Move; 9] = std::array::from_fn(|turn| Move::new(Player::on_turn(turn), game.cells[turn]));
-            let outcome = if self.writes_outcomes() { game.board.outcome(Rules::Lines).name() } else { "" };
+            let outcome = if self.writes_outcomes() { game.outcome().name() } else { "" };
             self.encode_one(game.board, &moves[..game.moves().len()], outcome, &mut out);
         }
         out

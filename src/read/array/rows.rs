@@ -82,8 +82,9 @@ impl Array {
                     summary.end.line += (values.len() / self.width) as u64;
                     continue;
                 }
+            } else {
+                self.header.dtype.decode(block, &mut values);
             }
-            self.header.dtype.decode(block, &mut values);
             for (row, bytes) in values.chunks_exact(self.width).zip(block.chunks_exact(self.row_bytes())) {
                 let (line, before) = (summary.end.line, batch.boards.len());
                 match self

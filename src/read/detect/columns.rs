@@ -34,9 +34,10 @@ fn refuse_moves_of_another_kind(sheet: &Sheet, fits: &[Fit]) -> Result<(), Strin
         let records = sheet.records(&fit.columns, TRIAL_ROWS);
         records.iter().map(|fields| fit.guess.board(fields).map(|board| board.x | board.o)).collect()
     };
+    let played = taken(moves);
     let is_plainly_named = sheet.names[moves.columns[0]].eq_ignore_ascii_case("moves");
     let is_contradicted_by = |board: &&Fit| {
-        let both: Vec<_> = taken(moves).into_iter().zip(taken(board)).filter_map(|(a, b)| a.zip(b)).collect();
+        let both: Vec<_> = played.iter().copied().zip(taken(board)).filter_map(|(a, b)| a.zip(b)).collect();
         let differ = |&&(played, shown): &&(u16, u16)| {
             shown != 0 && played != shown && (!is_plainly_named || played & shown == 0)
         };

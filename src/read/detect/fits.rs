@@ -24,7 +24,7 @@ pub struct Fit {
 
 /// The fits in `sheet`, none of which takes in the `label` column.
 pub fn find(sheet: &Sheet, options: &ReadOptions, label: Option<usize>) -> Vec<Fit> {
-    let series = names::series(sheet.names.iter().map(String::as_str).enumerate());
+    let series = names::series(&sheet.names);
     if sheet.width() <= MAX_WIDTH { Finder { sheet, options, label, series }.fits() } else { Vec::new() }
 }
 

@@ -180,7 +180,7 @@ pub fn is_header(row: &[&[u8]], below: &[Vec<&[u8]>]) -> bool {
     let is_mark = |field: &[u8]| Mark::of(field).is_some() && (fields.len() > 2 || !b"abeABE".contains(&field[0]));
     let marks = named.iter().filter(|field| is_mark(field) || is_move(field)).count();
     let spelled: Vec<_> = named.iter().map(|field| String::from_utf8_lossy(field)).collect();
-    let is_series = names::series(spelled.iter().map(|name| &**name).enumerate()).iter().any(|it| it.len() > 8);
+    let is_series = names::series(&spelled).iter().any(|it| it.len() > 8);
     let is_wordy = named.iter().any(is_known) || marks == 0 || (named.len() > 8 && 3 * marks <= named.len());
     !named.is_empty()
         && !named.iter().any(is_value)

@@ -71,15 +71,15 @@ pub fn guess_moves(records: &Records, options: &ReadOptions, lists_games: bool) 
 }
 
 /// What lists of numbers that would be illegal games seem to be instead. A label is spelled like a move.
-fn doubt(games: &[Vec<Token>], coding: &MoveCoding) -> Option<&'static str> {
-    let spelled = |tokens: &[Token]| tokens.iter().map(|token| token.last.to_vec()).collect::<Vec<_>>();
-    let distinct = games.iter().map(|game| spelled(game)).collect::<HashSet<_>>().len();
-    let holds_cells = |game: &Vec<Token>| {
+fn doubt<'a>(games: &[Vec<Token<'a>>], coding: &MoveCoding) -> Option<&'static str> {
+    let spelled = |tokens: &[Token<'a>]| tokens.iter().map(|token| token.last).collect::<Vec<_>>();
+    let distinct = || games.iter().map(|game| spelled(game)).collect::<HashSet<_>>().len();
+    let holds_cells = |game: &Vec<Token<'a>>| {
         game.len() == games[0].len()
             && game.len() > 9
             && game.windows(9).any(|nine| HashSet::<_>::from_iter(spelled(nine)).len() <= 3)
     };
-    if distinct > 1 && games.iter().all(holds_cells) {
+    if games.iter().all(holds_cells) && distinct() > 1 {
         return Some("each record seems to hold nine numeric cells and more: give --cells X,O,EMPTY");
     }
     let outcome = |tokens: &[Token]| {
@@ -92,6 +92,6 @@ fn doubt(games: &[Vec<Token>], coding: &MoveCoding) -> Option<&'static str> {
         kinds.len() <= 3 && kinds.iter().all(|(_, outcome)| !matches!(outcome, Outcome::Pending | Outcome::Invalid))
     };
     let illegal = games.iter().filter(|game| outcome(game) == Outcome::Invalid).count();
-    (distinct > 4 && 2 * illegal > games.len() && (is_labelled(true) || is_labelled(false)))
+    (2 * illegal > games.len() && distinct() > 4 && (is_labelled(true) || is_labelled(false)))
         .then_some("each record seems to be a whole game and a number for its result: part them with another delimiter")
 }

@@ -61,8 +61,9 @@ fn place_in_series(name: &str) -> Option<(&str, usize)> {
 }
 
 /// The indices of the `names` that are numbered without a gap, in the order of their numbers.
-pub fn series<'a>(names: impl Iterator<Item = (usize, &'a str)>) -> Vec<Vec<usize>> {
-    let mut numbered: Vec<_> = names.filter_map(|(index, name)| Some((place_in_series(name)?, index))).collect();
+pub fn series(names: &[impl AsRef<str>]) -> Vec<Vec<usize>> {
+    let mut numbered: Vec<_> =
+        names.iter().zip(0..).filter_map(|(name, index)| Some((place_in_series(name.as_ref())?, index))).collect();
     numbered.sort_unstable();
     let runs = numbered.chunk_by(|((stem, i), _), ((next, j), _)| stem == next && j.checked_sub(*i) == Some(1));
     runs.filter(|run| run.len() > 2).map(|run| run.iter().map(|&(_, index)| index).collect()).collect()

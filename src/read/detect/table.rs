@@ -90,8 +90,7 @@ fn read_with(sample: Sample, delimiter: u8, least_width: usize) -> Option<TableR
     if names.len() < least_width {
         return None;
     }
-    let is_labelled = |row: &&Vec<&[u8]>| matches!(row[..], [_, .., last_move, label] if Table::is_label(label) && !Table::is_label(last_move) && last_move.len() < 9);
-    let is_uneven = irregular > 0 && 2 * rows.iter().filter(is_labelled).count() > rows.len();
+    let is_uneven = irregular > 0 && 2 * rows.iter().filter(|row| ends_in_move_and_label(row)).count() > rows.len();
     table.ends_in_label = is_uneven && (is_ragged || rows.len() < 5) && names.len() >= widest;
     for row in rows.iter_mut().filter(|row| table.ends_in_label && !row.is_empty()) {
         let last = row.len() - 1;
@@ -141,6 +140,11 @@ fn read_with(sample: Sample, delimiter: u8, least_width: usize) -> Option<TableR
     })
 }
 
+fn ends_in_move_and_label(row: &[&[u8]]) -> bool {
+    let [_, .., last_move, label] = row else { return false };
+    Table::is_label(label) && !Table::is_label(last_move) && last_move.len() < 9
+}
+
 fn has_inner_blank(rows: &[Vec<&[u8]>]) -> bool {
     rows.iter().flatten().any(|field| field.is_empty())
 }
@@ -171,7 +175,7 @@ fn header(sample: Sample, table: &Table) -> (Preamble, Vec<String>) {
         let named: Vec<_> = row.iter().map(|field| String::from_utf8_lossy(bare(field)).into_owned()).collect();
         let filled = named.iter().filter(|name| !name.is_empty()).count();
         // Numbered columns of moves may outrun every game in the sample.
-        let is_series = || names::series(named.iter().map(String::as_str).enumerate()).iter().any(|it| it.len() > 4);
+        let is_series = || names::series(&named).iter().any(|it| it.len() > 4);
         let is_as_wide =
             [usual, widest].contains(&row.len()) || (row.len() > 2 && row.len() + 1 == usual) || is_series();
         let is_full = is_as_wide && 2 * filled > row.len() - usize::from(filled > 1 || named[0].is_empty());

@@ -6,7 +6,7 @@ use fearless_simd::{u8x16, u16x8};
 use super::scan::{BLOCK_BYTES, Window};
 use super::shape::Moves;
 use crate::game::{ALL_CELLS, Board, InTurn, MoveLists, lines_in_lanes, play_out};
-use crate::simd::table;
+use crate::simd::bit_table;
 
 /// Move lists of one to nine moves in turn.
 pub struct Gathered {
@@ -102,7 +102,7 @@ fn bits<S: Simd>(simd: S, bytes: &[u8], index: usize) -> S::u32s {
     let cells = cells(moves);
     // One lookup gives both bytes of the power: the low one's index is the cell, the high one's 8 more.
     let indices = ((cells * 0x0101 + 0x0800) & 0x0F0F).to_bytes();
-    table(simd, [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0]).swizzle_dyn_within_blocks(indices).bitcast()
+    bit_table(simd).swizzle_dyn_within_blocks(indices).bitcast()
 }
 
 /// The union of each pair of neighbouring words.
