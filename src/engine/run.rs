@@ -1,46 +1,20 @@
-//! One job: its threads, its GPU if it gets one, and its report.
+//! What one job's threads share: its GPU if it gets one, and its report.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
 
-use super::pipeline::Pipeline;
-use super::{Backend, Engine, Report, Worker};
+use super::report::Report;
+use super::settings::{Backend, Engine};
+use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::gpu::{Choice, Gpu};
 use crate::sync::lock;
-use crate::{Error, Result};
 
 /// Loading a driver takes about this long, so a shorter job is better off without.
 const GPU_DELAY: Duration = Duration::from_millis(500);
-/// A job that has done fewer pieces by then is only waiting for its input.
-const PIECES_BEFORE_GPU: u64 = 8;
-
-/// How far an engine's jobs have come, for another thread to watch or stop.
-#[derive(Debug, Default)]
-pub struct Progress {
-    done: AtomicU64,
-    is_cancelled: AtomicBool,
-}
-
-impl Progress {
-    /// The bytes read, games played or boards checked so far.
-    pub fn done(&self) -> u64 {
-        self.done.load(Relaxed)
-    }
-
-    /// Makes the job, and any later one, end with [`Error::Cancelled`].
-    pub fn cancel(&self) {
-        self.is_cancelled.store(true, Relaxed);
-    }
-
-    pub(super) fn advance(&self, amount: u64) {
-        self.done.fetch_add(amount, Relaxed);
-    }
-}
 
 /// A job in progress. It may span several inputs, whose results it sums.
 pub struct Run<'e> {
@@ -89,7 +63,7 @@ impl<'e> Run<'e> {
     }
 
     /// Under `auto`, has one thread look for a hardware GPU once the job has shown itself to be long.
-    fn seek_gpu(&self) {
+    pub(super) fn seek_gpu(&self) {
         let Engine { choice, tuning, .. } = self.engine;
         let is_due = || self.started.elapsed() >= tuning.gpu_delay.unwrap_or(GPU_DELAY);
         if !self.gpu_was_sought.load(Relaxed) && is_due() && !self.gpu_was_sought.swap(true, Relaxed) {
@@ -110,46 +84,6 @@ impl<'e> Run<'e> {
         if !self.gpu_has_failed.swap(true, Relaxed) {
             lock(&self.report).warnings.push(format!("{error}; the CPU redid its share"));
         }
-        Ok(())
-    }
-
-    /// Has up to `threads` threads each take pieces from `next`, one at a time, and `work` on them.
-    /// `sink` gets the results in order. Each thread has a `state` of its own.
-    pub(super) fn spread<State, Piece, T: Send>(
-        &self,
-        threads: usize,
-        state: impl Fn() -> State + Sync,
-        next: impl FnMut(&mut Worker, &mut State) -> Result<Option<Piece>> + Send,
-        work: impl Fn(&mut Worker, &mut State, Piece) -> Result<T> + Sync,
-        sink: impl FnMut(T) -> Result<()> + Send,
-    ) -> Result<()> {
-        let pipeline = Pipeline::new(next, sink, 2 * threads + 2);
-        let is_cancelled = || self.engine.progress.is_cancelled.load(Relaxed);
-        let serve = |index| {
-            let (mut worker, mut state) = (Worker::new(self, index), state());
-            while let Some((number, piece)) =
-                pipeline.take(|next| if is_cancelled() { Err(Error::Cancelled) } else { next(&mut worker, &mut state) })
-            {
-                pipeline.finish(number, piece.and_then(|piece| work(&mut worker, &mut state, piece)));
-                if number >= PIECES_BEFORE_GPU {
-                    self.seek_gpu();
-                }
-            }
-            worker.finish()
-        };
-        let serve = |index| catch_unwind(AssertUnwindSafe(|| serve(index))).inspect_err(|_| pipeline.abandon());
-        let finished = std::thread::scope(|scope| {
-            // If the system grants fewer threads, those that there are do all the work.
-            let spawn = |index| std::thread::Builder::new().spawn_scoped(scope, move || serve(index)).ok();
-            let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
-            let own = serve(0);
-            helpers.into_iter().map(|helper| helper.join().and_then(|served| served)).chain([own]).collect::<Vec<_>>()
-        });
-        let finished: Result<Vec<_>> =
-            finished.into_iter().map(|it| it.unwrap_or_else(|panic| resume_unwind(panic))).collect();
-        pipeline.into_result()?;
-        let tally = finished?.into_iter().sum();
-        lock(&self.report).tally += tally;
         Ok(())
     }
 
