@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{PLACES, Sightings, spell_places};
+use super::sightings::{PLACES, Sightings, spell_places};
 use crate::game::{Outcome, Tally};
 use crate::read::Records;
 

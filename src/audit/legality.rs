@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Sightings, spell_places};
+use super::sightings::{Sightings, spell_places};
 use crate::game::{Move, MoveLists, Outcome, Player, Reason, Rules};
 use crate::read::Records;
 

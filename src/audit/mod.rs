@@ -7,6 +7,7 @@ mod census;
 mod labels;
 mod legality;
 mod play;
+mod sightings;
 mod variety;
 
 pub use census::Census;
@@ -17,9 +18,6 @@ use self::legality::InvalidRecords;
 use self::play::PlayReport;
 use self::variety::{Overlap, Variety};
 use crate::game::{Rules, Tally};
-
-/// How many places are kept for each kind of fault.
-const PLACES: usize = 5;
 
 /// The findings. Their JSON form is the command's output, so its keys are kept for good.
 #[derive(Clone, Debug, Serialize)]
@@ -72,37 +70,4 @@ impl Audit {
     pub fn has_faults(&self) -> bool {
         self.tally.invalid > 0 || self.labels.label_mismatches.is_some_and(|count| count > 0)
     }
-}
-
-/// A count of records, and where the first few are.
-#[derive(Clone, Debug, Default)]
-struct Sightings {
-    count: u64,
-    /// In a chunk, indices and then lines; in a census, the number of the input and the line in it.
-    first: Vec<(usize, u64)>,
-}
-
-impl Sightings {
-    #[inline]
-    fn add(&mut self, index: usize) {
-        self.count += 1;
-        if self.first.len() < PLACES {
-            self.first.push((index, 0));
-        }
-    }
-
-    /// Adds those of the next chunk, whose lines `place` makes absolute.
-    fn merge(&mut self, next: &Self, place: impl Fn(u64) -> (usize, u64)) {
-        self.count += next.count;
-        let room = PLACES - self.first.len();
-        self.first.extend(next.first.iter().take(room).map(|&(_, line)| place(line)));
-    }
-
-    fn is_full(&self) -> bool {
-        self.first.len() == PLACES
-    }
-}
-
-fn spell_places(places: &[(usize, u64)], names: &[String]) -> Vec<String> {
-    places.iter().map(|&(input, line)| format!("{}:{line}", names[input])).collect()
 }

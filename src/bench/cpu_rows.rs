@@ -1,11 +1,12 @@
 //! The rows that run on the CPU.
 
-use super::Row;
 use super::data::{Sample, reference_tally};
 use super::measurement::{Measurement, Trial};
+use super::row::Row;
+use crate::cpu;
 use crate::engine::{Backend, Engine};
+use crate::error::Result;
 use crate::game::{Board, Rules, Tally};
-use crate::{Result, cpu};
 
 /// A thread takes longer to start than fewer boards take to tally.
 const BOARDS_PER_THREAD: usize = 1 << 19;

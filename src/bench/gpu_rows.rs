@@ -1,10 +1,10 @@
 //! The rows that run on a GPU.
 
-use super::Row;
 use super::data::Sample;
 use super::measurement::{Measurement, Trial};
-use crate::Result;
+use super::row::Row;
 use crate::engine::Engine;
+use crate::error::Result;
 use crate::game::{Rules, Tally};
 use crate::gpu::{Dealer, Kernel, Resident};
 use crate::play::Plan;

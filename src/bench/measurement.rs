@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::Row;
-use crate::Result;
+use super::row::Row;
+use crate::error::Result;
 
 const MIN_SAMPLES: usize = 3;
 const MAX_SAMPLES: usize = 31;

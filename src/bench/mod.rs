@@ -1,64 +1,29 @@
 //! Measuring this machine's GPUs and CPU. Every timed result is checked.
 
+mod adapter;
 mod compare;
 mod cpu_rows;
 mod data;
 mod gpu_rows;
 mod measurement;
-
-use std::time::Instant;
+mod row;
 
 pub use measurement::Measurement;
+pub use row::Row;
 use serde::Serialize;
 
+use self::adapter::Adapter;
 use self::data::Data;
 use crate::engine::{Backend, Engine};
-use crate::gpu::{Device, devices};
-use crate::named::named_enum;
-use crate::{Error, Result};
+use crate::error::Result;
+use crate::gpu::devices;
+use crate::simd::SimdLevel;
 
 const SMALLEST: usize = 1 << 12;
 /// 256 MiB, well past a CPU's caches. A software adapter would take too long over more.
 const LARGEST: usize = 1 << 26;
 /// 1 GiB, which even a data-centre card needs a third of a millisecond to read.
 const LARGEST_ON_HARDWARE: usize = 1 << 28;
-
-named_enum! {
-    /// One kind of work that is timed.
-    pub enum Row as "benchmark row" {
-        /// A kernel that only reads: the GPU's ceiling.
-        GpuRead = "gpu-read",
-        /// The driver's own copy, as a check on that ceiling.
-        GpuCopy = "gpu-copy",
-        GpuTallySimple = "gpu-tally-simple",
-        GpuTally = "gpu-tally",
-        /// Filling the staging buffers and copying them to the device.
-        GpuUpload = "gpu-upload",
-        /// From boards in the host's memory to a checked tally.
-        GpuEndToEnd = "gpu-end-to-end",
-        GpuSimulate = "gpu-simulate",
-        /// A loop that only reads: the CPU's ceiling.
-        CpuRead = "cpu-read",
-        CpuReference = "cpu-reference",
-        CpuTally = "cpu-tally",
-        CpuSimulate = "cpu-simulate",
-    }
-}
-
-impl Row {
-    fn is_on_gpu(self) -> bool {
-        self.name().starts_with("gpu")
-    }
-
-    /// The bytes that are read and written for each board, if the work moves any.
-    fn bytes_per_board(self) -> Option<f64> {
-        match self {
-            Self::GpuSimulate | Self::CpuSimulate => None,
-            Self::GpuCopy => Some(8.0),
-            _ => Some(4.0),
-        }
-    }
-}
 
 /// What to measure.
 #[derive(Clone, Debug, Default)]
@@ -71,22 +36,6 @@ pub struct BenchPlan {
     pub peak: Option<f64>,
 }
 
-/// An adapter that was measured.
-#[derive(Clone, Debug, Serialize)]
-pub struct Adapter {
-    #[serde(flatten)]
-    pub device: Device,
-    /// Loading the driver if it was the first to need it, opening the device and one first tally.
-    pub startup_seconds: f64,
-    /// From how many boards on it beats the CPU, with the upload; null if it does not. It is left out
-    /// unless both were measured, and right.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub beats_cpu_uploaded_from: Option<Option<usize>>,
-    /// The same for games that are generated on it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub beats_cpu_generated_from: Option<Option<usize>>,
-}
-
 /// A whole benchmark. Its JSON form is the command's output, so its keys are kept for good.
 #[derive(Clone, Debug, Serialize)]
 pub struct Bench {
@@ -94,7 +43,7 @@ pub struct Bench {
     pub os: &'static str,
     pub cpu: String,
     pub threads: usize,
-    pub simd: crate::SimdLevel,
+    pub simd: SimdLevel,
     pub data: &'static str,
     pub peak: Option<f64>,
     pub adapters: Vec<Adapter>,
@@ -126,7 +75,7 @@ impl Bench {
             let indices: Vec<_> =
                 if listed.is_empty() { vec![None] } else { listed.iter().map(|it| Some(it.index)).collect() };
             for engine_on_gpu in indices.into_iter().map(|index| engine.on(Backend::Gpu, index)) {
-                match start(&engine_on_gpu) {
+                match Adapter::start(&engine_on_gpu) {
                     Ok(adapter) => {
                         bench.adapters.push(adapter);
                         engines.push(engine_on_gpu);
@@ -157,7 +106,7 @@ impl Bench {
             }
         }
         bench.results.sort_by_key(|it| (it.adapter.unwrap_or(usize::MAX), it.name as u8));
-        bench.compare();
+        compare::fill_in(&mut bench.results, &mut bench.adapters, bench.peak);
         Ok(bench)
     }
 
@@ -165,17 +114,6 @@ impl Bench {
     pub fn is_correct(&self) -> bool {
         self.results.iter().all(|it| it.correct)
     }
-}
-
-fn start(engine: &Engine) -> Result<Adapter> {
-    let started = Instant::now();
-    let report = engine.count(&[crate::Board::default()][..], crate::Rules::Lines)?;
-    Ok(Adapter {
-        device: report.gpu.ok_or_else(|| Error::Gpu("no adapter ran".into()))?,
-        startup_seconds: started.elapsed().as_secs_f64(),
-        beats_cpu_uploaded_from: None,
-        beats_cpu_generated_from: None,
-    })
 }
 
 fn processor_name() -> String {

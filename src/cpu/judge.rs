@@ -3,8 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::MAX_LANES;
-use super::planes::{Counters, Planes};
+use super::planes::{Counters, MAX_LANES, Planes};
 use crate::game::{Board, Outcome, Rules, Tally};
 use crate::simd::prefetch_ahead;
 

@@ -12,6 +12,3 @@ mod random_words;
 
 pub use judge::{checksum, tally, verdicts};
 pub use play::{generate, simulate};
-
-/// The most byte lanes in a vector of any instruction set.
-const MAX_LANES: usize = 64;

@@ -8,6 +8,9 @@ use fearless_simd::prelude::*;
 use crate::game::{Board, LINES, Rules};
 use crate::simd::table;
 
+/// The most byte lanes in a vector of any instruction set.
+pub const MAX_LANES: usize = 64;
+
 /// For each value of the four cells from `first` on, a bit for each line that they leave possible.
 const fn lines_allowed_by(first: u32) -> [u8; 16] {
     let mut allowed = [0; 16];

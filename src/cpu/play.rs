@@ -3,9 +3,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::planes::Counters;
+use super::judge::tally;
+use super::planes::{Counters, MAX_LANES};
+use super::policy_play;
 use super::random_play::RandomGames;
-use super::{MAX_LANES, policy_play, tally};
 use crate::game::{Board, Game, Rules, Tally};
 use crate::play::Plan;
 

@@ -9,6 +9,7 @@ mod context;
 mod dealer;
 mod kernel;
 mod launch;
+mod mapping;
 mod resident;
 mod ring;
 mod staging;

@@ -2,10 +2,10 @@
 
 use wgpu::BufferUsages as Usage;
 
-use super::Gpu;
+use super::context::Gpu;
 use super::kernel::TILE_BOARDS;
-use super::launch::Mapping;
-use crate::Result;
+use super::mapping::Mapping;
+use crate::error::Result;
 use crate::game::Board;
 
 /// Mapped memory that is reused, where `Queue::write_buffer` would allocate on each call.

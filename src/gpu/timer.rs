@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use wgpu::BufferUsages as Usage;
 
-use super::Gpu;
-use super::launch::Mapping;
-use crate::Result;
+use super::context::Gpu;
+use super::mapping::Mapping;
+use crate::error::Result;
 
 /// A timestamp at either end of a compute pass. Use it inside [`Gpu::guarded`].
 #[derive(Debug)]

@@ -1,9 +1,9 @@
 //! The mapping from random bits to moves, in its plainest form.
 
-use super::Play;
+use super::policy::Play;
 use super::threefry::{threefry, words};
+use crate::error::{Error, Result};
 use crate::game::{Game, Player, cells_of, solver};
-use crate::{Error, Result};
 
 /// The stream whose 64 bits choose all of a game's moves.
 pub const CHOICES: usize = 0;
@@ -13,6 +13,14 @@ pub const CUT: usize = 1;
 pub const COINS: usize = 2;
 /// How many streams a seed gives.
 pub const STREAMS: usize = 7;
+
+impl Play {
+    /// Fails if a job would refuse these settings.
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<()> {
+        Plan::new(self).map(drop)
+    }
+}
 
 /// A checked [`Play`], in the integers that the kernels use.
 #[derive(Clone, Copy, Debug)]

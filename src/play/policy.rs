@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// How a player picks moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -100,12 +100,6 @@ impl Play {
     /// Sets how O plays.
     pub const fn o_policy(self, policy: Policy) -> Self {
         Self { policies: [self.policies[0], policy], ..self }
-    }
-
-    /// Fails if a job would refuse these settings.
-    #[doc(hidden)]
-    pub fn check(&self) -> Result<()> {
-        super::Plan::new(self).map(drop)
     }
 
     /// Sets the share of games, from 0 to 1, that are cut at a random earlier move.
