@@ -10,7 +10,7 @@ use tictally::{Error, Result};
 
 use crate::flags::{OutputFlag, one_of};
 use crate::output::{Output, extension};
-use crate::say;
+use crate::stderr::say;
 
 #[derive(Args)]
 pub struct CorpusFlags {

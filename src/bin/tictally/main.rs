@@ -2,6 +2,7 @@
 
 mod commands;
 mod corpus;
+mod finding;
 mod flags;
 mod inputs;
 mod mapped;
@@ -9,23 +10,22 @@ mod numbers;
 mod output;
 mod progress;
 mod signals;
+mod stderr;
 mod summary;
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Writes a line to stderr. If that is closed there is nobody to tell, and the job goes on.
-fn say(message: impl std::fmt::Display) {
-    _ = writeln!(std::io::stderr(), "{message}");
-}
+use crate::finding::Finding;
+use crate::stderr::say;
 
 fn main() -> ExitCode {
     quiet_the_drivers();
     match commands::Cli::parse().run() {
-        Ok(commands::Finding::Nothing) => ExitCode::SUCCESS,
-        Ok(commands::Finding::Something) => ExitCode::from(1),
+        Ok(Finding::Nothing) => ExitCode::SUCCESS,
+        Ok(Finding::Something) => ExitCode::from(1),
         Err(tictally::Error::Io { cause, .. }) if cause.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
             say(format_args!("error: {error}"));

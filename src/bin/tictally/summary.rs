@@ -7,7 +7,7 @@ use tictally::unstable::{plural, printable};
 use tictally::{Outcome, Report};
 
 use crate::numbers::scaled;
-use crate::say;
+use crate::stderr::say;
 
 /// The outcome as it is printed, with the players' names.
 pub fn outcome_name(outcome: Outcome, a_and_b: bool) -> &'static str {

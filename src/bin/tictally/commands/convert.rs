@@ -5,7 +5,8 @@ use crate::corpus::{Corpus, CorpusFlags};
 use crate::flags::{EngineFlags, InputFlags, RulesFlag, one_of};
 use crate::inputs::Inputs;
 use crate::progress::{self, Work};
-use crate::{numbers, say, summary};
+use crate::stderr::say;
+use crate::{numbers, summary};
 
 /// Write the same records in another format, all of them or some
 #[derive(clap::Args)]

@@ -1,9 +1,7 @@
 //! The two commands whose output is made from the flag definitions.
 
-use clap::CommandFactory;
 use tictally::{Error, Result};
 
-use super::Cli;
 use crate::output::Output;
 
 /// Print a completion script for a shell
@@ -15,9 +13,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, mut cli: clap::Command) -> Result<()> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "tictally", &mut script);
+        clap_complete::generate(self.shell, &mut cli, "tictally", &mut script);
         Output::create(None)?.finish_with(script)
     }
 }
@@ -28,13 +26,13 @@ impl Completions {
 pub struct Man {}
 
 impl Man {
-    pub fn run(self) -> Result<()> {
-        Output::create(None)?.finish_with(page().map_err(|cause| Error::io("the manual page", cause))?)
+    pub fn run(self, cli: clap::Command) -> Result<()> {
+        Output::create(None)?.finish_with(page(cli).map_err(|cause| Error::io("the manual page", cause))?)
     }
 }
 
-fn page() -> std::io::Result<Vec<u8>> {
-    let mut cli = Cli::command().disable_help_subcommand(true);
+fn page(cli: clap::Command) -> std::io::Result<Vec<u8>> {
+    let mut cli = cli.disable_help_subcommand(true);
     cli.build();
     let (mut page, whole) = (Vec::new(), clap_mangen::Man::new(cli.clone()));
     whole.render_title(&mut page)?;

@@ -11,20 +11,10 @@ mod manuals;
 mod simulate;
 mod verify;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use tictally::Result;
 
-/// Whether a check found something, which makes the exit status 1.
-pub enum Finding {
-    Nothing,
-    Something,
-}
-
-impl Finding {
-    fn when(found: bool) -> Self {
-        if found { Self::Something } else { Self::Nothing }
-    }
-}
+use crate::finding::Finding;
 
 /// Judge tic-tac-toe games in bulk on the GPU, cross-checked by the CPU
 #[derive(Parser)]
@@ -65,8 +55,8 @@ impl Cli {
             Command::Generate(command) => command.run(),
             Command::Simulate(command) => command.run(),
             Command::Devices(command) => command.run(),
-            Command::Completions(command) => command.run(),
-            Command::Man(command) => command.run(),
+            Command::Completions(command) => command.run(Self::command()),
+            Command::Man(command) => command.run(Self::command()),
         }
         .map(|()| Finding::Nothing)
     }

@@ -4,13 +4,14 @@ use serde_json::json;
 use tictally::unstable::{Verification, printable};
 use tictally::{Error, Result, Rules};
 
-use super::Finding;
+use crate::finding::Finding;
 use crate::flags::{EngineFlags, InputFlags, OutputFlag, one_of};
 use crate::inputs::{Inputs, stdin_has_data};
 use crate::numbers::grouped;
 use crate::output::Output;
 use crate::progress::{self, Work};
-use crate::{say, summary};
+use crate::stderr::say;
+use crate::summary;
 
 /// How long a silent pipe is waited for. Scripts often inherit one that never says anything.
 const PATIENCE: Duration = Duration::from_secs(2);

@@ -6,11 +6,12 @@ use serde_json::json;
 use tictally::unstable::{self, Census, Run};
 use tictally::{Engine, Error, Report, Result, Rules};
 
-use super::Finding;
+use crate::finding::Finding;
 use crate::flags::{EngineFlags, InputFlags, OutputFlag, one_of};
 use crate::inputs::Inputs;
 use crate::output::Output;
 use crate::progress::{self, Work};
+use crate::stderr::say;
 use crate::summary;
 
 /// Say what is in a corpus, and what is wrong with it
@@ -63,7 +64,7 @@ impl Audit {
             &[inputs.names(), against.names()].concat(),
         );
         if self.json {
-            read_as.lines().for_each(crate::say);
+            read_as.lines().for_each(say);
             output.finish_with(summary::json_line([json!(audit), json!({"read_as": report.read_as})]))?;
         } else {
             output.finish_with(screen::render(&audit) + "\n" + &read_as)?;

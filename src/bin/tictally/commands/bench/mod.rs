@@ -8,10 +8,11 @@ use serde_json::json;
 use tictally::Result;
 use tictally::unstable::{self, BenchPlan, Row};
 
-use super::Finding;
+use crate::finding::Finding;
 use crate::flags::{EngineFlags, OutputFlag, one_of};
 use crate::output::Output;
-use crate::{numbers, say, summary};
+use crate::stderr::say;
+use crate::{numbers, summary};
 
 /// Benchmark this machine's GPUs and CPU
 ///

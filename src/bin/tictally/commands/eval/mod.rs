@@ -6,12 +6,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tictally::unstable::{Parsed, Reader, Run, Worker};
 use tictally::{Backend, Engine, Error, Format, Input, Malformed, ReadOptions, Report, Result, Rules};
 
-use self::verdict::Printer;
+use self::verdict::{Flags, Printer};
 use crate::flags::{EngineFlags, InputFlags, OutputFlag, RulesFlag};
 use crate::inputs::Inputs;
 use crate::output::Output;
 use crate::progress::{self, Work};
-use crate::{say, summary};
+use crate::stderr::say;
+use crate::summary;
 
 /// Print a verdict for each record, in order
 #[derive(clap::Args)]
@@ -63,7 +64,8 @@ impl Eval {
 
     fn print(&self, run: &Run, reader: Reader, output: &mut Output) -> Result<()> {
         let a_and_b = self.a_and_b.unwrap_or(reader.layout.calls_players_a_and_b());
-        let printer = Printer::new(self, a_and_b, output.has_colour());
+        let flags = Flags { show: self.show, why: self.why, best: self.best, json: self.json, rules: self.rules.rules };
+        let printer = Printer::new(flags, a_and_b, output.has_colour());
         let print = |worker: &mut Worker, parsed: &Parsed| {
             Ok(printer.print(&parsed.records, &worker.verdicts(parsed.records.boards)?))
         };

@@ -3,24 +3,32 @@
 use std::io::Write;
 
 use tictally::unstable::{LINES, MALFORMED, Records, Solution, cells_of};
-use tictally::{Board, Outcome};
+use tictally::{Board, Outcome, Rules};
 
-use super::Eval;
 use crate::summary::outcome_name;
 
 /// Room for the longest plain verdict, `{"outcome":"pending"}` and a newline.
 const PLAIN_BYTES: usize = 24;
 
-pub struct Printer<'a> {
-    flags: &'a Eval,
+/// The flags of `eval` that shape a verdict.
+pub struct Flags {
+    pub show: bool,
+    pub why: bool,
+    pub best: bool,
+    pub json: bool,
+    pub rules: Rules,
+}
+
+pub struct Printer {
+    flags: Flags,
     a_and_b: bool,
     has_colour: bool,
     /// Each outcome's line when there is nothing to add to it, and its length.
     plain: [([u8; PLAIN_BYTES], usize); 5],
 }
 
-impl<'a> Printer<'a> {
-    pub fn new(flags: &'a Eval, a_and_b: bool, has_colour: bool) -> Self {
+impl Printer {
+    pub fn new(flags: Flags, a_and_b: bool, has_colour: bool) -> Self {
         let plain = std::array::from_fn(|code| {
             let outcome = Outcome::ALL[code];
             let line = if flags.json {
@@ -34,11 +42,11 @@ impl<'a> Printer<'a> {
     }
 
     pub fn print(&self, records: &Records, outcomes: &[Outcome]) -> Vec<u8> {
-        let Eval { show, why, best, json, rules, .. } = self.flags;
+        let Flags { show, why, best, json, rules } = self.flags;
         let mut text = Vec::with_capacity(outcomes.len() * self.plain[Outcome::Pending as usize].1 + PLAIN_BYTES);
         for (index, (&board, &outcome)) in records.boards.iter().zip(outcomes).enumerate() {
-            let why = if *why && outcome == Outcome::Invalid { records.why_invalid(index, rules.rules) } else { None };
-            let solution = if *best && outcome == Outcome::Pending { records.solve(index) } else { None };
+            let why = if why && outcome == Outcome::Invalid { records.why_invalid(index, rules) } else { None };
+            let solution = if best && outcome == Outcome::Pending { records.solve(index) } else { None };
             if !show && why.is_none() && solution.is_none() {
                 // Copying a fixed length and cutting back spares a branch on the outcome.
                 let (line, length) = &self.plain[outcome as usize];
@@ -46,7 +54,7 @@ impl<'a> Printer<'a> {
                 text.truncate(text.len() - PLAIN_BYTES + length);
             } else {
                 // Writing to memory cannot fail.
-                _ = if *json {
+                _ = if json {
                     self.object(board, outcome, why, solution, &mut text)
                 } else {
                     self.words(board, outcome, why, solution, &mut text)
