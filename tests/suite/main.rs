@@ -3,6 +3,8 @@
 #[cfg(feature = "cli")]
 mod command;
 mod faults;
+#[path = "../common/forms.rs"]
+mod forms;
 mod kernels;
 mod play;
 mod read;
