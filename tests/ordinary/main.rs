@@ -13,6 +13,7 @@
 mod advice;
 mod bounds;
 mod command;
+mod damage;
 mod dice;
 #[path = "../common/forms.rs"]
 mod forms;
@@ -21,4 +22,5 @@ mod generate;
 mod inputs;
 mod judge;
 mod offenders;
+mod properties;
 mod seeds;
