@@ -24,3 +24,4 @@ mod judge;
 mod offenders;
 mod properties;
 mod seeds;
+mod snapshots;
