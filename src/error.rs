@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use crate::diagnosis::Diagnosis;
+
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -18,8 +20,13 @@ pub enum Error {
     Input {
         /// The file name, or a stand-in such as `stdin`.
         name: String,
-        /// The cause and its remedy.
+        /// The cause and its remedy, worded for the command.
         problem: String,
+        /// The same as data.
+        diagnosis: Box<Diagnosis>,
+        /// The failed read that showed it, if one did.
+        #[source]
+        cause: Option<io::Error>,
     },
     /// The operating system refused a read or a write.
     #[error("{}: {cause}", printable(.name))]
@@ -28,6 +35,7 @@ pub enum Error {
         /// The file name, or a stand-in such as `stdin`.
         name: String,
         /// The system's error.
+        #[source]
         cause: io::Error,
     },
     /// There is no usable GPU, or it failed.
@@ -43,8 +51,21 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn input(name: &str, problem: impl Into<String>) -> Self {
-        Self::Input { name: name.into(), problem: problem.into() }
+    pub(crate) fn input(name: &str, diagnosis: Diagnosis) -> Self {
+        Self::unreadable(name, diagnosis, None)
+    }
+
+    pub(crate) fn unreadable(name: &str, diagnosis: Diagnosis, cause: Option<io::Error>) -> Self {
+        Self::Input { name: name.into(), problem: diagnosis.to_string(), diagnosis: Box::new(diagnosis), cause }
+    }
+
+    /// The problem and its remedies as data, if a record or an input is at fault.
+    pub fn diagnosis(&self) -> Option<&Diagnosis> {
+        match self {
+            Self::Record(record) => Some(&record.diagnosis),
+            Self::Input { diagnosis, .. } => Some(diagnosis),
+            _ => None,
+        }
     }
 
     #[doc(hidden)]
@@ -65,14 +86,34 @@ pub struct RecordError {
     pub column: u64,
     /// The text around the fault, with control characters escaped.
     pub text: String,
-    /// The cause and its remedy.
+    /// The cause and its remedy, worded for the command.
     pub problem: String,
+    /// The same as data.
+    pub diagnosis: Diagnosis,
     /// How many characters of `text` stand before the fault.
     pub(crate) caret: usize,
     pub(crate) cut_off: bool,
 }
 
 impl RecordError {
+    /// An error at the start of `text`, which has yet to be given its name and place.
+    pub(crate) fn new(diagnosis: Diagnosis, text: String) -> Self {
+        let problem = diagnosis.to_string();
+        Self { name: String::new(), line: 0, column: 0, text, problem, diagnosis, caret: 0, cut_off: false }
+    }
+
+    /// The same error, once `amend` has changed its diagnosis.
+    pub(crate) fn amended(self, amend: impl FnOnce(Diagnosis) -> Diagnosis) -> Self {
+        let diagnosis = amend(self.diagnosis);
+        Self { problem: diagnosis.to_string(), diagnosis, ..self }
+    }
+
+    /// The lines that show `text` with a caret below the fault, each after a line end.
+    pub fn excerpt(&self) -> String {
+        let Self { text, caret, .. } = self;
+        if text.is_empty() { String::new() } else { format!("\n  {text}\n  {:caret$}^", "") }
+    }
+
     /// Whether more input could have completed the record.
     #[doc(hidden)]
     pub fn is_cut_off(&self) -> bool {
@@ -82,12 +123,27 @@ impl RecordError {
 
 impl fmt::Display for RecordError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { name, line, column, text, problem, caret, .. } = self;
-        write!(f, "{}:{line}:{column}: {}", printable(name), printable(problem))?;
-        if !text.is_empty() {
-            write!(f, "\n  {text}\n  {:caret$}^", "")?;
-        }
-        Ok(())
+        let Self { name, line, column, problem, .. } = self;
+        write!(f, "{}:{line}:{column}: {}{}", printable(name), printable(problem), self.excerpt())
+    }
+}
+
+impl std::error::Error for RecordError {}
+
+/// Something that did not stop a job, and that its user should know.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Warning {
+    /// The input that it is about, if it is about one.
+    pub name: Option<String>,
+    /// What may be wrong, and how to settle it.
+    pub diagnosis: Diagnosis,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name.iter().try_for_each(|name| write!(f, "{}: ", printable(name)))?;
+        f.write_str(&printable(&self.diagnosis.to_string()))
     }
 }
 

@@ -35,6 +35,7 @@ compile_error!("shaders and .npy files see a board as a little-endian word");
 mod audit;
 mod bench;
 mod cpu;
+mod diagnosis;
 mod engine;
 mod error;
 mod game;
@@ -47,8 +48,9 @@ mod simd;
 mod sync;
 mod write;
 
+pub use diagnosis::{Diagnosis, Problem, Remedy, Setting, SettingValue};
 pub use engine::{Backend, Engine, Evaluation, Generated, Report};
-pub use error::{Error, RecordError, Result};
+pub use error::{Error, RecordError, Result, Warning};
 pub use game::{Board, Game, Outcome, Reason, Rules, Tally};
 pub use gpu::{Device, Resident, devices};
 pub use play::{Play, Policy};
@@ -67,7 +69,7 @@ pub mod unstable {
     pub use crate::game::{LINES, MALFORMED, Move, cells_of, reference};
     pub use crate::gpu::{GpuTuning, HOW_TO_GET_AN_ADAPTER};
     pub use crate::play::{Set, agrees_with, all_games};
-    pub use crate::read::{Reader, Records, outer_layer, plural};
+    pub use crate::read::{Reader, Records, Sniffed, outer_layer, plural};
     pub use crate::set_if::SetIf;
     pub use crate::write::{Encoder, Target};
 }

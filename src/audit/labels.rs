@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::sightings::{PLACES, Sightings, spell_places};
+use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::game::{Outcome, Tally};
 use crate::read::Records;
 
@@ -62,14 +63,14 @@ impl Labels {
         unplaced
     }
 
-    pub fn merge(&mut self, next: Self, place: impl Fn(u64) -> (usize, u64)) -> Result<(), String> {
+    pub fn merge(&mut self, next: Self, place: impl Fn(u64) -> (usize, u64)) -> Result<(), Diagnosis> {
         for (label, row) in next.0 {
             self.row(&label).iter_mut().zip(&row).for_each(|(own, next)| own.merge(next, &place));
         }
         if self.0.len() > MAX_LABELS {
-            return Err(format!(
-                "the --label column has over {MAX_LABELS} different values: name the one that holds the results"
-            ));
+            let cause = format!("the column of labels has over {MAX_LABELS} different values");
+            return Err(Diagnosis::new(Problem::OverLimit, cause)
+                .offer("name the one that holds the results with", Setting::open("label")));
         }
         Ok(())
     }

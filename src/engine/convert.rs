@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{ChunkStart, Parsed, Run, Worker};
+use crate::diagnosis::Diagnosis;
 use crate::game::{Board, MALFORMED, Move, Outcome, RecordKey, symmetry};
 use crate::named::named_enum;
 use crate::play::threefry::{threefry, words};
@@ -77,7 +78,7 @@ struct Encoded {
     /// If repeats are to be dropped: what each record is, and where its bytes end.
     identities: Vec<(Identity, usize)>,
     /// The line of a record that the target cannot express, its text and why.
-    refused: Option<(u64, String, String)>,
+    refused: Option<(u64, String, Diagnosis)>,
 }
 
 impl Filter {
@@ -149,9 +150,9 @@ impl Run<'_> {
             filter.left_out.other_outcome += encoded.left_out.other_outcome;
             filter.left_out.other_side += encoded.left_out.other_side;
             write(&encoded.bytes, encoded.records)?;
-            let Some((line, text, problem)) = encoded.refused else { return Ok(()) };
+            let Some((line, text, diagnosis)) = encoded.refused else { return Ok(()) };
             let (name, line) = (start.name.into(), start.line(line));
-            Err(Error::Record(Box::new(RecordError { name, line, column: 1, text, problem, caret: 0, cut_off: false })))
+            Err(Error::Record(Box::new(RecordError { name, line, column: 1, ..RecordError::new(diagnosis, text) })))
         })
     }
 }

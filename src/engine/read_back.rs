@@ -23,6 +23,8 @@ impl Encoder {
             _ => &start[..memchr::memrchr(b'\n', start)? + 1],
         };
         let layout = |options| Reader::open(Input::bytes("", whole).options(options)).ok().map(|reader| reader.layout);
-        (layout(ReadOptions::new()) != layout(options)).then_some(flags)
+        let is_found =
+            layout(ReadOptions::new()).zip(layout(options)).is_some_and(|(found, meant)| found.reads_like(&meant));
+        (!is_found).then_some(flags)
     }
 }

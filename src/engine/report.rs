@@ -1,6 +1,7 @@
 //! What a job gives back.
 
-use crate::RecordError;
+use crate::diagnosis::Diagnosis;
+use crate::error::{RecordError, Warning};
 use crate::game::{Game, Outcome, Tally};
 use crate::gpu::Device;
 
@@ -22,8 +23,18 @@ pub struct Report {
     pub gpu: Option<Device>,
     /// What each input was read as, including any lines that were passed over.
     pub read_as: Vec<String>,
-    /// What went wrong without harming the result, such as a GPU whose work the CPU redid.
+    /// What did not stop the job and should be known: a reading that is in doubt, or a GPU whose work the CPU redid.
     pub warnings: Vec<String>,
+    /// The same as data.
+    pub diagnoses: Vec<Warning>,
+}
+
+impl Report {
+    pub(super) fn warn(&mut self, input: Option<&str>, diagnosis: Diagnosis) {
+        let warning = Warning { name: input.map(String::from), diagnosis };
+        self.warnings.push(warning.to_string());
+        self.diagnoses.push(warning);
+    }
 }
 
 /// What [`Engine::evaluate`](crate::Engine::evaluate) gives.

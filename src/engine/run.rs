@@ -8,6 +8,7 @@ use fearless_simd::Level;
 
 use super::report::Report;
 use super::settings::{Backend, Engine};
+use crate::diagnosis::{Diagnosis, Problem};
 use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::gpu::{Choice, Gpu};
@@ -70,7 +71,8 @@ impl<'e> Run<'e> {
             let choice = Choice { require_hardware: tuning.gpu_delay.is_none(), skip_gl: true, ..choice.clone() };
             match choice.matches_any().then(|| Gpu::open(&choice, tuning.gpu)) {
                 Some(Ok(gpu)) => _ = self.gpu.set(gpu),
-                Some(Err(error)) => lock(&self.report).warnings.push(format!("{error}; the CPU did the work")),
+                Some(Err(error)) => lock(&self.report)
+                    .warn(None, Diagnosis::new(Problem::GpuFailed, format!("{error}; the CPU did the work"))),
                 None => {}
             }
         }
@@ -82,7 +84,8 @@ impl<'e> Run<'e> {
             return Err(error);
         }
         if !self.gpu_has_failed.swap(true, Relaxed) {
-            lock(&self.report).warnings.push(format!("{error}; the CPU redid its share"));
+            lock(&self.report)
+                .warn(None, Diagnosis::new(Problem::GpuFailed, format!("{error}; the CPU redid its share")));
         }
         Ok(())
     }

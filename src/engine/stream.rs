@@ -28,7 +28,10 @@ impl Parsed<'_> {
     /// The line within the chunk of each record up to index `last`, for [`ChunkStart::line`].
     /// This is slow: use it for faults.
     pub fn lines(&self, last: usize) -> Vec<u64> {
-        Parser::lines_of_records(self.layout, self.text, self.is_last, last)
+        Parser::places_of_records(self.layout, self.text, self.is_last, last)
+            .into_iter()
+            .map(|(line, _)| line)
+            .collect()
     }
 }
 
@@ -79,7 +82,7 @@ impl Run<'_> {
         let fast_path = (!tuning.no_fast_path).then_some(self.level);
 
         let mut start = ChunkStart { name: &name, place: reader.origin };
-        let (mut seen, mut passed_over, mut blanks) = (0, 0, 0);
+        let (mut read, mut malformed, mut passed_over, mut blanks) = (0, 0, 0, 0);
         let parse = |worker: &mut Worker, (buffer, parser): &mut (Vec<u8>, Parser), chunk: Chunk| {
             let (text, is_last) = (chunk.text(buffer), chunk.is_last);
             let (records, summary) = parser.parse(text, is_last);
@@ -99,7 +102,8 @@ impl Run<'_> {
             report
                 .skipped_examples
                 .extend(summary.examples.into_iter().take(room).map(|it| start.place.anchor(it, &name)));
-            seen += records + summary.skipped;
+            read += records;
+            malformed += summary.skipped;
             passed_over += summary.passed_over;
             blanks += summary.blanks;
             start.place = start.place + summary.end;
@@ -108,8 +112,12 @@ impl Run<'_> {
         let state = || (Vec::new(), Parser::new(&layout, keeps_moves, fast_path));
         self.spread(threads, state, |_, (buffer, _)| reader.next_chunk(buffer, chunk_bytes), parse, deliver)?;
 
-        reader.finish(seen)?;
-        lock(&self.report).read_as.push(layout.describe(passed_over, blanks));
+        reader.finish(read + malformed)?;
+        let mut report = lock(&self.report);
+        report.read_as.push(layout.describe(passed_over, blanks));
+        for diagnosis in layout.warnings(read, malformed) {
+            report.warn(Some(&name), diagnosis);
+        }
         Ok(())
     }
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Add;
 
+use super::flaw::Flaw;
 use super::text::{self, chars, offset_in};
-use crate::RecordError;
-use crate::error::printable;
+use crate::error::{RecordError, printable};
 
 /// The characters shown on either side of a fault.
 const CONTEXT: usize = 40;
@@ -14,37 +14,12 @@ const CONTEXT: usize = 40;
 pub struct Fault<'a> {
     /// The slice of the input that is at fault.
     pub at: &'a [u8],
-    /// The cause and its remedy.
-    pub problem: String,
-    pub kind: FaultKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum FaultKind {
-    /// Only this record is lost.
-    Malformed,
-    /// Likewise, and more text could have completed it.
-    CutOff,
-    /// The next record cannot be found, so not even `--malformed skip` can go on.
-    Fatal,
+    pub flaw: Flaw,
 }
 
 impl<'a> Fault<'a> {
-    pub fn new(at: &'a [u8], problem: impl Into<String>) -> Self {
-        Self { at, problem: problem.into(), kind: FaultKind::Malformed }
-    }
-
-    pub fn of_kind(self, kind: FaultKind) -> Self {
-        Self { kind, ..self }
-    }
-
-    pub fn too_long(at: &'a [u8]) -> Self {
-        Self::new(at, "this record is over 1 MiB: check the line endings, quotes and brackets")
-            .of_kind(FaultKind::Fatal)
-    }
-
-    pub fn too_deep(at: &'a [u8]) -> Self {
-        Self::new(at, "brackets nest over 32 deep: a record needs only a few levels")
+    pub fn new(at: &'a [u8], flaw: Flaw) -> Self {
+        Self { at, flaw }
     }
 
     /// The error, placed relative to the start of `chunk`. Only text from `frame` is quoted, so
@@ -56,15 +31,9 @@ impl<'a> Fault<'a> {
         let before = show(&before[before.len().saturating_sub(CONTEXT)..].concat());
         let after = show(&chars(text::first_line(&frame[at..]).0).take(CONTEXT).collect::<Vec<_>>().concat());
         let Place { line, column } = Place::after(&chunk[..offset_in(chunk, frame) + at]);
-        RecordError {
-            name: String::new(),
-            line,
-            column,
-            caret: before.chars().count(),
-            text: before + &after,
-            problem: self.problem,
-            cut_off: self.kind == FaultKind::CutOff,
-        }
+        let caret = before.chars().count();
+        let error = RecordError::new(self.flaw.diagnose(self.at), before + &after);
+        RecordError { line, column, caret, cut_off: self.flaw.is_cut_off(), ..error }
     }
 }
 

@@ -7,28 +7,37 @@
 
 mod array;
 mod batch;
+mod brackets;
+mod chunk_summary;
 mod detect;
 mod fast;
 mod fault;
+mod findings;
+mod flaw;
 mod framing;
 mod input;
+mod json;
 mod layout;
+mod limits;
 mod notation;
+mod options;
 mod parser;
 mod reader;
+mod remark;
+mod sniff;
 mod source;
 mod text;
+mod text_layout;
+mod unnest;
 
 pub use batch::Records;
+pub use chunk_summary::{ChunkSummary, EXAMPLES};
 pub use fault::Place;
-pub use input::{Format, Input, Malformed, Notation, ReadOptions};
+pub use input::Input;
 pub use layout::Layout;
-pub use parser::{ChunkSummary, EXAMPLES, Parser};
+pub use options::{Format, Malformed, Notation, ReadOptions};
+pub use parser::Parser;
 pub use reader::{Chunk, Reader};
+pub use sniff::Sniffed;
 pub use source::outer_layer;
 pub use text::plural;
-
-/// A longer record is refused, so that input with no record ends cannot fill the memory.
-const MAX_RECORD_BYTES: usize = 1 << 20;
-/// How deep brackets may nest.
-const MAX_DEPTH: usize = 32;

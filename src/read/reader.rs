@@ -2,12 +2,18 @@
 
 use std::io::{self, Read};
 
+use super::array::{self, npz};
+use super::detect::{Detected, detect};
 use super::fault::Place;
+use super::findings::Findings;
 use super::input::{Input, Origin, Release};
 use super::layout::{Body, Layout};
-use super::source::{NPY_MAGIC, Source, read_error};
-use super::{Format, MAX_RECORD_BYTES, array, detect};
-use crate::{Error, Result};
+use super::limits::MAX_RECORD_BYTES;
+use super::options::{Format, ReadOptions};
+use super::source::{NPY_MAGIC, NPZ, Source, is_npz, read_error, refuse_binary};
+use super::unnest::{Unnested, Unnester};
+use crate::diagnosis::{Diagnosis, Setting};
+use crate::error::{Error, Result};
 
 /// Whole records, in the input's own memory or in the buffer that was lent for them.
 #[derive(Clone, Copy)]
@@ -55,28 +61,27 @@ impl<'a> Reader<'a> {
     /// Opens `input` and detects its layout.
     pub fn open(input: Input<'a>) -> Result<Self> {
         let Input { name, origin, options, release } = input;
-        options.check()?;
+        options.check().map_err(|diagnosis| Error::Options(diagnosis.to_string()))?;
         let header = if let Origin::Array(header, _) = &origin { Some(header.clone()) } else { None };
         let mut layers = Vec::new();
         let source = Source::open(origin, &name, &mut layers)?;
         let is_short = source.is_short();
-        let is_array = header.is_some() || source.head().starts_with(NPY_MAGIC) || options.format == Some(Format::Npy);
-        let opened = if is_array {
-            array::open(source, header, &options).map(|(layout, source)| (layout, source, Place::default()))
+        let opened = if header.is_none() && is_npz(source.head()) {
+            layers.push(NPZ);
+            open_archive(source, &options)
+        } else if header.is_some() || source.head().starts_with(NPY_MAGIC) || options.format == Some(Format::Npy) {
+            open_array(source, header, &options)
         } else {
-            detect::text_layout(source.head(), is_short, &options).map(|(layout, start)| {
-                let origin = Place::after(&source.head()[..start]);
-                (layout, source.skip(start), origin)
-            })
+            open_text(source, &options)
         };
-        let (layout, source, origin) = opened.map_err(|problem| Error::input(&name, problem))?;
+        let Opened { body, findings, source, origin } = opened.map_err(|diagnosis| Error::input(&name, diagnosis))?;
         let unread = match source {
             Source::Memory(bytes) => Unread::Memory(bytes),
             stream => Unread::Stream { stream: stream.into_stream(), carried: Vec::new(), failure: None },
         };
         Ok(Self {
             name,
-            layout: Layout { layers, ..layout },
+            layout: Layout { body, malformed: options.malformed, is_relative: options.relative, layers, findings },
             origin,
             is_short,
             release: release.filter(|_| matches!(unread, Unread::Memory(_))),
@@ -146,6 +151,41 @@ impl<'a> Reader<'a> {
         }
         .map_err(|problem| Error::input(&self.name, problem))
     }
+}
+
+/// An input whose layout is known.
+struct Opened<'a> {
+    body: Body,
+    findings: Findings,
+    /// The bytes from the first record on, which is at `origin`.
+    source: Source<'a>,
+    origin: Place,
+}
+
+fn open_array<'a>(source: Source<'a>, header: Option<String>, options: &ReadOptions) -> Result<Opened<'a>, Diagnosis> {
+    let (array, findings, source) = array::open(source, header, options)?;
+    Ok(Opened { body: Body::Array(array), findings, source, origin: Place::default() })
+}
+
+fn open_archive<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Opened<'a>, Diagnosis> {
+    let (name, source) = npz::open(source, options)?;
+    let mut opened = open_array(source, None, &ReadOptions { columns: None, ..options.clone() })?;
+    opened.findings.notes.push(format!("the array `{name}`"));
+    opened.findings.settings.insert(0, Setting::text("columns", name));
+    Ok(opened)
+}
+
+fn open_text<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Opened<'a>, Diagnosis> {
+    refuse_binary(source.head())?;
+    let Detected { layout, findings, start, collection } = detect(source.head(), source.is_short(), options)?;
+    let (origin, seen_bytes) = (Place::after(&source.head()[..start]), source.head().len() - start);
+    let mut source = source.skip(start);
+    if let Some(collection) = collection {
+        let unnester = Unnester::new(collection, options.columns.is_none().then_some(seen_bytes));
+        source =
+            Source::Stream { head: Vec::new(), rest: Some(Box::new(Unnested::new(source.into_stream(), unnester))) };
+    }
+    Ok(Opened { body: Body::Text(layout), findings, source, origin })
 }
 
 /// Reads until `buffer` is full or the stream ends, counting in `filled`.

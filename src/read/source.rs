@@ -4,8 +4,11 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 
 use super::input::Origin;
-use super::{MAX_RECORD_BYTES, text};
-use crate::{Error, Result};
+use super::limits::MAX_RECORD_BYTES;
+use super::text;
+use super::unnest::Refusal;
+use crate::diagnosis::{Diagnosis, Problem};
+use crate::error::{Error, Result};
 
 /// How much is read before detection: enough to hold the longest record.
 const HEAD_BYTES: usize = MAX_RECORD_BYTES + 4096;
@@ -15,25 +18,26 @@ pub const NPY_MAGIC: &[u8] = b"\x93NUMPY";
 
 const GZIP: &str = "gzip";
 const ZSTD: &str = "zstd";
+pub const NPZ: &str = "npz";
 const UTF_16: &str = "UTF-16";
 
 /// Formats that are not read, by magic bytes, with the way to convert each.
-const REFUSED: &[(&[u8], &str)] = &[
-    (b"PAR1", "a Parquet file: convert it with pandas.read_parquet(path).to_csv(out, index=False)"),
-    (b"ARROW1", "an Arrow file: convert it with pandas.read_feather(path).to_csv(out, index=False)"),
-    (b"\xD0\xCF\x11\xE0", "an Excel workbook: save the sheet as CSV"),
-    (b"\x89HDF", "an HDF5 file: save the array with numpy.save"),
-    (b"SQLite format 3", "an SQLite database: export the table with sqlite3 -header -csv"),
-    (b"\x80\x02", "a Python pickle: load it, and save it with numpy.save or as CSV"),
-    (b"\x80\x03", "a Python pickle: load it, and save it with numpy.save or as CSV"),
-    (b"\x80\x04", "a Python pickle: load it, and save it with numpy.save or as CSV"),
-    (b"\x80\x05", "a Python pickle: load it, and save it with numpy.save or as CSV"),
-    (b"\xFD7zXZ", "compressed with xz: pipe it in through xzcat"),
-    (b"BZh", "compressed with bzip2: pipe it in through bzcat"),
-    (b"\x04\x22\x4D\x18", "compressed with LZ4: pipe it in through lz4cat"),
-    (b"7z\xBC\xAF", "a 7-Zip archive: unpack it first"),
-    (b"\xFF\xFE\0\0", "UTF-32 text: convert it with iconv -f UTF-32 -t UTF-8"),
-    (b"version https://git-lfs", "a Git LFS pointer: fetch the data with git lfs pull"),
+const REFUSED: &[(&[u8], &str, &str)] = &[
+    (b"PAR1", "a Parquet file", "convert it with pandas.read_parquet(path).to_csv(out, index=False)"),
+    (b"ARROW1", "an Arrow file", "convert it with pandas.read_feather(path).to_csv(out, index=False)"),
+    (b"\xD0\xCF\x11\xE0", "an Excel workbook", "save the sheet as CSV"),
+    (b"\x89HDF", "an HDF5 file", "save the array with numpy.save"),
+    (b"SQLite format 3", "an SQLite database", "export the table with sqlite3 -header -csv"),
+    (b"\x80\x02", "a Python pickle", "load it, and save it with numpy.save or as CSV"),
+    (b"\x80\x03", "a Python pickle", "load it, and save it with numpy.save or as CSV"),
+    (b"\x80\x04", "a Python pickle", "load it, and save it with numpy.save or as CSV"),
+    (b"\x80\x05", "a Python pickle", "load it, and save it with numpy.save or as CSV"),
+    (b"\xFD7zXZ", "compressed with xz", "pipe it in through xzcat"),
+    (b"BZh", "compressed with bzip2", "pipe it in through bzcat"),
+    (b"\x04\x22\x4D\x18", "compressed with LZ4", "pipe it in through lz4cat"),
+    (b"7z\xBC\xAF", "a 7-Zip archive", "unpack it first"),
+    (b"\xFF\xFE\0\0", "UTF-32 text", "convert it with iconv -f UTF-32 -t UTF-8"),
+    (b"version https://git-lfs", "a Git LFS pointer", "fetch the data with git lfs pull"),
 ];
 
 type Stream<'a> = Box<dyn Read + Send + 'a>;
@@ -56,8 +60,11 @@ impl<'a> Source<'a> {
         .map_err(|cause| Error::io(name, cause))?;
         while layers.len() < MAX_LAYERS {
             let head = source.head();
-            if let Some(kind) = refusal(head) {
-                return Err(Error::input(name, format!("this is {kind}")));
+            if let Some((kind, advice)) = refusal(head) {
+                return Err(Error::input(
+                    name,
+                    Diagnosis::new(Problem::Unsupported, format!("this is {kind}")).advise(advice),
+                ));
             }
             let Some(layer) = outer_layer(head) else { break };
             let stream = source.into_stream();
@@ -117,35 +124,62 @@ pub fn outer_layer(head: &[u8]) -> Option<&'static str> {
         // The second is a skippable frame, with which pzstd starts.
         [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Some(ZSTD),
         [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Some(UTF_16),
-        _ => (!head.contains(&b'\n') && head.contains(&b'\r') && !head.starts_with(NPY_MAGIC))
+        _ => (!head.contains(&b'\n') && head.contains(&b'\r') && !head.starts_with(NPY_MAGIC) && !is_npz(head))
             .then_some("CR line endings"),
     }
 }
 
-fn refusal(head: &[u8]) -> Option<&'static str> {
+/// Whether `head` starts a zip archive whose first file is a NumPy array.
+pub fn is_npz(head: &[u8]) -> bool {
+    let name = || head.get(30..)?.get(..usize::from(u16::from_le_bytes([head[26], head[27]])));
+    head.starts_with(b"PK\x03\x04") && name().is_some_and(|name| name.ends_with(b".npy"))
+}
+
+/// What a file that is not read is, and how to convert it.
+fn refusal(head: &[u8]) -> Option<(&'static str, &'static str)> {
     let holds = |name: &[u8]| memchr::memmem::find(head, name).is_some();
-    if head.starts_with(b"PK\x03\x04") {
-        return Some(if holds(b".npy") {
-            "a NumPy .npz archive: unzip it, and read the .npy file inside"
-        } else if holds(b"xl/") || holds(b"[Content_Types].xml") || holds(b"opendocument.spreadsheet") {
-            "a workbook: save the sheet as CSV"
+    if head.starts_with(b"PK\x03\x04") && !is_npz(head) {
+        return Some(if holds(b"xl/") || holds(b"[Content_Types].xml") || holds(b"opendocument.spreadsheet") {
+            ("a workbook", "save the sheet as CSV")
         } else {
-            "a zip archive: unzip it first"
+            ("a zip archive", "unzip it first")
         });
     }
     if head.get(257..).is_some_and(|rest| rest.starts_with(b"ustar")) && text::count(&head[..257], 0) > 0 {
-        return Some("a tar archive: unpack it first");
+        return Some(("a tar archive", "unpack it first"));
     }
-    REFUSED.iter().find(|(magic, _)| head.starts_with(magic)).map(|&(_, kind)| kind)
+    REFUSED.iter().find(|(magic, ..)| head.starts_with(magic)).map(|&(_, kind, advice)| (kind, advice))
+}
+
+/// Fails if `head` is no text that can be read.
+pub fn refuse_binary(head: &[u8]) -> Result<(), Diagnosis> {
+    let start = &head[..head.len().min(4096)];
+    let controls = start.iter().filter(|byte| byte.is_ascii_control() && !b"\t\n\r\x1b".contains(byte)).count();
+    let (cause, advice) = match start {
+        [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..]
+            if controls >= start.len() / 3 && start.is_ascii() =>
+        {
+            ("this looks like UTF-16 with no byte-order mark", "convert it with iconv -f UTF-16LE -t UTF-8")
+        }
+        _ if controls > 2 + start.len() / 50 => {
+            ("this is binary data of no known kind", "give text, or a .npy file, plain or under gzip or zstd")
+        }
+        _ => return Ok(()),
+    };
+    Err(Diagnosis::new(Problem::Unsupported, cause).advise(advice))
 }
 
 /// The error for a failed read, which under compression means damage.
 pub fn read_error(name: &str, layers: &[&str], cause: io::Error) -> Error {
-    match layers.iter().rfind(|layer| matches!(**layer, GZIP | ZSTD)) {
-        Some(layer) if cause.raw_os_error().is_none() => Error::input(
-            name,
-            format!("the {layer} data is cut off or damaged ({cause}): copy or download the file again"),
-        ),
+    let cause = match cause.downcast::<Refusal>() {
+        Ok(Refusal(diagnosis)) => return Error::input(name, diagnosis),
+        Err(cause) => cause,
+    };
+    match layers.iter().rfind(|layer| matches!(**layer, GZIP | ZSTD | NPZ)) {
+        Some(layer) if cause.raw_os_error().is_none() => {
+            let damage = Diagnosis::new(Problem::CutOff, format!("the {layer} data is cut off or damaged ({cause})"));
+            Error::unreadable(name, damage.advise("copy or download the file again"), Some(cause))
+        }
         _ => Error::io(name, cause),
     }
 }

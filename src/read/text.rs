@@ -62,9 +62,18 @@ pub fn continues_char(byte: u8) -> bool {
     byte & 0xC0 == 0x80
 }
 
-/// The UTF-8 characters of `text`, as slices.
-pub fn chars(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    text.chunk_by(|&before, &byte| !before.is_ascii() && continues_char(byte))
+/// The UTF-8 characters of `text`, as slices. An emoji keeps the selector and the keycap that follow it.
+pub fn chars(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    std::iter::from_fn(move || {
+        let mut length = 1;
+        if !text.first()?.is_ascii() {
+            length += text[1..].iter().take_while(|&&byte| continues_char(byte)).count();
+        }
+        while let [0xEF, 0xB8, 0x8E | 0x8F, ..] | [0xE2, 0x83, 0xA3, ..] = text[length..] {
+            length += 3;
+        }
+        text.split_off(..length)
+    })
 }
 
 pub fn strip_prefix_ignoring_case<'a>(text: &'a [u8], prefix: &[u8]) -> Option<&'a [u8]> {
@@ -80,35 +89,42 @@ pub fn is_missing_value(text: &[u8]) -> bool {
     is_one_of(text, &["null", "none", "nan", "na"])
 }
 
-/// The inside and the whole length of the quoted string that starts `text`, if one does and it closes.
-///
-/// Python's `b'x'` counts. Inside, a quote is escaped by doubling it or by a backslash.
-pub fn quoted(text: &[u8]) -> Option<(&[u8], usize)> {
-    let start = match text {
-        [b'"' | b'\'', ..] => 1,
-        [b'b', b'\'', ..] => 2,
-        _ => return None,
-    };
-    let quote = text[start - 1];
-    let closing = |escape: u8| {
-        let mut at = start;
-        loop {
-            at += memchr::memchr2(quote, escape, text.get(at..)?)?;
-            if text[at] == quote && text.get(at + 1) != Some(&quote) {
-                return Some(at);
-            }
-            at += 2;
+/// The length of the quoted string that starts `text`, if it closes. A doubled quote does not
+/// close it, and nor does one after `escape`. With the quote itself for `escape`, that is RFC 4180.
+pub fn quoted_length(text: &[u8], escape: u8) -> Option<usize> {
+    let (quote, mut at) = (*text.first()?, 1);
+    loop {
+        at += memchr::memchr2(quote, escape, text.get(at..)?)?;
+        if text[at] == quote && text.get(at + 1) != Some(&quote) {
+            return Some(at + 1);
         }
-    };
-    // In CSV a backslash is plain text, and may stand just before the closing quote.
-    let end = closing(b'\\').or_else(|| closing(quote))?;
-    Some((&text[start..end], end + 1))
+        at += 2;
+    }
+}
+
+/// Where the opening quote is, if `text` starts with one. Python's `b'x'` counts.
+fn opening_quote(text: &[u8]) -> Option<usize> {
+    match text {
+        [b'"' | b'\'', ..] => Some(0),
+        [b'b', b'\'', ..] => Some(1),
+        _ => None,
+    }
+}
+
+/// The inside and the whole length of a string that starts `text`, as a programming language quotes it.
+pub fn quoted(text: &[u8]) -> Option<(&[u8], usize)> {
+    let start = opening_quote(text)?;
+    let string = &text[start..];
+    let length = quoted_length(string, b'\\').or_else(|| quoted_length(string, string[0]))?;
+    Some((&string[1..length - 1], start + length))
 }
 
 /// The inside of `text` if all of it is one quoted string, else `text`.
 pub fn unquote(text: &[u8]) -> &[u8] {
     let trimmed = text.trim_ascii();
-    quoted(trimmed).filter(|&(_, length)| length == trimmed.len()).map_or(text, |(inside, _)| inside)
+    let Some(string) = opening_quote(trimmed).map(|start| &trimmed[start..]) else { return text };
+    let is_whole = [string[0], b'\\'].iter().any(|&escape| quoted_length(string, escape) == Some(string.len()));
+    if is_whole { &string[1..string.len() - 1] } else { text }
 }
 
 /// A field's value, without quotes or surrounding space.
@@ -146,13 +162,27 @@ fn code_point(escape: &[u8]) -> Option<char> {
     char::from_u32(u32::from_str_radix(str::from_utf8(escape.get(2..6)?).ok()?, 16).ok()?)
 }
 
-/// The value of a plain decimal number.
+/// The value of a plain decimal number. `000` is none, but three digits.
 pub fn number(text: &[u8]) -> Option<f64> {
     match text {
         [digit @ b'0'..=b'9'] => Some(f64::from(digit - b'0')),
+        [b'0', b'0'..=b'9', ..] => None,
         [b'0'..=b'9', ..] | [b'-' | b'+', b'0'..=b'9', ..] => str::from_utf8(text).ok()?.parse().ok(),
         _ => None,
     }
+}
+
+/// The runs of letters and digits in `text`.
+pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    text.split(|byte| !byte.is_ascii_alphanumeric()).filter(|token| !token.is_empty())
+}
+
+/// Whether `text` has a run of letters, in any script, that cannot be marks.
+pub fn has_word(text: &[u8]) -> bool {
+    let is_wordy = |run: &str| run.chars().filter(|letter| !"xoabeXOABE".contains(*letter)).count() > 1;
+    String::from_utf8_lossy(text)
+        .split(|letter: char| !letter.is_alphabetic())
+        .any(|run| is_wordy(run) && !is_missing_value(run.as_bytes()))
 }
 
 /// `text` in backticks for a message, cut if it is long.

@@ -2,6 +2,7 @@
 
 mod npy;
 
+use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::game::{Board, Game, MALFORMED, Move, Outcome, Player};
 use crate::named::named_enum;
 
@@ -80,8 +81,8 @@ impl Encoder {
         moves: Option<&[Move]>,
         outcome: Option<Outcome>,
         out: &mut Vec<u8>,
-    ) -> Result<(), String> {
-        self.check(board, moves).map_err(|why| format!("cannot write this record as {}: {why}", self.target))?;
+    ) -> Result<(), Diagnosis> {
+        self.check(board, moves).map_err(|obstacle| obstacle.diagnose(self.target))?;
         self.encode_one(board, moves.unwrap_or_default(), outcome.map_or("", Outcome::name), out);
         Ok(())
     }
@@ -142,27 +143,54 @@ impl Encoder {
 
     /// Why the record would not read back as it is, if it would not.
     #[inline]
-    fn check(self, board: Board, moves: Option<&[Move]>) -> Result<(), &'static str> {
+    fn check(self, board: Board, moves: Option<&[Move]>) -> Result<(), Obstacle> {
         let is_bare = matches!(self.target, Target::Digits | Target::NpyMoves);
         Err(match moves {
             _ if self.target == Target::Npy => return Ok(()),
-            None if board == MALFORMED => "it is malformed; leave it out with --malformed skip, or use --to npy",
-            None if self.writes_moves => {
-                "it is a board, which does not tell the order of its moves; use --to line, grid or npy"
+            None if board == MALFORMED => Obstacle::Malformed,
+            None if self.writes_moves => Obstacle::NoMoves,
+            None if !board.is_drawable() => Obstacle::Undrawable,
+            Some([]) if self.target == Target::Digits => {
+                Obstacle::NeedsPairs("a game of no moves would be a blank line")
             }
-            None if !board.is_drawable() => {
-                "it is invalid in a way that a drawn board cannot show, such as a repeated cell; \
-                 use --to pairs or npy, or leave it out with --only x,o,draw,pending"
-            }
-            Some([]) if self.target == Target::Digits => "a game of no moves would be a blank line; use --to pairs",
             Some(moves) if is_bare && !Move::are_in_turn(moves) => {
-                "its players do not take turns from X; use --to pairs"
+                Obstacle::NeedsPairs("its players do not take turns from X")
             }
             Some(moves) if moves.len() > 9 && self.target == Target::NpyMoves => {
-                "it has more than nine moves; use --to pairs"
+                Obstacle::NeedsPairs("it has more than nine moves")
             }
             _ => return Ok(()),
         })
+    }
+}
+
+/// Why a target cannot express a record.
+enum Obstacle {
+    Malformed,
+    NoMoves,
+    Undrawable,
+    NeedsPairs(&'static str),
+}
+
+impl Obstacle {
+    #[cold]
+    fn diagnose(self, target: Target) -> Diagnosis {
+        let (cause, targets, filter): (_, &[_], _) = match self {
+            Self::Malformed => ("it is malformed", &["npy"], Some(Setting::text("malformed", "skip"))),
+            Self::NoMoves => {
+                ("it is a board, which does not tell the order of its moves", &["line", "grid", "npy"], None)
+            }
+            Self::Undrawable => (
+                "it is invalid in a way that a drawn board cannot show, such as a repeated cell",
+                &["pairs", "npy"],
+                Some(Setting::list("only", ["x", "o", "draw", "pending"])),
+            ),
+            Self::NeedsPairs(cause) => (cause, &["pairs"], None),
+        };
+        let diagnosis =
+            Diagnosis::new(Problem::Unwritable, format!("cannot write this record as {target}, since {cause}"))
+                .offer_any("use", targets.iter().map(|it| vec![Setting::text("to", it)]).collect());
+        filter.into_iter().fold(diagnosis, |diagnosis, filter| diagnosis.offer("leave it out with", filter))
     }
 }
 

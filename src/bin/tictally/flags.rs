@@ -58,9 +58,21 @@ pub struct InputFlags {
     /// More tokens that pad a move list, such as 9,10
     #[arg(long, value_name = "TOKENS", value_delimiter = ',', allow_hyphen_values = true)]
     pad: Vec<String>,
-    /// The columns or JSON keys to read: names, numbers from 1, or a range such as 2-10
+    /// The columns or JSON keys to read: names, numbers from 1, a range such as 2-10, or a path such as games.*.moves
     #[arg(long)]
     columns: Option<String>,
+    /// Read each row as one move, of a game that ends where COLUMN changes
+    #[arg(long, value_name = "COLUMN")]
+    game: Option<String>,
+    /// Read boards as one-hot planes in this order, such as x,o or empty,o,x
+    #[arg(long, value_name = "ORDER")]
+    planes: Option<String>,
+    /// The X of --cells or --planes is the player to move
+    #[arg(long)]
+    relative: bool,
+    /// Take boards and move lists out of free text
+    #[arg(long)]
+    extract: bool,
     /// Whether the first row is a header [default: detected]
     #[arg(long, value_parser = PossibleValuesParser::new(["yes", "no"]).map(|answer| answer == "yes"))]
     header: Option<bool>,
@@ -84,6 +96,10 @@ impl InputFlags {
             .set_if(self.cells, |options, [x, o, empty]| options.cells(x, o, empty))
             .set_if(self.base, ReadOptions::base)
             .set_if(self.columns.as_ref(), ReadOptions::columns)
+            .set_if(self.game.as_ref(), ReadOptions::game)
+            .set_if(self.planes.as_ref(), ReadOptions::planes)
+            .relative(self.relative)
+            .extract(self.extract)
             .set_if(self.header, ReadOptions::header)
     }
 

@@ -5,20 +5,32 @@ use std::io::{self, Read};
 
 use fearless_simd::dispatch;
 
-use super::Array;
-use super::header::Dtype;
-use crate::RecordError;
+use super::header::{Dtype, Header};
+use crate::diagnosis::{Diagnosis, Problem};
+use crate::error::RecordError;
 use crate::game::{Board, Move, Player, play_out};
 use crate::read::batch::Batch;
-use crate::read::fast::Rows;
+use crate::read::chunk_summary::ChunkSummary;
+use crate::read::fast::rows::Rows;
 use crate::read::fault::Place;
-use crate::read::input::Malformed;
 use crate::read::notation::{CellCoding, Coding, Marks, Record};
-use crate::read::parser::ChunkSummary;
+use crate::read::options::Malformed;
 use crate::read::source::Source;
+use crate::read::text::plural;
 
 /// How many rows are converted to numbers at a time.
 const BLOCK_ROWS: usize = 256;
+
+/// How to read one array.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Array {
+    pub(super) header: Header,
+    pub(super) rows: u64,
+    /// The items in a row.
+    pub(super) width: usize,
+    /// Nothing if the rows are packed boards.
+    pub coding: Option<Coding>,
+}
 
 impl Dtype {
     /// Replaces `values` with the items in `bytes`.
@@ -40,7 +52,7 @@ impl Dtype {
             (b'i', 2) => decode!(i16, f64::from),
             (b'i', 4) => decode!(i32, f64::from),
             (b'i', _) => decode!(i64, |item| item as f64),
-            (b'u', 1) => decode!(u8, f64::from),
+            (b'u' | b'b', 1) => decode!(u8, f64::from),
             (b'u', 2) => decode!(u16, f64::from),
             (b'u', 4) => decode!(u32, f64::from),
             (b'u', _) => decode!(u64, |item| item as f64),
@@ -52,6 +64,28 @@ impl Dtype {
 }
 
 impl Array {
+    pub fn row_bytes(&self) -> usize {
+        self.width * self.header.dtype.bytes
+    }
+
+    /// What is wrong if the array's data was `bytes` long.
+    pub fn check_length(&self, bytes: u64) -> Result<(), Diagnosis> {
+        let (found, claimed) = (bytes / self.row_bytes() as u64, plural(self.rows, "row"));
+        if found < self.rows {
+            let cause = format!("its header claims {claimed} and it is cut off after {found}");
+            Err(Diagnosis::new(Problem::CutOff, cause).advise("copy or save the array again"))
+        } else if found > self.rows || !bytes.is_multiple_of(self.row_bytes() as u64) {
+            let cause = format!("more data follows the {claimed} that its header claims");
+            Err(Diagnosis::new(Problem::Syntax, cause).advise("save each array to a file of its own"))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn describe(&self) -> String {
+        format!("npy ({})", self.header)
+    }
+
     /// The chunk itself, if it is packed boards as they lie in memory.
     pub fn boards_in_place<'a>(&self, chunk: &'a [u8]) -> Option<&'a [Board]> {
         bytemuck::try_cast_slice(chunk).ok().filter(|_| self.coding.is_none() && !self.header.dtype.is_big_endian)
@@ -126,7 +160,15 @@ impl Array {
                 }
                 Some(play_out(moves).0)
             }
-            Some(Coding::Cells(_)) => None,
+            Some(Coding::Planes(planes)) if row.len() == 9 * planes.order.len() => {
+                let mut masks = [0; 3];
+                for (index, &value) in row.iter().enumerate() {
+                    let (plane, cell) = planes.place(index);
+                    masks[plane] |= u16::from(value == 1.0) << cell;
+                }
+                planes.board_of(masks).filter(|_| row.iter().all(|&value| value == 0.0 || value == 1.0))
+            }
+            Some(_) => None,
         }
     }
 
@@ -136,26 +178,26 @@ impl Array {
         if let Some(Err(fault)) = self.coding.as_ref().map(|coding| coding.read(&mut record)) {
             let error = fault.into_error(text.as_bytes(), text.as_bytes());
             let column = text[..error.column as usize].matches(' ').count() as u64;
-            let problem = format!("in this row of the array, {}", error.problem);
-            return Err(Box::new(RecordError { line, column, problem, ..error }));
+            let in_row = |it: Diagnosis| Diagnosis { cause: format!("in this row of the array, {}", it.cause), ..it };
+            return Err(Box::new(RecordError { line, column, ..error.amended(in_row) }));
         }
         *moves = record.moves;
         Ok(record.board)
     }
 
     /// The data of a column-major array, row by row. That takes all of it at once.
-    pub(super) fn in_row_order<'a>(&self, source: Source<'a>) -> Result<Source<'a>, String> {
+    pub(super) fn in_row_order<'a>(&self, source: Source<'a>) -> Result<Source<'a>, Diagnosis> {
         let columns = match source {
             Source::Memory(bytes) => Cow::Borrowed(bytes),
             Source::Stream { head, rest: None } => Cow::Owned(head),
             Source::Stream { .. } => {
-                return Err(
-                    "a large array in Fortran order cannot be streamed: save numpy.ascontiguousarray of it".into()
-                );
+                let cause = "a large array in Fortran order cannot be streamed";
+                return Err(Diagnosis::new(Problem::Unsupported, cause).advise("save numpy.ascontiguousarray of it"));
             }
         };
         self.check_length(columns.len() as u64)?;
-        Source::peek(Transposed { columns, array: self.clone(), position: 0 }).map_err(|error| error.to_string())
+        Source::peek(Transposed { columns, array: self.clone(), position: 0 })
+            .map_err(|error| Diagnosis::new(Problem::CutOff, error.to_string()))
     }
 }
 
@@ -168,10 +210,16 @@ struct Transposed<'a> {
 impl Read for Transposed<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let Array { header, rows, width, .. } = &self.array;
+        let is_one_record = header.shape.iter().product::<u64>() == *width as u64;
+        let axes = &header.shape[usize::from(!is_one_record)..];
         let (item_bytes, length) = (header.dtype.bytes, buffer.len().min(self.columns.len() - self.position));
         for (byte, position) in buffer[..length].iter_mut().zip(self.position..) {
             let (row, item) = (position / item_bytes / width, position / item_bytes % width);
-            let column = if header.shape.ends_with(&[3, 3]) && *width == 9 { item % 3 * 3 + item / 3 } else { item };
+            // The first axis changes fastest, so the item's indices are taken in reverse.
+            let reverse = |(column, rest), &length: &u64| {
+                (column * length as usize + rest % length as usize, rest / length as usize)
+            };
+            let (column, _) = axes.iter().rev().fold((0, item), reverse);
             *byte = self.columns[(column * *rows as usize + row) * item_bytes + position % item_bytes];
         }
         self.position += length;

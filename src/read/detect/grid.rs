@@ -1,76 +1,63 @@
-//! Trying a sample as grids, whose rules and blank lines can look like rows.
+//! Trying a sample as grids, whose rules, padding and blank lines can look like rows.
 
+use super::candidate::Candidate;
 use super::headings::Preamble;
-use super::{Candidate, SAMPLE_RECORDS, Sample};
+use super::lines::read_whole;
+use super::sample::Sample;
+use crate::read::framing::grid::OUTLINES;
+use crate::read::framing::grid_lines::{is_caption, is_column_labels, is_spacer, is_underlined};
 use crate::read::framing::{Framing, Grid};
-use crate::read::input::Notation;
-use crate::read::notation::cell_spelling::is_rule;
-use crate::read::text::{self, lines};
+use crate::read::options::Notation;
+use crate::read::text::{self, is_blank, lines};
 
-pub(super) fn read_as_grid(sample: Sample, preamble: &Preamble) -> Candidate {
-    let start: Vec<_> = lines(&sample.text[preamble.length..]).take(SAMPLE_RECORDS).collect();
+/// The lines that show which ways of drawing are worth trying.
+const LINES_SEARCHED: usize = 1000;
+
+/// The way of drawing that explains most of the sample.
+pub fn read_as_grid(sample: Sample, preamble: &Preamble) -> Candidate {
+    let start: Vec<_> = lines(&sample.text[preamble.length..]).take(LINES_SEARCHED).collect();
+    let read = |grid| read_whole(sample, Framing::Grid(grid), preamble, Some(Notation::Boards));
     let has_marks = |line: &[u8]| line.iter().any(u8::is_ascii_alphanumeric);
-    let dash_rows =
-        start.iter().any(|line| has_marks(line) && line.contains(&b'-') && !line.iter().any(u8::is_ascii_digit));
-    let usual = Grid { dash_rows, ..Grid::default() };
-    let mut others = vec![];
-    if start.iter().any(|line| text::count(line, b'-') == 3 && !has_marks(line)) {
-        others.push(Grid { dash_rows: !dash_rows, ..usual });
-    }
-    if start.contains(&&b"   "[..]) {
-        others.push(Grid { space_rows: true, ..usual });
-    }
-    if start.len() > 4 && start.windows(2).all(|pair| text::is_blank(pair[0]) || text::is_blank(pair[1])) {
-        others.push(Grid { double_spaced: true, ..usual });
-    }
-    let read = |grid| sample.read_as(Framing::Grid(grid), preamble, Some(Notation::Boards));
-    let mut best = read(usual);
-    for other in others.into_iter().map(read) {
-        // Rows of three spaces are rows whenever they fit as well: an empty board would vanish otherwise.
-        let wins_ties =
-            matches!(other.framing, Framing::Grid(Grid { space_rows: true, .. })) && other.guess.has_space_cells();
-        if other.guess.share() > best.guess.share() || (wins_ties && other.guess.share() == best.guess.share()) {
-            best = other;
+    let dash_rows = start.iter().any(|line| {
+        line.contains(&b'-') && has_marks(line) && !line.iter().any(u8::is_ascii_digit) && !is_caption(line)
+    });
+    let mut grid = Grid { dash_rows, ..Grid::default() };
+    let mut best = read(grid);
+    // Each change is kept if it explains more. Some explain lines that would vanish otherwise, and win ties too.
+    let mut try_change = |is_possible: bool, wins_ties: bool, change: &dyn Fn(Grid) -> Grid| {
+        let Some(other) = is_possible.then(|| read(change(grid))) else { return };
+        let (share, other_share) = (best.guess.share(), other.guess.share());
+        let is_bare_blank = change(grid).space_rows && !grid.space_rows && !other.guess.has_space_cells();
+        if other_share > share || (wins_ties && other_share > 0.0 && other_share + 0.1 >= share && !is_bare_blank) {
+            (grid, best) = (change(grid), other);
         }
+    };
+    let count = |is_wanted: &dyn Fn(&[u8]) -> bool| start.iter().filter(|line| is_wanted(line)).count();
+    let (captions, rows) = (count(&is_caption), count(&|line| !is_blank(line)));
+    let has_captions = captions > 0 && captions < rows && 20 * captions >= rows && !sample.grades_each_line();
+    try_change(has_captions, false, &|grid| Grid { captions: true, ..grid });
+    let (has_columns, has_rows) = (
+        count(&is_column_labels) > 0,
+        count(&|line| {
+            matches!(line.trim_ascii_start(), [b'|', b' ', b'2' | b'b' | b'B', ..] | [b'2' | b'b' | b'B', ..])
+        }) > 0,
+    );
+    for (column_labels, row_labels) in [(true, false), (false, true), (true, true)] {
+        let is_possible = (has_columns || !column_labels) && (has_rows || !row_labels);
+        try_change(is_possible, false, &|grid| Grid { column_labels, row_labels, ..grid });
     }
-    if let Framing::Grid(grid) = &mut best.framing {
-        let is_bare = start.iter().all(|line| line.len() <= 3);
-        grid.space_rows |= is_bare && best.guess.has_space_cells() && !start.contains(&&b"   "[..]);
+    let is_padded = count(&is_spacer) > 0 || count(&is_underlined) > 0;
+    for outline in OUTLINES.into_iter().rev() {
+        try_change(is_padded, true, &|grid| Grid { outline: Some(outline), ..grid });
     }
-    best
-}
+    let has_dashes = count(&|line| !has_marks(line) && text::count(line, b'-') == 3) > 0;
+    try_change(has_dashes, false, &|grid| Grid { dash_rows: !dash_rows, ..grid });
+    try_change(start.contains(&&b"   "[..]), true, &|grid| Grid { space_rows: true, ..grid });
+    let is_double_spaced = start.len() > 4 && start.windows(2).all(|pair| is_blank(pair[0]) || is_blank(pair[1]));
+    try_change(is_double_spaced, false, &|grid| Grid { double_spaced: true, ..grid });
 
-/// Refuses the drawings whose padding would read as empty cells, and so make three boards of one.
-pub(super) fn refuse_padded_grids(sample: Sample) -> Result<(), String> {
-    let drawn = lines(sample.text).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
-    let start: Vec<_> = drawn.skip_while(|line| is_rule(line, true) && !line.starts_with(b"_")).take(7).collect();
-    let is_spacer = |line: &[u8]| text::words(line).all(|word| word == b"|" || word == "│".as_bytes());
-    let is_underlined = |line: &[u8]| matches!(line, [b'_', _, b'_', b'|', b'_', _, b'_', b'|', b'_', _, b'_']);
-    let kind = |line: &&[u8]| {
-        if is_spacer(line) {
-            ' '
-        } else if is_rule(line, true) {
-            '-'
-        } else {
-            'X'
-        }
-    };
-    let outline: String = start.iter().map(kind).collect();
-    // An empty row looks like a spacer.
-    let is_like = |padded: &str| {
-        outline.len() == 7 && outline.chars().zip(padded.chars()).all(|(a, b)| a == b || (a, b) == (' ', 'X'))
-    };
-    match start[..] {
-        _ if is_like(" X - X ") || is_like(" X- X- ") => {
-            Err("the rows of this grid seem to have spacer lines between them: remove those, \
-                 or give --format grid if every three lines are a board"
-                .into())
-        }
-        [top, middle, _, ..] if is_underlined(top) && is_underlined(middle) => {
-            Err("the cells of this grid seem to be underlined: replace each `_` with a space, \
-                 or give --format line if every line is a board"
-                .into())
-        }
-        _ => Ok(()),
-    }
+    let is_bare = start.iter().all(|line| line.len() <= 3) && !start.contains(&&b"   "[..]);
+    best.framing =
+        Framing::Grid(Grid { space_rows: grid.space_rows || (is_bare && best.guess.has_space_cells()), ..grid });
+    best
 }

@@ -1,14 +1,14 @@
-//! Telling titles and headers from records, damaged ones included.
+//! Telling the lines above the records from damaged records.
 
-use super::Sample;
 use super::names::{self, Hint};
-use crate::read::layout::is_remark;
+use super::sample::Sample;
 use crate::read::notation::Mark;
 use crate::read::notation::move_spelling::without_lead_in;
-use crate::read::text::{self, bare, first_line, is_blank, number, plural, shown};
+use crate::read::remark::is_remark;
+use crate::read::text::{self, first_line, has_word, is_blank, is_one_of, plural, shown};
 
 /// The most lines that are taken for titles.
-const MAX_TITLES: usize = 1000;
+pub const MAX_TITLES: usize = 1000;
 
 /// The lines above the first record.
 #[derive(Clone, Debug, Default)]
@@ -16,43 +16,59 @@ pub struct Preamble {
     pub length: usize,
     pub titles: Vec<Vec<u8>>,
     pub header: Option<Vec<u8>>,
+    /// The number of records that a contest file's first line announces.
+    pub count: Option<u64>,
 }
 
 impl Preamble {
-    /// The comments and prose that start the sample.
+    /// The comments that start the sample, and the lines that are far from any record.
     pub fn of_titles(sample: Sample) -> Self {
         let passes_prose = sample.options.header != Some(false);
-        let preamble = Self::while_lines(sample.text, |line| is_remark(line) || (passes_prose && is_title(line)));
-        if preamble.has_prose() || sample.options.header != Some(true) {
-            return preamble;
-        }
-        let forced = Self::of_forced_header(sample.after(preamble.length));
-        Self { length: preamble.length + forced.length, header: forced.header, ..preamble }
+        let titles = Self::default().and_lines(sample.text, |line| is_remark(line) || (passes_prose && is_far(line)));
+        if titles.has_prose() { titles } else { titles.and_forced_header(sample) }
     }
 
-    /// The first line, if the options call it a header.
-    pub fn of_forced_header(sample: Sample) -> Self {
-        let mut is_wanted = sample.options.header == Some(true);
-        let mut preamble = Self::while_lines(sample.text, |_| std::mem::take(&mut is_wanted));
-        preamble.header = preamble.titles.pop();
+    /// The same above records that are lines, where a title may have to count as a bad answer.
+    pub fn above_lines(sample: Sample) -> Self {
+        if sample.grades_each_line() { Self::default().and_forced_header(sample) } else { Self::of_titles(sample) }
+    }
+
+    /// With the next line too, if the options call it a header.
+    fn and_forced_header(self, sample: Sample) -> Self {
+        let (mut is_wanted, before) = (sample.options.header == Some(true), self.titles.len());
+        let mut preamble = self.and_lines(sample.text, |_| std::mem::take(&mut is_wanted));
+        preamble.header = preamble.titles.drain(before..).next();
         preamble
     }
 
-    /// The lines that start `text` and pass `is_title`, which sees those that are not blank, trimmed.
-    pub fn while_lines(text: &[u8], mut is_title: impl FnMut(&[u8]) -> bool) -> Self {
-        let (mut preamble, mut at) = (Self::default(), 0);
-        while at < text.len() && preamble.titles.len() < MAX_TITLES {
+    /// With the next lines of `text` that pass `is_title`, which sees those that are not blank, trimmed.
+    pub fn and_lines(mut self, text: &[u8], mut is_title: impl FnMut(&[u8]) -> bool) -> Self {
+        let mut at = self.length;
+        while at < text.len() && self.titles.len() < MAX_TITLES {
             let (line, length) = first_line(&text[at..]);
             at += length;
             if !is_blank(line) {
                 if length > 4096 || !is_title(line.trim_ascii()) {
                     break;
                 }
-                preamble.titles.push(line.trim_ascii().to_vec());
-                preamble.length = at;
+                self.titles.push(line.trim_ascii().to_vec());
+                self.length = at;
             }
         }
-        preamble
+        self
+    }
+
+    /// With the next line, if that could be a count of the records.
+    pub fn and_count(self, sample: Sample) -> Option<Self> {
+        let mut count = None;
+        let mut preamble = self.and_lines(sample.text, |line| {
+            let is_count = count.is_none() && matches!(line, [b'1'..=b'9', ..]) && line.len() < 9;
+            let number = str::from_utf8(line).ok().filter(|_| is_count).and_then(|it| it.parse().ok());
+            count = count.or(number);
+            number.is_some()
+        });
+        preamble.titles.pop();
+        count.filter(|_| sample.options.header.is_none()).map(|_| Self { count, ..preamble })
     }
 
     pub fn has_prose(&self) -> bool {
@@ -64,25 +80,18 @@ impl Preamble {
         self.header.iter().chain(self.titles.iter().filter(|title| !is_remark(title))).cloned().collect()
     }
 
-    pub fn describe(&self, announced: Option<u64>) -> Option<String> {
+    pub fn describe(&self) -> Option<String> {
         let titles =
             self.titles.first().map(|first| format!("{} ({})", plural(self.titles.len(), "title line"), shown(first)));
         let header = self.header.as_ref().map(|header| format!("a header ({})", shown(header)));
-        let parts: Vec<_> =
-            titles.into_iter().chain(announced.map(|count| format!("a count of {count}"))).chain(header).collect();
+        let count = self.count.map(|count| format!("a count of {count}"));
+        let parts: Vec<_> = titles.into_iter().chain(count).chain(header).collect();
         (!parts.is_empty()).then(|| format!("passed over {}", parts.join(" and ")))
     }
 }
 
-/// Whether `token` has a run of letters that cannot be marks.
-fn is_word(token: &[u8]) -> bool {
-    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || (!byte.is_ascii() && !token.starts_with(&[0xE2]));
-    let is_wordy = |run: &[u8]| run.len() > 2 && run.iter().filter(|byte| !b"xoabeXOABE".contains(byte)).count() > 1;
-    token.split(|byte| !is_letter(byte)).any(is_wordy) && !text::is_missing_value(token)
-}
-
 /// Whether `token` is mostly marks, as a board is even when it is damaged.
-fn is_mostly_marks(token: &[u8]) -> bool {
+pub fn is_mostly_marks(token: &[u8]) -> bool {
     let count = |bytes: &[u8]| token.iter().filter(|byte| bytes.contains(byte)).count();
     let (is_nine, x_and_o) = (token.len() == 9, count(b"xXoO"));
     let is_usual = token.len() >= 5 && 5 * count(b"xXoO._-/| ") >= 3 * token.len();
@@ -92,97 +101,34 @@ fn is_mostly_marks(token: &[u8]) -> bool {
         || (token.len() >= 9 && others < 2 && count(b"xXoOaAbB") > 0)
 }
 
-/// Whether a trimmed line is prose or its underline, and no damaged record.
-pub fn is_title(line: &[u8]) -> bool {
+/// The one distance from a record: whether the words of a trimmed line outweigh its marks, moves and brackets.
+pub fn is_far(line: &[u8]) -> bool {
     let line = without_lead_in(line);
-    if line.iter().all(|byte| b"=*~ ".contains(byte)) || (line.len() > 9 && line.iter().all(|&byte| byte == b'-')) {
+    let is_stroke = |symbol: &[u8]| matches!(symbol, b"=" | b"*" | b"~" | b" " | [0xE2, 0x94 | 0x95, _]);
+    let is_box = |symbol: &[u8]| is_stroke(symbol) && !"┬┼┴│╦╬╩║┳╋┻┃".contains(&*String::from_utf8_lossy(symbol));
+    if text::chars(line).all(is_box) || (line.len() > 9 && line.iter().all(|&byte| byte == b'-')) {
         return !line.is_empty();
     }
-    let tokens: Vec<_> = line.split(|byte| b" \t,;|[]()'\"".contains(byte)).filter(|token| !token.is_empty()).collect();
-    let words = tokens.iter().filter(|token| is_word(token)).count();
-    let is_data =
-        |token: &[u8]| Mark::of(token).is_some() || matches!(token, [_, b'0'..=b'9'] | [_, b'-' | b':', b'0'..=b'9']);
-    let data = tokens.iter().filter(|token| is_data(token)).count();
-    let counts_things = tokens.iter().any(|token| text::is_one_of(token, &["games", "boards", "positions", "records"]));
-    let starts_as_data = matches!(line, [b'[' | b'{', ..] | [b'(', b'0'..=b'9', ..])
-        || (words == 1 && !counts_things && line[0].is_ascii_digit());
-    let opens_with_data = match tokens[..] {
-        [first, second, ..] if is_data(first) && (is_data(second) || names::is_result(second)) => true,
-        [[start @ .., _], ..] if start.len() > 2 => {
-            start[..3].iter().all(|byte| b"xXoO._-".contains(byte)) && start[..3].iter().any(u8::is_ascii_alphabetic)
+    let (mut words, mut data) = (0, 0);
+    let tokens = line.split(|byte| b" \t,;|[](){}'\"".contains(byte)).filter(|token| !token.is_empty());
+    for (index, token) in tokens.enumerate() {
+        let is_mark = Mark::of(token).is_some();
+        let is_row =
+            token.len() > 2 && token[..3].iter().all(|byte| b"xXoO._-".contains(byte)) && token[..3] != *b"---";
+        if is_mostly_marks(token) || (is_row && index == 0) {
+            data += 9;
+        } else if is_mark
+            || matches!(token, [_, b'0'..=b'9'] | [_, b'-' | b':', b'0'..=b'9'] | [b'0'..=b'9', b'0'..=b'9', ..])
+        {
+            data += if index == 0 && !is_one_of(token, &["a", "e"]) { 3 } else { 1 };
+        } else if has_word(token) && !(names::is_result(token) && data > 0) {
+            let is_known = names::hint(&String::from_utf8_lossy(token)) <= Hint::Board
+                || is_one_of(token, &["games", "positions", "records"]);
+            words += 1 + usize::from(is_known);
         }
-        _ => false,
-    };
-    let ends_as_data = matches!(line, [.., b'}' | b']']) && (line.ends_with(b"]]") || line.contains(&b'"'));
-    let has_bars = text::count(line, b'|') + text::count(line, 0xE2) == 2 && words == 1;
-    let is_record = starts_as_data
-        || opens_with_data
-        || ends_as_data
-        || has_bars
-        || tokens.iter().any(|token| is_mostly_marks(token));
-    words > 0 && data <= 2 * words && !is_record
-}
-
-/// Whether the fields of `row` name the columns of the rows `below`.
-pub fn is_header(row: &[&[u8]], below: &[Vec<&[u8]>]) -> bool {
-    let fields: Vec<&[u8]> = row.iter().map(|field| bare(field)).collect();
-    let named: Vec<&[u8]> = fields.iter().copied().filter(|field| !field.is_empty()).collect();
-    let is_distinct =
-        |fields: &[&[u8]]| fields.iter().enumerate().all(|(i, it)| !it.is_empty() && !fields[..i].contains(it));
-    // The row itself recurs where logs were appended.
-    let others = || below.iter().filter(|other| *other != row);
-    let names_nine_cells = |(start, nine): (usize, &[&[u8]])| {
-        let mut values: Vec<&[u8]> =
-            others().flat_map(|row| row.iter().skip(start).take(9)).map(|it| bare(it)).collect();
-        let has_letters = values.iter().any(|value| matches!(Mark::of(value), Some(Mark::Letter(_))));
-        values.sort();
-        values.dedup();
-        let counts =
-            [0.0, 1.0].iter().any(|base| (0..9u8).all(|i| number(nine[usize::from(i)]) == Some(base + f64::from(i))));
-        let is_beside_word = named
-            .iter()
-            .any(|field| field.iter().any(u8::is_ascii_alphabetic) && field.len() > 1 && !names::is_result(field));
-        let has_marks = nine.iter().any(|field| matches!(Mark::of(field), Some(Mark::Letter(b'x' | b'o'))));
-        let is_above_cells = (1..=3).contains(&values.len()) || (has_letters && values.len() < 8);
-        let is_above_floats = !nine[0].contains(&b'.') && values.iter().any(|value| value.ends_with(b".0"));
-        is_distinct(nine)
-            && !has_marks
-            && (is_above_cells
-                || (counts && (has_letters || is_beside_word || is_above_floats || fields[0].is_empty())))
-    };
-    if fields.windows(9).enumerate().take(8).any(names_nine_cells) {
-        return true;
     }
-    let is_value = |field: &&[u8]| {
-        let has_digits =
-            field.iter().filter(|byte| byte.is_ascii_digit()).count() > 1 && !field[0].is_ascii_alphabetic();
-        let has_pair = field.windows(3).any(|it| matches!(it, [b'[' | b'(', b'0'..=b'9', b',']));
-        has_digits
-            || has_pair
-            || without_lead_in(field).len() < field.len()
-            || number(field).is_some()
-            || is_mostly_marks(field)
-            || names::is_result(field)
-            || matches!(field, [b'[' | b'{', ..])
-            || text::count(field, b']') > text::count(field, b'[')
-    };
-    let is_known = |field: &&[u8]| names::hint(&String::from_utf8_lossy(field)) != Hint::Nothing;
-    // `X1,O1,X2` names columns, unless the moves below start with a letter too.
-    let is_lettered = |field: &[u8]| {
-        matches!(
-            field.to_ascii_lowercase()[..],
-            [b'a'..=b'c' | b'x' | b'o', b'0'..=b'9' | b'(' | b':', ..] | [b'x' | b'o', b'a'..=b'c', b'1'..=b'3']
-        )
-    };
-    let is_above_plain_moves = others().next().is_some() && !others().flatten().any(|it| is_lettered(bare(it)));
-    let is_move = |field: &[u8]| is_lettered(field) && !(is_above_plain_moves && field.len() == 2 && named.len() > 4);
-    // Too few fields to be a board, `a,b` is a header.
-    let is_mark = |field: &[u8]| Mark::of(field).is_some() && (fields.len() > 2 || !b"abeABE".contains(&field[0]));
-    let marks = named.iter().filter(|field| is_mark(field) || is_move(field)).count();
-    let spelled: Vec<_> = named.iter().map(|field| String::from_utf8_lossy(field)).collect();
-    let is_series = names::series(&spelled).iter().any(|it| it.len() > 8);
-    let is_wordy = named.iter().any(is_known) || marks == 0 || (named.len() > 8 && 3 * marks <= named.len());
-    !named.is_empty()
-        && !named.iter().any(is_value)
-        && (is_series || (is_wordy && 2 * marks <= named.len() && (named.len() < 3 || named[0] != named[1])))
+    let is_bracketed = matches!(line, [b'[' | b'{', ..] | [b'(', b'0'..=b'9', ..] | [.., b']', b']'])
+        || (matches!(line, [.., b'}' | b']']) && line.contains(&b'"'));
+    let is_drawn = text::count(line, b'|') + text::count(line, 0xE2) == 2 && data > 0;
+    words > 0 && data + 2 * usize::from(is_drawn) <= (2 * words).min(5) && !is_bracketed
 }

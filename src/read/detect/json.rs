@@ -1,142 +1,156 @@
-//! Trying a sample as JSON: its shape, and the keys that hold the records.
+//! Splitting a sample as JSON: its shape, and a column for each key.
 
-use super::columns;
-use super::fits::Fit;
+use std::collections::HashMap;
+
 use super::headings::Preamble;
-use super::sheet::Sheet;
-use super::{Candidate, Sample, guess_coding};
-use crate::read::fault::FaultKind;
-use crate::read::framing::json::{Path, Shape, check, members, value_length};
-use crate::read::framing::{Framing, Json};
-use crate::read::text::{self, BYTE_ORDER_MARK, offset_in};
+use super::sample::Sample;
+use super::sheet::{Origin, Sheet};
+use crate::read::framing::json::Shape;
+use crate::read::framing::{Framing, Json, Next};
+use crate::read::json::{Path, check, find, members, string, value_length};
+use crate::read::text::{self, BYTE_ORDER_MARK, first_line, is_blank, lines, number};
 
-/// The most keys that are looked at.
-const MAX_KEYS: usize = 256;
+/// The most keys that are searched. One that an option names is read wherever it stands.
+pub const MAX_KEYS: usize = 8192;
 
-fn first_value<'a>(sample: Sample<'a>, preamble: &Preamble) -> &'a [u8] {
+/// The text from the first value on.
+pub fn first_value<'a>(sample: Sample<'a>, preamble: &Preamble) -> &'a [u8] {
     let text = &sample.text[preamble.length..];
     text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text).trim_ascii_start()
 }
 
-/// The sample as one array of records, unless its first value is one record or is not alone.
-pub fn read_as_array(sample: Sample, preamble: &Preamble) -> Result<Option<Candidate>, String> {
+/// Whether the sample is JSON objects, and so nothing else.
+pub fn holds_objects(sample: Sample, preamble: &Preamble) -> bool {
     let text = first_value(sample, preamble);
-    let preamble = Preamble { length: offset_in(sample.text, text) + 1, ..preamble.clone() };
-    let holds_values = matches!(text.get(1..).map(<[u8]>::trim_ascii_start), Some([b'[' | b'{' | b'"', ..]));
-    let holds_objects = holds_values && text[1..].trim_ascii_start().starts_with(b"{");
-    if !text.starts_with(b"[") || !holds_values {
-        return Ok(None);
-    }
-    match value_length(text) {
-        Ok(Some(length)) if !holds_objects => {
-            let is_one_record =
-                guess_coding(&[vec![&text[..length]]], sample.options.wanted_notation(), sample.options).fit > 0;
-            if is_one_record || !text::is_blank(&text[length..]) {
-                return Ok(None);
-            }
-        }
-        // A list on the first line that lacks its bracket, with others below it.
-        Ok(None) if !holds_objects && check(text).is_err_and(|it| it.kind != FaultKind::CutOff) => return Ok(None),
-        _ => {}
-    }
-    // Items that are mostly pairs are one damaged game, and not many games of two moves.
-    let items: Vec<_> =
-        sample.after(preamble.length).frames(&Framing::Json(Json::new(Shape::Array))).flatten().collect();
-    let is_pair = |item: &[u8]| {
-        item.starts_with(b"[") && members(item).count() == 2 && members(item).all(|it| text::number(it.1).is_some())
-    };
-    if !holds_objects && 2 * items.iter().filter(|item| is_pair(item)).count() >= items.len() {
-        return Ok(None);
-    }
-    match read_with(sample, &preamble, Shape::Array) {
-        Ok(candidate) => Ok((holds_objects || candidate.guess.fits_most()).then_some(candidate)),
-        Err(problem) => {
-            if holds_objects {
-                Err(problem)
-            } else {
-                Ok(None)
-            }
-        }
+    let start: Vec<_> = lines(text).filter(|line| !is_blank(line)).take(100).collect();
+    let objects = start.iter().filter(|line| line.starts_with(b"{\"") && line.trim_ascii_end().ends_with(b"}")).count();
+    let has_key =
+        |text: &[u8]| matches!(text, [b'{', rest @ ..] if matches!(rest.trim_ascii_start(), [] | [b'"' | b'}', ..]));
+    match text {
+        [b'[', items @ ..] => has_key(items.trim_ascii_start()),
+        _ => has_key(text) || (objects > 0 && 2 * objects >= start.len()),
     }
 }
 
-pub fn read_as_json(sample: Sample, preamble: &Preamble) -> Result<Candidate, String> {
-    if sample.options.is_list {
-        return read_with(sample, preamble, Shape::Lines);
-    } else if let Some(array) = read_as_array(sample, preamble)? {
-        return Ok(array);
-    }
+/// Whether the first value is a bracketed list with its line to itself, which no delimiter should split.
+pub fn starts_with_list(sample: Sample, preamble: &Preamble) -> bool {
     let text = first_value(sample, preamble);
+    let fills_line = |length| is_blank(first_line(&text[length..]).0);
+    let is_cut_off = || check(text).is_err_and(|fault| fault.flaw.is_cut_off());
+    text.starts_with(b"[") && value_length(text).is_ok_and(|length| length.map_or_else(is_cut_off, fills_line))
+}
+
+/// The lines above the items and the bracket, if the sample is one array of values that could be records.
+fn array_start(sample: Sample, preamble: &Preamble) -> Option<Preamble> {
+    let text = first_value(sample, preamble);
+    let first = *text.strip_prefix(b"[")?.trim_ascii_start().first().filter(|byte| b"[{\"".contains(byte))?;
+    let is_alone = match value_length(text) {
+        Ok(Some(length)) => {
+            is_blank(&text[length..]) || (first == b'{' && !text[length..].trim_ascii_start().starts_with(b"[{"))
+        }
+        // A list on the first line may lack its bracket, with others below it.
+        _ => first == b'{' || check(text).is_err_and(|fault| fault.flaw.is_cut_off() || fault.flaw.is_fatal()),
+    };
+    // Items that are mostly pairs are one damaged game, and not many games of two moves.
+    let is_pair = |item: &[u8]| {
+        item.starts_with(b"[") && members(item).count() == 2 && members(item).all(|it| number(it.1).is_some())
+    };
+    let items: Vec<_> = members(text).take(sample.most).collect();
+    let is_game = 2 * items.iter().filter(|(_, item)| is_pair(item)).count() >= items.len();
+    (is_alone && !is_game && !sample.options.is_list)
+        .then(|| Preamble { length: sample.offset(text) + 1, ..preamble.clone() })
+}
+
+/// The shapes that the sample could have, each with what stands above its first record.
+pub fn shapes(sample: Sample, titles: &Preamble) -> Vec<(Shape, Preamble)> {
+    let text = first_value(sample, titles);
     let value =
         value_length(text).ok().flatten().map(|length| text.split_at(length)).filter(|(value, _)| check(value).is_ok());
     let fills_its_line = |(value, rest): (&[u8], &[u8])| {
-        !value.contains(&b'\n') && !matches!(text::first_line(rest).0.trim_ascii_start(), [b'{' | b'[' | b'"', ..])
+        !value.contains(&b'\n') && !matches!(first_line(rest).0.trim_ascii_start(), [b'{' | b'[' | b'"', ..])
     };
-    read_with(sample, preamble, if value.is_none_or(fills_its_line) { Shape::Lines } else { Shape::Values })
+    let is_lines = sample.options.is_list || value.is_none_or(fills_its_line);
+    let values = if is_lines { (Shape::Lines, Preamble::above_lines(sample)) } else { (Shape::Values, titles.clone()) };
+    [values].into_iter().chain(array_start(sample, titles).map(|start| (Shape::Array, start))).collect()
 }
 
-fn read_with(sample: Sample, preamble: &Preamble, shape: Shape) -> Result<Candidate, String> {
+/// The values as rows, with a column for each key. Without objects, the items of each array are the columns.
+pub fn sheet<'a>(sample: Sample<'a>, shape: Shape, preamble: &Preamble) -> Sheet<'a> {
+    let json = Json::new(shape);
+    let mut rows = sample.rows(preamble.length, &Framing::Json(json.clone()), |text| {
+        Some(text.trim_ascii()).filter(|value| check(value).is_ok()).into_iter().collect()
+    });
+    let has_objects = rows.iter().any(|row| row.fields.first().is_some_and(|value| value.starts_with(b"{")));
     let options = sample.options;
-    let framing = Framing::Json(Json::new(shape));
-    let values: Vec<_> = sample
-        .after(preamble.length)
-        .frames(&framing)
-        .flatten()
-        .map(<[u8]>::trim_ascii)
-        .filter(|it| check(it).is_ok())
-        .collect();
-    let has_objects = values.iter().any(|value| value.starts_with(b"{"));
-    let whole = || sample.read_as(framing.clone(), preamble, options.wanted_notation());
-    let names_keys = options.columns.is_some() || options.label.is_some();
-    if values.is_empty() || (!has_objects && !names_keys && whole().guess.fits_most()) {
-        return Ok(whole());
+    let named =
+        [&options.columns, &options.game, &options.label].into_iter().flatten().flat_map(|spec| spec.split(','));
+    let mut keys = Keys::default();
+    let values: Vec<_> = rows.iter_mut().map(|row| row.fields.pop()).collect();
+    for (row, value) in rows.iter_mut().zip(&values) {
+        value.inspect(|value| keys.flatten(value, &mut Path::new(), &mut row.fields, !has_objects));
     }
-    let mut paths = Vec::new();
-    let mut rows = vec![Vec::new(); values.len()];
-    for (value, row) in values.iter().zip(&mut rows) {
-        flatten(value, &mut Path::new(), &mut paths, row, !has_objects);
+    let mut names: Vec<_> =
+        keys.paths.iter().map(|path| if has_objects { path.join(".") } else { String::new() }).collect();
+    // What an option names is used even if it lies in an array, past the last key searched, or in later records only.
+    for name in named
+        .map(str::trim)
+        .filter(|name| has_objects && !name.is_empty() && !name.starts_with(|it: char| it.is_ascii_digit()))
+    {
+        let is_known = |name: &str| names.iter().any(|known| known.eq_ignore_ascii_case(name));
+        let path: Path = name.split('.').map(String::from).collect();
+        let found: Vec<_> = values.iter().map(|value| find((*value)?, &path)).collect();
+        let may_come_later = sample.next != Next::Nothing || rows.len() == sample.most;
+        let is_range = name.split_once('-').is_some_and(|(first, _)| is_known(first));
+        if !is_known(name) && !is_range && (may_come_later || found.iter().any(Option::is_some)) {
+            for (row, value) in rows.iter_mut().zip(found) {
+                row.fields.resize(names.len(), &[]);
+                row.fields.extend(value);
+            }
+            names.push(name.into());
+            keys.paths.push(path);
+        }
     }
-    let sheet = Sheet {
-        names: paths.iter().map(|path| if has_objects { path.join(".") } else { String::new() }).collect(),
+    Sheet {
+        sample,
+        origin: Origin::Json(json, keys.paths),
+        preamble: preamble.clone(),
+        last_titles: Vec::new(),
+        names,
         rows,
-    };
-    // A list among an array's items is more likely a damaged move than a game with labels.
-    let is_credible = |fit: &Fit| has_objects || names_keys || fit.guess.is_boards();
-    let Some(fit) = columns::choose(&sheet, options)?.filter(is_credible) else {
-        let keys: Vec<_> = sheet.names.iter().take(12).map(String::as_str).collect();
-        let problem = format!(
-            "no key holds a board or a move list (it has {}): pick one with --columns, \
-             or if one holds all the records, unpack it with jq -c '.KEY[]'",
-            keys.join(", ")
-        );
-        return if has_objects { Err(problem) } else { Ok(whole()) };
-    };
-    let json = Json {
-        shape,
-        paths: fit.columns.iter().map(|&column| paths[column].clone()).collect(),
-        path_names: format!("key{} {}", if fit.columns.len() > 1 { "s" } else { "" }, sheet.spec(&fit.columns)),
-        label: sheet.label(options)?.map(|column| paths[column].clone()),
-    };
-    Ok(Candidate { framing: Framing::Json(json), guess: fit.guess, preamble: preamble.clone() })
+        is_ragged: false,
+    }
 }
 
-/// Puts each value in `value` that is no object into `row`, at the index of its path in `paths`.
-fn flatten<'a>(value: &'a [u8], path: &mut Path, paths: &mut Vec<Path>, row: &mut Vec<&'a [u8]>, opens_array: bool) {
-    if value.starts_with(b"{") || (opens_array && value.starts_with(b"[")) {
-        for (index, (key, value)) in members(value).enumerate().take(MAX_KEYS) {
-            path.push(if opens_array { (index + 1).to_string() } else { String::from_utf8_lossy(key).into_owned() });
-            flatten(value, path, paths, row, false);
-            path.pop();
+#[derive(Default)]
+struct Keys {
+    paths: Vec<Path>,
+    columns: HashMap<Path, usize>,
+}
+
+impl Keys {
+    /// Puts each value in `value` that is no object into `row`, at the column of its path. A missing one is empty.
+    fn flatten<'a>(&mut self, value: &'a [u8], path: &mut Path, row: &mut Vec<&'a [u8]>, opens_array: bool) {
+        if value.starts_with(if opens_array { b"[" } else { b"{" }) && (path.is_empty() || !opens_array) {
+            for (index, (key, value)) in members(value).enumerate().take(MAX_KEYS) {
+                path.push(if opens_array {
+                    index.to_string()
+                } else {
+                    String::from_utf8_lossy(&string(key)).into_owned()
+                });
+                self.flatten(value, path, row, opens_array);
+                path.pop();
+            }
+            return;
         }
-        return;
-    }
-    let column = paths.iter().position(|known| known == path).unwrap_or(paths.len());
-    if column < MAX_KEYS && !path.is_empty() {
-        if column == paths.len() {
-            paths.push(path.clone());
+        let column = self.columns.get(path).copied().unwrap_or(self.paths.len());
+        if column < MAX_KEYS && !path.is_empty() {
+            if column == self.paths.len() {
+                self.paths.push(path.clone());
+                self.columns.insert(path.clone(), column);
+            }
+            row.resize(row.len().max(column + 1), &[]);
+            // As in the parser, the first of two equal keys counts.
+            row[column] = if text::is_blank(row[column]) { value } else { row[column] };
         }
-        // A key that this record lacks must fit no notation.
-        row.resize(row.len().max(column + 1), b"!");
-        row[column] = value;
     }
 }

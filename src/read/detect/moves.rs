@@ -1,97 +1,124 @@
 //! How some move lists are coded.
 
-use std::collections::HashSet;
-
-use super::coding::{Guess, Records};
-use crate::game::{Outcome, Rules, play_out};
-use crate::read::input::ReadOptions;
-use crate::read::notation::move_spelling::{self, Style, Token};
+use super::guess::{Fate, Guess, Records};
+use crate::diagnosis::{Diagnosis, Problem, Setting};
+use crate::game::play_out;
+use crate::read::flaw::unknown_base;
+use crate::read::notation::move_spelling::{RowParts, Style, Token};
 use crate::read::notation::{Coding, MoveCoding};
+use crate::read::options::{Notation, ReadOptions};
 use crate::read::text::number;
+
+/// Nine cells drawn from three numbers repeat six times. A game with mistakes does not come close.
+const TOO_MANY_REPEATS: usize = 5;
+
+/// The moves of each record that could be spelled.
+type Games<'a> = [Option<Vec<Token<'a>>>];
 
 /// `lists_games` says that each record is known to be a whole game, and no single move.
 pub fn guess_moves(records: &Records, options: &ReadOptions, lists_games: bool) -> Guess {
-    let spell = |style| {
-        let (mut games, mut reach) = (Vec::<Vec<Token>>::new(), 0);
-        for fields in records.iter().filter(|fields| !fields.is_empty()) {
-            let mut tokens = Vec::new();
-            match move_spelling::spell(fields, style, &options.pad, &mut tokens) {
-                Ok(()) => games.push(tokens),
-                Err(_) => reach += tokens.len(),
-            }
-        }
-        (style, games, reach)
-    };
     // `[0,2]` and `0-2` are one pair or two cells. They are a pair unless other records show otherwise.
-    let has = |bytes: &[u8]| records.iter().flatten().any(|field| field.iter().any(|byte| bytes.contains(byte)));
-    let lists_games = lists_games || (options.is_list && !has(b"\""));
-    let prefers_pairs = !lists_games && (has(b"[(-") || records.iter().any(|fields| fields.len() > 1));
-    let order = if prefers_pairs {
-        [Style::Squares, Style::Numbers, Style::Pairs]
-    } else {
-        [Style::Squares, Style::Pairs, Style::Numbers]
-    };
-    let [first, second, third] = order.map(spell);
-    // Of styles that fit equally, the one that gets furthest into the other records words their errors best.
-    let (style, games, _) = [second, third]
-        .into_iter()
-        .fold(first, |best, it| std::cmp::max_by_key(best, it, |(_, games, reach)| (games.len(), *reach)));
+    let lists_games = lists_games || (options.is_list && !has(records, b"\""));
+    let prefers_pairs = !lists_games && (has(records, b"[(-") || records.iter().any(|fields| fields.len() > 1));
+    let [first, second] = if prefers_pairs { [Style::Pairs, Style::Numbers] } else { [Style::Numbers, Style::Pairs] };
+    guess_among([first, second, Style::Squares], None, records, options)
+}
 
-    let tokens = || games.iter().flatten();
-    let holds =
-        |value: f64| tokens().flat_map(|it| it.row.into_iter().chain([it.last])).any(|it| number(it) == Some(value));
-    let highest = if style == Style::Pairs { 3 } else { 9 };
-    let (mut notes, mut needs) = (Vec::new(), None);
-    let base = match options.base {
-        _ if style == Style::Squares => 1,
-        Some(base) => base,
-        None if holds(0.0) => 0,
-        None if holds(f64::from(highest)) => {
-            notes.push(format!("numbered from 1, since it holds a {highest} and no 0"));
-            1
+/// The same for games whose fields are the `parts` of one move after another.
+pub fn guess_move_rows(records: &Records, options: &ReadOptions, parts: RowParts) -> Guess {
+    guess_among([Style::Pairs, Style::Numbers, Style::Squares], Some(parts), records, options)
+}
+
+fn has(records: &Records, bytes: &[u8]) -> bool {
+    records.iter().flatten().any(|field| field.iter().any(|byte| bytes.contains(byte)))
+}
+
+fn guess_among(styles: [Style; 3], row_parts: Option<RowParts>, records: &Records, options: &ReadOptions) -> Guess {
+    let spell = |style| {
+        let coding = MoveCoding { pads: options.pad.clone(), row_parts, ..MoveCoding::new(style, 0) };
+        let (mut tokens, mut reach) = (Vec::new(), 0);
+        let spell = |fields: &Vec<_>| {
+            let is_spelled =
+                !fields.is_empty() && coding.spell(fields, &mut tokens).inspect_err(|_| reach += tokens.len()).is_ok();
+            is_spelled.then(|| tokens.clone())
+        };
+        let games: Vec<_> = records.iter().map(spell).collect();
+        // Of styles that fit equally, the one that gets furthest into the other records words their errors best.
+        ((games.iter().flatten().count(), reach), coding, games)
+    };
+    let better = |best: (_, _, _), &style| match best.0 {
+        (spelled, _) if spelled == records.len() => best,
+        _ => std::cmp::max_by_key(spell(style), best, |it| it.0),
+    };
+    let (_, mut coding, games) = styles[1..].iter().fold(spell(styles[0]), better);
+
+    let (mut notes, mut needs) = (Vec::new(), missing_pad(&games));
+    let highest = if coding.style == Style::Pairs { 3 } else { 9 };
+    coding.base = match options.base.or_else(|| shown_base(&games, highest)) {
+        _ if coding.style == Style::Squares => 1,
+        Some(base) => {
+            notes.extend(
+                (base == 1 && options.base.is_none()).then(|| format!("numbered from 1, since it holds a {highest}")),
+            );
+            base
         }
         None => {
-            let is_open = style == Style::Numbers && tokens().next().is_some();
-            needs = is_open.then(|| {
-                "its cell numbers hold no 0 and no 9, so they could start at either: give --base 0 or --base 1".into()
-            });
+            let is_open = coding.style == Style::Numbers && games.iter().flatten().any(|game| !game.is_empty());
+            needs = needs.or(is_open.then(unknown_base));
             0
         }
     };
-    let mark = tokens().find_map(|token| token.mark);
-    let is_bracketed = style == Style::Pairs && has(b"[");
-    let a_and_b = mark.map_or(is_bracketed, |mark| matches!(mark, b'a' | b'b'));
-    let coding = MoveCoding { style, base, pads: options.pad.clone(), a_and_b };
-    if style == Style::Numbers && mark.is_none() && options.wanted_notation().is_none() {
-        needs =
-            doubt(&games, &coding).map(|doubt| format!("{doubt}, or give --notation moves if all are moves")).or(needs);
-    }
-    let most_moves = games.iter().map(Vec::len).max().unwrap_or(0);
-    Guess { most_moves, notes, needs, ..Guess::new(Coding::Moves(coding), records, games.len()) }
+    let mark = games.iter().flatten().flatten().find_map(|token| token.mark);
+    let is_bracketed = coding.style == Style::Pairs && has(records, b"[") && !has(records, b"{");
+    coding.a_and_b = mark.map_or(is_bracketed, |mark| matches!(mark, b'a' | b'b'));
+
+    let mut moves = Vec::new();
+    let mut fate = |game: &[Token]| match coding.moves(game, &mut moves) {
+        _ if game.is_empty() => Fate::Void,
+        Ok(()) if repeats(game) < TOO_MANY_REPEATS || options.wanted_notation() == Some(Notation::Moves) => {
+            Fate::Read(play_out(&moves).0)
+        }
+        // Which of 0 and 9 is padding, and so the base, is for the user to say.
+        Err(_) if needs.is_some() && game.len() == 9 => Fate::Read(Default::default()),
+        _ => Fate::Spelled,
+    };
+    let fates = games.iter().map(|game| game.as_deref().map_or(Fate::Unread, &mut fate)).collect();
+    let most_moves = games.iter().flatten().map(Vec::len).max().unwrap_or(0);
+    Guess { most_moves, notes, needs, ..Guess::new(Coding::Moves(coding), fates) }
 }
 
-/// What lists of numbers that would be illegal games seem to be instead. A label is spelled like a move.
-fn doubt<'a>(games: &[Vec<Token<'a>>], coding: &MoveCoding) -> Option<&'static str> {
-    let spelled = |tokens: &[Token<'a>]| tokens.iter().map(|token| token.last).collect::<Vec<_>>();
-    let distinct = || games.iter().map(|game| spelled(game)).collect::<HashSet<_>>().len();
-    let holds_cells = |game: &Vec<Token<'a>>| {
-        game.len() == games[0].len()
-            && game.len() > 9
-            && game.windows(9).any(|nine| HashSet::<_>::from_iter(spelled(nine)).len() <= 3)
+fn repeats(game: &[Token]) -> usize {
+    let is_repeat =
+        |&turn: &usize| game[..turn].iter().any(|it| (it.row, it.last) == (game[turn].row, game[turn].last));
+    if game.len() <= TOO_MANY_REPEATS { 0 } else { (1..game.len().min(32)).filter(is_repeat).count() }
+}
+
+/// The base that most `games` show, by holding a 0 or the `highest` number that counts from 1.
+fn shown_base(games: &Games, highest: u8) -> Option<u8> {
+    let holding = |value: u8| {
+        let holds = |token: &Token| token.row.into_iter().chain([token.last]).any(|it| it == [b'0' + value]);
+        games.iter().flatten().filter(|game| game.iter().any(holds)).count()
     };
-    if games.iter().all(holds_cells) && distinct() > 1 {
-        return Some("each record seems to hold nine numeric cells and more: give --cells X,O,EMPTY");
-    }
-    let outcome = |tokens: &[Token]| {
-        let mut moves = Vec::new();
-        coding.moves(tokens, &mut moves).map_or(Outcome::Invalid, |()| play_out(&moves).0.outcome(Rules::Lines))
+    let (zeros, highest) = (holding(0), holding(highest));
+    (zeros + highest > 0).then_some(u8::from(highest > zeros))
+}
+
+/// Asks for the padding, if lists of nine numbers end in runs of one that stands nowhere else.
+fn missing_pad(games: &Games) -> Option<Diagnosis> {
+    let last_two = |game: &Vec<Token>| match game[..] {
+        [_, _, _, _, _, _, _, a, b] if a.row.is_none() && a.last == b.last => {
+            number(b.last).filter(|&it| it == 0.0 || it >= 9.0)
+        }
+        _ => None,
     };
-    let is_labelled = |at_end: bool| {
-        let split = games.iter().filter_map(|game| if at_end { game.split_last() } else { game.split_first() });
-        let kinds: HashSet<_> = split.map(|(label, moves)| (label.last, outcome(moves))).collect();
-        kinds.len() <= 3 && kinds.iter().all(|(_, outcome)| !matches!(outcome, Outcome::Pending | Outcome::Invalid))
+    let pad = games.iter().flatten().find_map(last_two)?;
+    let is_padded = |game: &&Vec<Token>| {
+        let played = game.iter().take_while(|token| number(token.last) != Some(pad)).count();
+        game.len() == 9
+            && repeats(&game[..played]) == 0
+            && game[played..].iter().all(|token| number(token.last) == Some(pad))
     };
-    let illegal = games.iter().filter(|game| outcome(game) == Outcome::Invalid).count();
-    (2 * illegal > games.len() && distinct() > 4 && (is_labelled(true) || is_labelled(false)))
-        .then_some("each record seems to be a whole game and a number for its result: part them with another delimiter")
+    let cause = format!("its lists seem to be padded with {pad}");
+    let needs = Diagnosis::new(Problem::Ambiguous, cause).offer("give", Setting::list("pad", [pad]));
+    (10 * games.iter().flatten().filter(is_padded).count() >= 9 * games.len()).then_some(needs)
 }

@@ -1,20 +1,28 @@
 //! What the name of a column says about it.
 
-/// What a name suggests, from the best column to read to the worst.
+use crate::read::text::is_one_of;
+
+/// What speaks for some columns holding the records, from the best sign to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hint {
     Moves,
     Board,
+    /// Their names are numbered, and say no more.
+    Series,
     Nothing,
-    /// An index, a result, a next move or the like.
+    /// They look like an index, a result, a next move or the like.
     Label,
+    /// Any count or code would be spelled so. Such columns are offered, and never taken.
+    Weak,
 }
 
 const LABELS: &str = "id idx index unnamed class label target winner result outcome player turn best next legal valid \
     optimal available possible winning score value reward num number total count length n y seed time timestamp date \
-    parents children";
+    parents children default mask vote votes policy";
 const MOVES: &str = "moves movelist sequence history actions";
-const BOARDS: &str = "board boards cells state position grid squares";
+const BOARDS: &str = "board boards cells state position grid squares observation obs";
+const MOVE_STEMS: &str = "m mv move moves action a ply turn step x o";
+const CELL_STEMS: &str = "c cell square sq pos compass";
 const COMPASS: [&str; 9] = ["nw", "n", "ne", "w", "c", "e", "sw", "s", "se"];
 
 /// The words in `name`, whether it is `snake_case`, `camelCase` or prose.
@@ -37,8 +45,21 @@ pub fn hint(name: &str) -> Hint {
         _ if has(MOVES) => Hint::Moves,
         ["move", "list" | "order"] => Hint::Moves,
         _ if has(BOARDS) => Hint::Board,
-        ["move" | "action"] => Hint::Label,
+        ["move" | "action" | "ply" | "step" | "row" | "col" | "column" | "top" | "initial"] => Hint::Label,
         _ => Hint::Nothing,
+    }
+}
+
+/// What the `name` of one column says about the series that it belongs to.
+pub fn series_hint(name: &str, holds_moves: bool) -> Hint {
+    let stem = place_in_series(name).map_or("", |(stem, _)| stem);
+    let stems = if holds_moves { MOVE_STEMS } else { CELL_STEMS };
+    let is_known = matches!(&words(stem)[..], [word] if stems.split(' ').any(|known| known == word));
+    match hint(stem) {
+        Hint::Label if !is_known => Hint::Label,
+        Hint::Nothing if !is_known => Hint::Series,
+        _ if holds_moves => Hint::Moves,
+        _ => Hint::Board,
     }
 }
 
@@ -75,5 +96,5 @@ pub fn is_result(text: &[u8]) -> bool {
         "draw", "drawn", "tie", "pending", "invalid", "ongoing", "win", "loss", "lose", "positive", "negative", "true",
         "false",
     ];
-    crate::read::text::is_one_of(text, &results)
+    is_one_of(text, &results)
 }

@@ -1,16 +1,37 @@
-//! A sample as columns, whether it came from a table or from JSON objects.
+//! A sample as columns, whether it came from a table or from JSON values.
 
-use super::coding::{Guess, guess_coding};
+use super::candidate::{Candidate, Depth};
+use super::coding::guess_coding;
+use super::guess::{Fate, Guess, Records};
+use super::headings::Preamble;
 use super::moves::guess_moves;
 use super::names::{self, Hint};
-use crate::read::input::{Notation, ReadOptions};
-use crate::read::text::{bare, number};
+use super::sample::{Row, Sample};
+use super::spec::{find_columns, spell_columns};
+use crate::diagnosis::{Diagnosis, Problem, Setting};
+use crate::read::framing::table::is_word_label;
+use crate::read::framing::{Columns, Framing, Json, Table};
+use crate::read::json::Path;
+use crate::read::options::Notation;
+use crate::read::text::{bare, is_blank, number};
+
+pub enum Origin {
+    Table(Table),
+    /// With the path of each column.
+    Json(Json, Vec<Path>),
+}
 
 pub struct Sheet<'a> {
-    /// One for each column; empty if it has none.
+    pub sample: Sample<'a>,
+    pub origin: Origin,
+    pub preamble: Preamble,
+    /// The last titles of the preamble, which are records if they read as such.
+    pub last_titles: Vec<Row<'a>>,
+    /// One for each column, and empty if it has none.
     pub names: Vec<String>,
-    /// A row may be short, and a broken one is empty.
-    pub rows: Vec<Vec<&'a [u8]>>,
+    pub rows: Vec<Row<'a>>,
+    /// Whether the rows differ in length by more than damage would explain.
+    pub is_ragged: bool,
 }
 
 impl<'a> Sheet<'a> {
@@ -18,100 +39,140 @@ impl<'a> Sheet<'a> {
         self.names.len()
     }
 
-    /// The values in `column`, without quotes.
+    pub fn delimiter(&self) -> Option<u8> {
+        if let Origin::Table(table) = &self.origin { Some(table.dialect.delimiter) } else { None }
+    }
+
+    /// The values that `column` has, without quotes.
     pub fn values(&self, column: usize) -> impl Iterator<Item = &'a [u8]> + Clone {
-        self.rows
-            .iter()
-            .filter(|row| !row.is_empty())
-            .map(move |row| row.get(column).map_or(&[][..], |field| bare(field)))
+        self.rows.iter().filter_map(move |row| row.fields.get(column)).map(|field| bare(field))
     }
 
-    /// The first `rows` records, if they are made of `columns`.
-    pub fn records(&self, columns: &[usize], rows: usize) -> Vec<Vec<&'a [u8]>> {
-        let pick = |row: &Vec<&'a [u8]>| match columns {
-            _ if row.len() <= columns[0] => Vec::new(),
-            _ => columns.iter().map(|&column| row.get(column).copied().unwrap_or_default()).collect(),
+    /// The one column that the option `flag` names in `spec`.
+    pub fn find_one(&self, spec: Option<&String>, flag: &'static str) -> Result<Option<usize>, Diagnosis> {
+        match spec.map(|spec| find_columns(&self.names, spec, flag)).transpose()? {
+            None => Ok(None),
+            Some(Columns::Fixed(columns)) if columns.len() == 1 => Ok(Some(columns[0])),
+            Some(_) => Err(Diagnosis::new(Problem::BadOptions, "several columns are named")
+                .offer("name one with", Setting::open(flag))),
+        }
+    }
+
+    /// The framing that picks `columns`.
+    pub fn framing(&self, columns: &Columns, label: Option<usize>) -> Framing {
+        let (spec, fixed) = (spell_columns(&self.names, columns), self.indices(columns));
+        let plural = if fixed.len() == 1 { "" } else { "s" };
+        let table = match &self.origin {
+            Origin::Table(table) => table,
+            Origin::Json(json, paths) => {
+                let (path_names, label) = (format!("key{plural} {spec}"), label.map(|column| paths[column].clone()));
+                let paths = fixed.iter().map(|&column| paths[column].clone()).collect();
+                return Framing::Json(Json { paths, path_names, label, ..json.clone() });
+            }
         };
-        self.rows.iter().take(rows).map(pick).collect()
+        let ending_in_words =
+            self.rows.iter().filter(|row| row.fields.last().is_some_and(|it| is_word_label(it))).count();
+        let has_blanks =
+            || self.rows.is_empty() || self.rows.iter().flat_map(|row| &row.fields).any(|field| is_blank(field));
+        Framing::Table(Table {
+            columns: columns.clone(),
+            column_names: format!("column{plural} {spec}"),
+            label,
+            // Words may follow a record between spaces.
+            is_uneven: table.is_uneven
+                || (self.is_ragged
+                    && self.delimiter() == Some(b' ')
+                    && fixed.len() == 1
+                    && 10 * self.values(fixed[0]).count() >= 9 * self.rows.len()),
+            ends_in_word: matches!(columns, Columns::Span { after: 1.., .. })
+                && 10 * ending_in_words >= 9 * self.rows.len(),
+            has_blank_records: fixed.len() == self.width() && fixed.len() > 1 && has_blanks(),
+            ..table.clone()
+        })
     }
 
-    /// How the first `rows` records are coded, if they are made of `columns`.
-    pub fn guess(&self, columns: &[usize], rows: usize, options: &ReadOptions) -> Guess {
-        let records = self.records(columns, rows);
-        let guess = guess_coding(&records, options.wanted_notation(), options);
-        let [only] = *columns else { return guess };
-        let is_illegal =
-            || matches!(guess.distinct_and_unreachable(&records), (distinct, illegal) if 2 * illegal > distinct);
+    pub fn indices(&self, columns: &Columns) -> Vec<usize> {
+        match *columns {
+            Columns::Fixed(ref columns) => columns.clone(),
+            Columns::Span { first, after } => (first..self.width().saturating_sub(after)).collect(),
+        }
+    }
+
+    /// The rows with only the fields that the parser would pick.
+    pub fn pick<'r>(
+        &self,
+        framing: &Framing,
+        columns: &Columns,
+        rows: impl Iterator<Item = &'r Row<'a>>,
+    ) -> Vec<Row<'a>>
+    where
+        'a: 'r,
+    {
+        let indices = self.indices(columns);
+        let pick = |row: &Row<'a>| {
+            let mut fields = Vec::new();
+            let fields = match framing {
+                _ if row.fields.is_empty() => None,
+                Framing::Table(table) => table.pick(row.text, &row.fields, &mut fields).ok().map(|()| fields),
+                _ => {
+                    indices.iter().map(|&column| row.fields.get(column).copied().filter(|it| !it.is_empty())).collect()
+                }
+            };
+            Row { text: row.text, fields: fields.unwrap_or_default() }
+        };
+        rows.map(pick).collect()
+    }
+
+    /// How `records` are coded, given the name of their column if they have one.
+    pub fn guess(&self, records: &Records, columns: &Columns) -> Guess {
+        let options = self.sample.options;
+        let guess = guess_coding(records, options.wanted_notation(), options);
+        let [only] = self.indices(columns)[..] else { return guess };
+        let is_number = |value: &[u8]| number(value).is_some();
         match (names::hint(&self.names[only]), options.wanted_notation()) {
             // Under a name such as `moves`, `[4,0]` is two moves and no pair.
-            (Hint::Moves, None | Some(Notation::Moves)) if guess.most_moves <= 1 => {
-                Some(guess_moves(&records, options, true)).filter(|it| it.fit >= guess.fit).unwrap_or(guess)
+            (Hint::Moves, None | Some(Notation::Moves)) if guess.most_moves <= 1 && !guess.is_boards() => {
+                Some(guess_moves(records, options, true)).filter(|it| it.spelled() >= guess.spelled()).unwrap_or(guess)
             }
             // Under `board`, `12000` has lost its leading zeros and is no game.
             (Hint::Board, None)
-                if guess.fit > 0
-                    && !guess.is_boards()
-                    && self.values(only).all(|it| number(it).is_some())
-                    && is_illegal() =>
+                if !guess.is_boards()
+                    && self.values(only).all(is_number)
+                    && 2 * (guess.read() - guess.illegal()) < guess.spelled() =>
             {
-                guess_coding(&records, Some(Notation::Boards), options)
+                guess_coding(records, Some(Notation::Boards), options)
             }
             _ => guess,
         }
     }
 
-    /// The columns that `spec` picks: names, numbers from 1 and ranges of either, between commas.
-    pub fn find(&self, spec: &str, flag: &str) -> Result<Vec<usize>, String> {
-        let by_name = |name: &str| {
-            let find =
-                |is_same: fn(&str, &str) -> bool| self.names.iter().position(|it| !it.is_empty() && is_same(it, name));
-            find(str::eq).or_else(|| find(str::eq_ignore_ascii_case))
+    /// The sample with its records in `columns`, as `guess` finds them to be coded.
+    pub fn candidate(&self, columns: &Columns, label: Option<usize>, guess: impl Fn(&Records) -> Guess) -> Candidate {
+        let framing = self.framing(columns, label);
+        let mut rows = self.pick(&framing, columns, self.last_titles.iter().chain(&self.rows));
+        let mut guess = guess(&rows.iter().map(|row| row.fields.clone()).collect::<Vec<_>>());
+        // Between spaces, a title may hold a number or two.
+        let is_record = |(row, fate): (&Row, &Fate)| {
+            let is_split = row.fields.len() > 1 && self.delimiter() != Some(b' ');
+            fate.board().is_some_and(|board| is_split || (board.x | board.o).count_ones() > 2)
         };
-        let one = |item: &str| match item.trim().parse::<usize>() {
-            Ok(number) => number.checked_sub(1).filter(|&column| column < self.width()),
-            Err(_) => by_name(item.trim()),
-        };
-        let range = |item: &str| {
-            let (first, last) = item.split_once('-')?;
-            Some(one(first)?..=one(last)?).filter(|range| !range.is_empty())
-        };
-        let items = if one(spec).is_some() { vec![spec] } else { spec.split(',').collect() };
-        let mut columns = Vec::new();
-        for item in items {
-            columns.extend(one(item).map(|column| column..=column).or_else(|| range(item)).ok_or_else(|| {
-                let names: Vec<_> =
-                    self.names.iter().filter(|name| !name.is_empty()).take(16).map(String::as_str).collect();
-                let or_name =
-                    if names.is_empty() { String::new() } else { format!(", or one of {}", names.join(", ")) };
-                format!(
-                    "{flag} names `{item}`, which is no column here: use a number from 1 to {}{or_name}",
-                    self.width()
-                )
-            })?);
+        let titles = self.last_titles.iter().zip(&guess.fates).position(is_record).unwrap_or(self.last_titles.len());
+        let mut preamble = self.preamble.clone();
+        if let Some(first) = self.last_titles.get(titles) {
+            preamble.titles.truncate(preamble.titles.len() + titles - self.last_titles.len());
+            preamble.length = self.sample.offset(first.text);
         }
-        match (1..columns.len()).find(|&i| columns[..i].contains(&columns[i])) {
-            Some(i) => Err(format!("{flag} names column {} twice: name each once", columns[i] + 1)),
-            None => Ok(columns),
-        }
-    }
-
-    /// The column of the labels, if the options name one.
-    pub fn label(&self, options: &ReadOptions) -> Result<Option<usize>, String> {
-        match options.label.as_ref().map(|label| self.find(label, "--label")).transpose()?.as_deref() {
-            None => Ok(None),
-            Some(&[column]) => Ok(Some(column)),
-            Some(_) => Err("--label takes one column".into()),
-        }
-    }
-
-    /// `columns` as `--columns` would take them.
-    pub fn spec(&self, columns: &[usize]) -> String {
-        match *columns {
-            [only] if !self.names[only].is_empty() => self.names[only].clone(),
-            [first, .., last] if columns.windows(2).all(|pair| pair[0] + 1 == pair[1]) => {
-                format!("{}-{}", first + 1, last + 1)
-            }
-            _ => columns.iter().map(|column| (column + 1).to_string()).collect::<Vec<_>>().join(","),
-        }
+        rows.drain(..titles);
+        guess.fates.drain(..titles);
+        let mut roles = vec!["not read"; self.width()];
+        self.indices(columns)
+            .into_iter()
+            .for_each(|column| roles[column] = if guess.is_boards() { "board" } else { "moves" });
+        label.into_iter().for_each(|column| roles[column] = "label");
+        let mut candidate = Candidate::new(self.sample, framing, &preamble, &rows, guess);
+        (candidate.depth, candidate.spec) = (Depth::Columns, Some(spell_columns(&self.names, columns)));
+        candidate.is_regular = !self.is_ragged;
+        candidate.columns = self.names.iter().cloned().zip(roles).collect();
+        candidate
     }
 }

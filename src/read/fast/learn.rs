@@ -5,14 +5,16 @@ use std::ops::RangeInclusive;
 use super::shape::{MAX_BYTES, Shape};
 use crate::game::{Board, Move, Player};
 use crate::read::framing::{Frame, Framing, Json, Next, json};
-use crate::read::layout::TextLayout;
 use crate::read::notation::move_spelling::Style;
 use crate::read::notation::{CellCoding, Coding, MoveCoding, Record};
+use crate::read::remark::is_remark;
 use crate::read::text::{self, offset_in};
+use crate::read::text_layout::TextLayout;
 
 /// The shape of `text`, which was read as `record`, if it can have one.
 pub fn shape_of(layout: &TextLayout, text: &[u8], record: &Record, symbols: &mut [Option<u8>; 3]) -> Option<Shape> {
-    if text.len() >= MAX_BYTES || record.was_escaped {
+    // Whether a void row or a comment is a record depends on more than its shape.
+    if text.len() >= MAX_BYTES || record.was_copied || layout.is_void(record) || is_remark(text.trim_ascii()) {
         return None;
     }
     let mut shape = Shape::exactly(text, closer(layout, text)?);
@@ -25,6 +27,7 @@ pub fn shape_of(layout: &TextLayout, text: &[u8], record: &Record, symbols: &mut
     match &layout.coding {
         Coding::Cells(coding) => vary_cells(&mut shape, layout, coding, text, record, symbols),
         Coding::Moves(coding) => vary_moves(&mut shape, coding, text, record)?,
+        Coding::Planes(_) | Coding::Mixed(_) => return None,
     }
     let indent = offset_in(text, text::first_line(text).0.trim_ascii_start());
     let fits = |heading: &Vec<u8>| heading.iter().enumerate().all(|(at, &byte)| shape.allows(indent + at, byte));
@@ -67,8 +70,10 @@ fn loosen(shape: &mut Shape, framing: &Framing, field: &[u8], start: usize) {
         let is_digit_at = |at: usize| field.get(at).is_some_and(u8::is_ascii_digit);
         let ranges: &[_] = match framing {
             // A label must not turn into a move.
-            Framing::Table(table) if table.ends_in_label && start > 0 => &[b'A'..=b'Z', LOWER_CASE],
-            Framing::Table(table) if table.delimiter == b';' => &[b'-'..=b'9', b'A'..=b'Z', LOWER_CASE],
+            Framing::Table(table) if table.ends_in_word && start > 0 => &[b'A'..=b'Z', LOWER_CASE],
+            Framing::Table(table) if b";:".contains(&table.dialect.delimiter) => {
+                &[b'-'..=b'9', b'A'..=b'Z', LOWER_CASE]
+            }
             // A row must not turn into a `//` comment.
             Framing::Table(_) if start + at < 2 + offset_in(field, field.trim_ascii_start()) => {
                 &[b'0'..=b'Z', LOWER_CASE]

@@ -8,24 +8,21 @@
 
 mod learn;
 mod moves;
-mod nesting;
-mod rows;
+pub mod nesting;
+pub mod rows;
 mod scan;
 mod shape;
 
 use fearless_simd::{Level, dispatch};
 
-pub use self::nesting::after_late_closer;
-pub use self::rows::Rows;
 pub use self::scan::Cursor;
 use self::scan::Scratch;
-use self::shape::{Ending, Shape};
+use self::shape::{BUCKETS, Ending, Known};
 use super::batch::Batch;
 use super::framing::Framing;
-use super::layout::TextLayout;
 use super::notation::{CellCoding, Coding, Marks, Record};
+use super::text_layout::TextLayout;
 
-const BUCKETS: usize = 1 << 13;
 /// Input with more shapes than this has no common case, and learning more would only cost memory.
 const MAX_SHAPES: usize = 4096;
 /// The most shapes that are tried for one record.
@@ -33,19 +30,12 @@ const MAX_IN_BUCKET: usize = 24;
 /// Learning costs several plain readings, so it stops when this many attempts have led to nothing.
 const MAX_FAILURES: usize = 1024;
 
-/// The shapes that one thread has met in one input, as a hash table with chains.
+/// The shapes that one thread has met in one input.
 pub struct Shapes {
     level: Level,
-    shapes: Vec<Shape>,
-    /// The index of the newest shape with each hash. An index past the end means none.
-    buckets: Box<[u16; BUCKETS]>,
-    /// Two bytes whose places tell shapes of one length apart.
+    known: Known,
+    /// The landmarks to use if lengths prove not to be enough.
     possible_landmarks: [u8; 2],
-    /// The same, once they have proved to be needed. Until then the hash is the length.
-    landmarks: Option<[u8; 2]>,
-    /// Where a record is expected to end: as the latest shape does.
-    ending: Ending,
-    has_moves: bool,
     /// The latest spelling of X, O and an empty cell in one byte.
     symbols: [Option<u8>; 3],
     failures: usize,
@@ -53,10 +43,14 @@ pub struct Shapes {
 }
 
 impl Shapes {
-    pub fn new(layout: &TextLayout, level: Level) -> Self {
+    /// Nothing if records of this layout have no shapes.
+    pub fn new(layout: &TextLayout, level: Level) -> Option<Self> {
         let delimiter = match &layout.framing {
+            _ if layout.game_end.is_some() || matches!(layout.coding, Coding::Planes(_) | Coding::Mixed(_)) => {
+                return None;
+            }
             Framing::Grid(_) => b'\n',
-            Framing::Table(table) => table.delimiter,
+            Framing::Table(table) => table.dialect.delimiter,
             _ => b',',
         };
         let second = match &layout.coding {
@@ -64,27 +58,22 @@ impl Shapes {
             // A minus sign makes a cell or padding another shape, often of the same length.
             _ => b'-',
         };
-        Self {
+        let (buckets, has_moves) = (Box::new([u16::MAX; BUCKETS]), layout.coding.has_moves());
+        let known = Known { shapes: Vec::new(), buckets, landmarks: None, ending: Ending::LINE, has_moves };
+        Some(Self {
             level,
-            shapes: Vec::new(),
-            buckets: Box::new([u16::MAX; BUCKETS]),
-            landmarks: None,
+            known,
             possible_landmarks: [delimiter, second],
-            ending: Ending::LINE,
-            has_moves: matches!(layout.coding, Coding::Moves(_)),
             symbols: [None; 3],
             failures: 0,
             scratch: None,
-        }
+        })
     }
 
-    /// Reads records from `chunk` for as long as they have a known shape.
-    pub fn read(&mut self, chunk: &[u8], cursor: &mut Cursor, batch: &mut Batch) {
-        if !self.shapes.is_empty() {
-            // The last record is left to the plain parser, which knows how an input may end.
-            let (text, mut scratch) = (chunk.trim_ascii_end(), self.scratch.take().unwrap_or_else(Scratch::new));
-            scan::read(self, &mut scratch, text, cursor, batch);
-            self.scratch = Some(scratch);
+    /// Reads records from `text` for as long as they have a known shape.
+    pub fn read(&mut self, text: &[u8], cursor: &mut Cursor, batch: &mut Batch) {
+        if !self.known.shapes.is_empty() {
+            scan::read(self.level, &self.known, self.scratch.get_or_insert_with(Scratch::new), text, cursor, batch);
         }
     }
 
@@ -92,32 +81,32 @@ impl Shapes {
     /// rest of the chunk from the start of `text`.
     pub fn learn(&mut self, layout: &TextLayout, text: &[u8], record: &Record, room: usize) {
         // Near a chunk's end the fast path did not try, so the shape may be known already.
-        if room < 3 * shape::MAX_BYTES || self.shapes.len() == MAX_SHAPES || self.failures > MAX_FAILURES {
+        if room < 3 * shape::MAX_BYTES || self.known.shapes.len() == MAX_SHAPES || self.failures > MAX_FAILURES {
             return;
         }
         let Some(mut shape) = learn::shape_of(layout, text, record, &mut self.symbols) else {
             self.failures += 1;
             return;
         };
-        self.ending = shape.ending;
+        self.known.ending = shape.ending;
         let mut window = [0; shape::MAX_BYTES];
         window[..text.len()].copy_from_slice(text);
-        let bucket = dispatch!(self.level, simd => scan::bucket(simd, &window, text.len(), self.landmarks));
-        shape.next = self.buckets[bucket];
-        let follow = |index: u16| self.shapes.get(usize::from(index));
+        let bucket = dispatch!(self.level, simd => scan::bucket(simd, &window, text.len(), self.known.landmarks));
+        shape.next = self.known.buckets[bucket];
+        let follow = |index: u16| self.known.shapes.get(usize::from(index));
         let chain: Vec<_> = std::iter::successors(follow(shape.next), |it| follow(it.next)).collect();
         if chain.len() == MAX_IN_BUCKET || chain.iter().any(|known| known.is_like(&shape)) {
-            self.failures += usize::from(self.ending == Ending::LINE);
-        } else if self.landmarks.is_none()
+            self.failures += usize::from(self.known.ending == Ending::LINE);
+        } else if self.known.landmarks.is_none()
             && chain.iter().any(|known| known.differs_in(&shape, self.possible_landmarks))
         {
             // Start again with the better hash.
-            self.landmarks = Some(self.possible_landmarks);
-            self.shapes.clear();
-            self.buckets.fill(u16::MAX);
+            self.known.landmarks = Some(self.possible_landmarks);
+            self.known.shapes.clear();
+            self.known.buckets.fill(u16::MAX);
         } else {
-            self.buckets[bucket] = self.shapes.len() as u16;
-            self.shapes.push(shape);
+            self.known.buckets[bucket] = self.known.shapes.len() as u16;
+            self.known.shapes.push(shape);
         }
     }
 }

@@ -3,8 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u16x8};
 
-use super::scan::{BLOCK_BYTES, Window};
-use super::shape::Moves;
+use super::shape::{BLOCK_BYTES, Moves, Window};
 use crate::game::{ALL_CELLS, Board, InTurn, MoveLists, lines_in_lanes, play_out};
 use crate::simd::bit_table;
 

@@ -4,20 +4,13 @@
 //! find where records end, match and gather each, then play all the move lists at once.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x16, u8x32, u8x64};
+use fearless_simd::{Level, dispatch, u8x16, u8x32, u8x64};
 
 use super::moves::Gathered;
-use super::shape::{Cells, Ending, MAX_BYTES, STRIDE, Shape};
-use super::{BUCKETS, Shapes};
+use super::shape::{BLOCK_BYTES, BUCKETS, Cells, Ending, Known, MAX_BYTES, STRIDE, Shape, Window};
 use crate::game::Board;
 use crate::read::batch::Batch;
 use crate::simd::prefetch_ahead;
-
-/// The most text in a block. The first is small, so that little is wasted if it holds an odd record.
-pub const BLOCK_BYTES: usize = 4096;
-
-/// The start of a record and whatever follows it. A fixed size spares the loops their bounds checks.
-pub type Window = [u8; MAX_BYTES];
 
 /// What one stage leaves for the next.
 pub struct Scratch {
@@ -41,8 +34,9 @@ pub struct Cursor {
 }
 
 /// Reads records for as long as they have a known shape.
-pub fn read(shapes: &Shapes, scratch: &mut Scratch, chunk: &[u8], cursor: &mut Cursor, batch: &mut Batch) {
-    let (level, mut block_bytes) = (shapes.level, MAX_BYTES);
+pub fn read(level: Level, shapes: &Known, scratch: &mut Scratch, chunk: &[u8], cursor: &mut Cursor, batch: &mut Batch) {
+    // The first block is small, so that little is wasted if it holds an odd record.
+    let mut block_bytes = MAX_BYTES;
     let is_plain = shapes.ending == Ending::LINE && shapes.landmarks.is_none() && batch.labels.is_none();
     while let Some(room) = chunk.len().checked_sub(cursor.at + MAX_BYTES) {
         let block = &chunk[cursor.at..][..block_bytes.min(room)];
@@ -92,7 +86,7 @@ fn find<S: Simd>(simd: S, block: &[u8], byte: u8, offsets: &mut [u16; BLOCK_BYTE
 
 /// The text from a cursor on, in which some closers have been found.
 struct Block<'a> {
-    shapes: &'a Shapes,
+    shapes: &'a Known,
     closers: usize,
     chunk: &'a [u8],
 }

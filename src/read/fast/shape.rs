@@ -10,6 +10,25 @@ pub const STRIDE: usize = 32;
 /// Only a shorter record can have a shape.
 pub const MAX_BYTES: usize = 8 * STRIDE;
 
+/// The most text that goes through the stages at a time.
+pub const BLOCK_BYTES: usize = 4096;
+pub const BUCKETS: usize = 1 << 13;
+
+/// The start of a record and whatever follows it. A fixed size spares the loops their bounds checks.
+pub type Window = [u8; MAX_BYTES];
+
+/// The shapes that have been learned, as a hash table with chains.
+pub struct Known {
+    pub shapes: Vec<Shape>,
+    /// The index of the newest shape with each hash. An index past the end means none.
+    pub buckets: Box<[u16; BUCKETS]>,
+    /// Two bytes whose places tell shapes of one length apart. Until they are needed, the hash is the length.
+    pub landmarks: Option<[u8; 2]>,
+    /// Where a record is expected to end: as the latest shape does.
+    pub ending: Ending,
+    pub has_moves: bool,
+}
+
 /// What one stride of a record must hold, and what to take from it.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(C, align(32))]

@@ -2,41 +2,26 @@
 //!
 //! A framing carries no state from one record to the next, so any record can start a chunk.
 
-mod grid;
+mod dialect;
+mod frame;
+pub mod grid;
+pub mod grid_lines;
 pub mod json;
 mod move_list;
-mod table;
+pub mod move_rows;
+mod prose;
+pub mod table;
 
+pub use dialect::{Dialect, Quoting};
+pub use frame::{Frame, Framed, Next};
 pub use grid::Grid;
 pub use json::Json;
-pub use table::Table;
+pub use table::{Columns, Table};
 
 use super::fault::Fault;
 use super::notation::Record;
+use super::notation::extract::Finder;
 use super::text::{first_line, is_blank};
-
-/// What follows a text.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Next {
-    /// Unknown: its last record may go on.
-    Unread,
-    /// The start of another record.
-    Record,
-    Nothing,
-}
-
-#[derive(Debug, PartialEq)]
-pub enum Frame<'a> {
-    Record(&'a [u8]),
-    /// White space, or a rule between grids.
-    Blank,
-    /// A comment, a repeated heading or the like, which is reported.
-    PassedOver,
-    Broken(Fault<'a>),
-}
-
-/// A frame and its length, or nothing if that depends on text that is still unread.
-pub type Framed<'a> = Option<(Frame<'a>, usize)>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Framing {
@@ -48,6 +33,7 @@ pub enum Framing {
     MoveList,
     Table(Table),
     Json(Json),
+    Prose(Finder),
 }
 
 impl Framing {
@@ -57,6 +43,7 @@ impl Framing {
             Self::Grid(grid) => grid.frame(text, next),
             Self::Json(json) if !self.is_made_of_lines() => json.frame(text, next),
             Self::Table(table) => table.frame(text, next),
+            Self::Prose(finder) => prose::frame(finder, text, next),
             _ => match (self, first_line(text)) {
                 (Self::Line { spaces_are_cells: true }, (line @ b"         ", length)) => {
                     Some((Frame::Record(line), length))
@@ -76,7 +63,7 @@ impl Framing {
             Self::Grid(grid) => grid.starts_frame(above, line),
             Self::Line { .. } | Self::Json(_) => self.is_made_of_lines(),
             Self::MoveList => move_list::starts_frame(above, line),
-            Self::Table(table) => table.starts_frame(line),
+            Self::Table(_) | Self::Prose(_) => false,
         }
     }
 
@@ -85,8 +72,8 @@ impl Framing {
         record.fields.clear();
         record.others.clear();
         match self {
-            Self::Grid(grid) => record.fields.extend(grid.rows(text)),
-            Self::Line { .. } | Self::MoveList => record.fields.push(text),
+            Self::Grid(grid) => grid.split(text, &mut record.fields)?,
+            Self::Line { .. } | Self::MoveList | Self::Prose(_) => record.fields.push(text),
             Self::Table(table) => table.split(text, record)?,
             Self::Json(json) => json.split(text, record)?,
         }
@@ -95,7 +82,7 @@ impl Framing {
 
     /// Whether every frame ends where a line does.
     pub fn is_made_of_lines(&self) -> bool {
-        !matches!(self, Self::Json(json) if json.shape != json::Shape::Lines)
+        !matches!(self, Self::Prose(_) | Self::Json(Json { shape: json::Shape::Values | json::Shape::Array, .. }))
     }
 
     /// Whether a record is as a rule one line, so that a blank line is a missing one.
@@ -109,7 +96,8 @@ impl Framing {
 
     pub fn describe(&self) -> String {
         match self {
-            Self::Grid(_) => "grid".into(),
+            Self::Grid(grid) => grid.describe(),
+            Self::Prose(_) => "prose".into(),
             Self::Line { .. } => "line".into(),
             Self::MoveList => "moves".into(),
             Self::Table(table) => table.describe(),

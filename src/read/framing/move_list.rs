@@ -1,14 +1,11 @@
 //! Move lists, one to a line unless one wraps.
 
-use super::{Frame, Framed, Next};
+use super::frame::{Frame, Framed, Next};
+use crate::read::brackets::opened;
 use crate::read::fault::Fault;
+use crate::read::flaw::Flaw;
+use crate::read::limits::{MAX_DEPTH, MAX_RECORD_BYTES};
 use crate::read::text::{first_line, is_blank, lines_upwards, span};
-use crate::read::{MAX_DEPTH, MAX_RECORD_BYTES};
-
-/// How many more brackets `line` opens than it closes.
-fn opened(line: &[u8]) -> isize {
-    line.iter().map(|byte| isize::from(matches!(byte, b'[' | b'(')) - isize::from(matches!(byte, b']' | b')'))).sum()
-}
 
 fn is_indented(line: &[u8]) -> bool {
     matches!(line, [b' ' | b'\t', ..]) && !is_blank(line)
@@ -20,8 +17,8 @@ fn ends_in_comma(line: &[u8]) -> bool {
 
 /// Whether nothing in either line suggests that `line` goes on from `above`.
 fn stands_apart(above: &[u8], line: &[u8]) -> bool {
-    let is_left_open = matches!(above.trim_ascii_end(), [] | [.., b',' | b'[' | b'(']);
-    !is_left_open && !is_indented(line) && !matches!(line, [] | [b',' | b']' | b')', ..]) && opened(line) >= 0
+    let is_left_open = matches!(above.trim_ascii_end(), [] | [.., b',' | b'[' | b'(' | b'{']);
+    !is_left_open && !is_indented(line) && !matches!(line, [] | [b',' | b']' | b')' | b'}', ..]) && opened(line) >= 0
 }
 
 pub fn starts_frame(above: &[u8], line: &[u8]) -> bool {
@@ -34,10 +31,11 @@ pub fn frame(text: &[u8], next: Next) -> Framed<'_> {
     let is_bare = depth <= 0;
     while depth > 0 || (is_bare && ends_in_comma(last)) {
         if end > MAX_RECORD_BYTES {
-            return Some((Frame::Broken(Fault::too_long(first)), first_length));
-        } else if depth > MAX_DEPTH as isize {
+            return Some((Frame::Broken(Fault::new(first, Flaw::TooLong)), first_length));
+        } else if depth > MAX_DEPTH as i64 {
             // A chunk may end after the first line, so the error must follow from that line alone.
-            let frame = if end == first_length { Frame::Broken(Fault::too_deep(first)) } else { Frame::Record(first) };
+            let too_deep = Fault::new(first, Flaw::TooDeep { is_fatal: false });
+            let frame = if end == first_length { Frame::Broken(too_deep) } else { Frame::Record(first) };
             return Some((frame, first_length));
         } else if end == text.len() && next == Next::Unread {
             return None;

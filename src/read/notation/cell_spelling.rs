@@ -1,8 +1,9 @@
 //! Finding the nine cells in the text of a board.
 
-use crate::read::MAX_DEPTH;
 use crate::read::fault::Fault;
-use crate::read::text::{self, chars, is_blank, plural, quoted, unquote, words};
+use crate::read::flaw::Flaw;
+use crate::read::limits::MAX_DEPTH;
+use crate::read::text::{self, chars, is_blank, quoted, unquote, words};
 
 /// What the spaces at either end of a run of cells, such as ` XO`, mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,9 +45,7 @@ fn spell_whole<'a>(text: &'a [u8], spaces: Spaces, cells: &mut [&'a [u8]; 9]) ->
     match pieces[..] {
         [run] => spell_run(run, spaces, cells),
         // ` X | O | X ` is one row of a grid, and not three rows with spaces for empty cells.
-        [_, _, _]
-            if text.iter().any(|byte| b"|\xE2".contains(byte)) && pieces.iter().all(|it| it.trim_ascii().len() < 2) =>
-        {
+        [_, _, _] if chars(text).any(is_bar) && pieces.iter().all(|piece| chars(piece.trim_ascii()).count() < 2) => {
             Err(wrong_count(text, 3, 9))
         }
         [_, _, _] => {
@@ -86,7 +85,7 @@ fn spell_run<'a>(text: &'a [u8], spaces: Spaces, cells: &mut [&'a [u8]]) -> Resu
         || fill(cells, words(text)).is_ok()
         || (text.contains(&b'\t') && fill(cells, text.split(|&byte| byte == b'\t')).is_ok())
         || (!trimmed.contains(&b'\t') && fill(cells, chars(trimmed)).is_ok())
-        || (words(text).all(|word| word.len() == 3) && fill(cells, words(text).flat_map(chars)).is_ok())
+        || (words(text).all(|word| chars(word).count() == 3) && fill(cells, words(text).flat_map(chars)).is_ok())
     {
         return Ok(());
     }
@@ -118,11 +117,7 @@ fn fill<'a>(cells: &mut [&'a [u8]], items: impl Iterator<Item = &'a [u8]>) -> Re
 }
 
 fn wrong_count<'a>(at: &'a [u8], found: usize, wanted: usize) -> Fault<'a> {
-    let whole = if wanted == 3 { "row" } else { "board" };
-    Fault::new(
-        at,
-        format!("found {} where a {whole} has {wanted}: write each empty cell as `.`", plural(found, "cell")),
-    )
+    Fault::new(at, Flaw::CellCount { found, wanted })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -140,19 +135,25 @@ fn pieces(text: &[u8]) -> Result<Vec<&[u8]>, Fault<'_>> {
     use Boundary::{Close, Edge, Open, Separator, Spent};
     let mut pieces = Vec::with_capacity(9);
     let (mut start, mut at, mut before, mut depth) = (0, 0, Edge, 0usize);
+    // Beside another separator, a colon ends an id or a key.
+    let has_only_colons = text.contains(&b':') && !text.iter().any(|byte| b",;|/".contains(byte));
+    let mut is_at_start = true;
     loop {
         let (boundary, length) = match &text[at..] {
             [] => (Edge, 0),
             [b',' | b';' | b'|' | b'/', ..] => (Separator, 1),
+            [b':', ..] if has_only_colons => (Separator, 1),
             rest if starts_with_bar(rest) => (Separator, 3),
             [b'[' | b'(' | b'{', ..] => (Open, 1),
             [b']' | b')' | b'}', ..] => (Close, 1),
             rest => {
                 at += 1;
-                if let Some((inside, length)) = quoted(rest).filter(|_| is_blank(&text[start..at - 1])) {
+                if is_at_start && let Some((inside, length)) = quoted(rest) {
                     pieces.push(inside);
                     at += length - 1;
                     (start, before) = (at, Close);
+                } else {
+                    is_at_start &= rest[0].is_ascii_whitespace();
                 }
                 continue;
             }
@@ -165,7 +166,7 @@ fn pieces(text: &[u8]) -> Result<Vec<&[u8]>, Fault<'_>> {
         }
         match boundary {
             Edge => return Ok(pieces),
-            Open if depth == MAX_DEPTH => return Err(Fault::too_deep(&text[at..])),
+            Open if depth == MAX_DEPTH => return Err(Fault::new(&text[at..], Flaw::TooDeep { is_fatal: false })),
             Open => depth += 1,
             Close => depth = depth.saturating_sub(1),
             Separator | Spent => {}
@@ -173,8 +174,13 @@ fn pieces(text: &[u8]) -> Result<Vec<&[u8]>, Fault<'_>> {
         at += length;
         // The comma after a bracket or quote ends no piece, and need not start one.
         let is_spent = boundary == Separator && before == Close && is_blank(piece);
-        (start, before) = (at, if is_spent { Spent } else { boundary });
+        (start, before, is_at_start) = (at, if is_spent { Spent } else { boundary }, true);
     }
+}
+
+/// Whether `symbol` is an upright stroke, as stands between cells.
+pub fn is_bar(symbol: &[u8]) -> bool {
+    symbol == b"|" || starts_with_bar(symbol)
 }
 
 fn starts_with_bar(text: &[u8]) -> bool {

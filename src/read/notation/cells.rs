@@ -1,9 +1,11 @@
 //! What the mark in a cell means.
 
-use super::cell_spelling::Spaces;
-use crate::game::{Board, Player};
+use super::cell_spelling::{self, Spaces};
+use super::record::Record;
+use crate::game::{Board, MALFORMED, Player};
 use crate::read::fault::Fault;
-use crate::read::text::{is_missing_value, number, shown};
+use crate::read::flaw::Flaw;
+use crate::read::text::{is_missing_value, number};
 
 /// What a cell holds, before it is known how the file uses it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,8 +23,22 @@ impl Mark {
             [letter @ (b'x' | b'X' | b'o' | b'O' | b'a' | b'A' | b'b' | b'B')] => {
                 Some(Self::Letter(letter.to_ascii_lowercase()))
             }
+            [.., 0x80..=0xFF] => Self::of_symbol(str::from_utf8(cell).ok()?),
             _ if is_missing_value(cell) => Some(Self::Empty),
             _ => number(cell).map(Self::Number),
+        }
+    }
+
+    fn of_symbol(cell: &str) -> Option<Self> {
+        let mut symbols = cell.trim_end_matches(['\u{fe0e}', '\u{fe0f}', '\u{20e3}']).chars();
+        match symbols.next().filter(|_| symbols.next().is_none())? {
+            '❌' | '❎' | '✖' | '✕' | '✗' | '✘' | '×' | '╳' | '🇽' | 'Ｘ' => Some(Self::Letter(b'x')),
+            '⭕' | '○' | '◯' | '〇' | '🅾' | '🇴' | 'Ｏ' => Some(Self::Letter(b'o')),
+            '⬜' | '⬛' | '◻' | '◼' | '◽' | '◾' | '▫' | '▪' | '□' | '🔲' | '🔳' | '➖' | '·' | '•' => {
+                Some(Self::Empty)
+            }
+            // A keycap, as in 1️⃣.
+            digit => digit.to_digit(10).map(|_| Self::Empty),
         }
     }
 
@@ -40,6 +56,12 @@ impl Mark {
 #[inline]
 pub fn same_number(a: f64, b: f64) -> bool {
     (a == b) | (a.is_nan() & b.is_nan())
+}
+
+/// The board on which the X of `seen` is the player to move: X if the marks are level, else O.
+#[inline]
+pub fn from_movers_side(seen: Board) -> Board {
+    if seen.x.count_ones() == seen.o.count_ones() || seen == MALFORMED { seen } else { Board::new(seen.o, seen.x) }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,10 +86,16 @@ pub struct CellCoding {
 const HOLDERS: [Option<Player>; 3] = [Some(Player::X), Some(Player::O), None];
 
 impl CellCoding {
+    pub fn read<'a>(&self, record: &mut Record<'a>) -> Result<(), Fault<'a>> {
+        record.cells = cell_spelling::spell(&record.fields, self.spaces)?;
+        record.board = self.board(&record.cells)?;
+        Ok(())
+    }
+
     pub fn board<'a>(&self, cells: &[&'a [u8]; 9]) -> Result<Board, Fault<'a>> {
         (0..).zip(cells).try_fold(Board::default(), |board, (cell, text)| match self.role(text) {
             Some(role) => Ok(HOLDERS[role].map_or(board, |player| board.with(player, cell))),
-            None => Err(Fault::new(text, format!("{} is no cell here: {}", shown(text), self.remedy()))),
+            None => Err(Fault::new(text, self.flaw())),
         })
     }
 
@@ -90,11 +118,10 @@ impl CellCoding {
         }
     }
 
-    fn remedy(&self) -> String {
+    fn flaw(&self) -> Flaw {
         match self.marks {
-            Marks::Letters { a_and_b: false, .. } => "write X, O, or `.` for an empty cell".into(),
-            Marks::Letters { a_and_b: true, .. } => "write A, B, or `_` for an empty cell".into(),
-            Marks::Numbers([x, o, empty]) => format!("write {x}, {o} or {empty}, or correct --cells"),
+            Marks::Letters { a_and_b, .. } => Flaw::NoLetter { a_and_b },
+            Marks::Numbers(values) => Flaw::NoNumber(values),
         }
     }
 

@@ -5,37 +5,30 @@
 
 pub mod cell_spelling;
 mod cells;
+pub mod extract;
+mod mixed;
+pub mod move_object;
 pub mod move_spelling;
 mod moves;
+mod planes;
+mod record;
 
-pub use cells::{CellCoding, Mark, Marks, same_number};
+pub use cells::{CellCoding, Mark, Marks, from_movers_side, same_number};
+pub use mixed::Mixed;
 pub use moves::MoveCoding;
+pub use planes::{Planes, plane_values};
+pub use record::Record;
 
 use super::fault::Fault;
 use super::text::{unescape, unquote};
-use crate::game::{Board, Move, play_out};
 
 /// How one input writes its records.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Coding {
     Cells(CellCoding),
+    Planes(Planes),
     Moves(MoveCoding),
-}
-
-/// One record at each stage of being read. Its buffers are reused for the next.
-#[derive(Default)]
-pub struct Record<'a> {
-    /// The text that the framing picked: the whole record, or its rows, cells or moves.
-    pub fields: Vec<&'a [u8]>,
-    /// The fields beside those, which are not read.
-    pub others: Vec<&'a [u8]>,
-    pub label: Option<&'a [u8]>,
-    pub cells: [&'a [u8]; 9],
-    pub tokens: Vec<move_spelling::Token<'a>>,
-    /// The record had escapes, so `cells` and `tokens` are not set.
-    pub was_escaped: bool,
-    pub board: Board,
-    pub moves: Vec<Move>,
+    Mixed(Mixed),
 }
 
 /// The text of a record that is a single field, if escapes make it differ from what is written.
@@ -48,42 +41,54 @@ pub fn unescaped(fields: &[&[u8]]) -> Option<Vec<u8>> {
 impl Coding {
     /// Reads `record.fields` into the rest of `record`.
     pub fn read<'a>(&self, record: &mut Record<'a>) -> Result<(), Fault<'a>> {
-        let plain = unescaped(&record.fields);
-        record.was_escaped = plain.is_some();
+        let plain =
+            if matches!(self, Self::Mixed(Mixed { extracts: true, .. })) { None } else { unescaped(&record.fields) };
+        record.was_copied = plain.is_some();
         let Some(plain) = plain else { return self.read_as_written(record) };
-        let mut copy = Record { fields: vec![&plain], ..Record::default() };
-        self.read_as_written(&mut copy).map_err(|fault| Fault::new(record.fields[0], fault.problem))?;
+        let mut copy = Record::of(&[&plain]);
+        self.read_as_written(&mut copy).map_err(|fault| Fault::new(record.fields[0], fault.flaw))?;
         (record.board, record.moves) = (copy.board, copy.moves);
         Ok(())
     }
 
     fn read_as_written<'a>(&self, record: &mut Record<'a>) -> Result<(), Fault<'a>> {
         match self {
-            Self::Cells(coding) => {
-                record.cells = cell_spelling::spell(&record.fields, coding.spaces)?;
-                record.board = coding.board(&record.cells)?;
-            }
-            Self::Moves(coding) => {
-                move_spelling::spell(&record.fields, coding.style, &coding.pads, &mut record.tokens)?;
-                coding.moves(&record.tokens, &mut record.moves)?;
-                record.board = play_out(&record.moves).0;
-            }
+            Self::Cells(coding) => coding.read(record),
+            Self::Planes(planes) => planes.board(&record.fields).map(|board| record.board = board),
+            Self::Moves(coding) => coding.read(record),
+            Self::Mixed(mixed) => mixed.read(record),
         }
-        Ok(())
+    }
+
+    /// Whether every record is a move list.
+    pub fn has_moves(&self) -> bool {
+        matches!(self, Self::Moves(_)) || matches!(self, Self::Mixed(mixed) if !mixed.finder.boards)
+    }
+
+    /// Whether nothing was written for a `record` that has been read.
+    pub fn is_void(&self, record: &Record) -> bool {
+        match self {
+            Self::Moves(_) => record.moves.is_empty(),
+            _ => record.fields.iter().all(|field| unquote(field).is_empty()),
+        }
     }
 
     /// Whether the players go by the names A and B.
     pub fn calls_players_a_and_b(&self) -> bool {
         match self {
             Self::Cells(coding) => matches!(coding.marks, Marks::Letters { a_and_b: true, .. }),
+            Self::Planes(_) => false,
             Self::Moves(coding) => coding.a_and_b,
+            Self::Mixed(mixed) => mixed.a_and_b,
         }
     }
 
     pub fn describe(&self) -> String {
         match self {
             Self::Cells(coding) => coding.describe(),
+            Self::Planes(planes) => planes.describe(),
             Self::Moves(coding) => coding.describe(),
+            Self::Mixed(mixed) => mixed.describe(),
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Finding the moves in the text of a move list.
 
-use crate::read::MAX_DEPTH;
-use crate::read::fault::{Fault, FaultKind};
-use crate::read::text::{self, bare, chars, is_missing_value, shown, strip_prefix_ignoring_case};
+use super::move_object;
+use crate::read::brackets::{Group, closed_length, group};
+use crate::read::fault::Fault;
+use crate::read::flaw::Flaw;
+use crate::read::text::{self, bare, chars, is_missing_value, quoted, strip_prefix_ignoring_case};
 
 /// How a move is written.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +28,30 @@ pub struct Token<'a> {
     pub last: &'a [u8],
 }
 
+/// What a row that is one move holds before its cell or column.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RowParts {
+    pub has_player: bool,
+    pub has_row: bool,
+}
+
+/// Replaces `tokens` with the moves of some rows, whose `fields` follow each other.
+pub fn spell_rows<'a>(
+    fields: &[&'a [u8]],
+    parts: RowParts,
+    style: Style,
+    pads: &[String],
+    tokens: &mut Vec<Token<'a>>,
+) -> Result<(), Fault<'a>> {
+    tokens.clear();
+    let mut list = List { style, pads, tokens, padding: None };
+    for row in fields.chunks_exact(1 + usize::from(parts.has_player) + usize::from(parts.has_row)) {
+        let player = parts.has_player.then(|| bare(row[0]));
+        list.read_parts(player, parts.has_row.then(|| bare(row[row.len() - 2])), bare(row[row.len() - 1]))?;
+    }
+    Ok(())
+}
+
 /// Replaces `tokens` with the moves in one field that holds a list, or in a field a move.
 pub fn spell<'a>(
     fields: &[&'a [u8]],
@@ -39,16 +65,7 @@ pub fn spell<'a>(
         let text = bare(without_lead_in(bare(whole)));
         return if style == Style::Numbers && is_digit_run(text) { list.read_run(text) } else { list.read(text) };
     }
-    for field in fields.iter().map(|field| bare(field)) {
-        let before = list.tokens.len();
-        list.read(field)?;
-        match list.tokens.len() - before {
-            0 => list.pad(field),
-            1 => {}
-            _ => return Err(Fault::new(field, "this column holds several moves: pick it alone with --columns")),
-        }
-    }
-    Ok(())
+    fields.iter().try_for_each(|field| list.read_one(bare(field)))
 }
 
 /// `text` without a leading `Input:` or `@moves =`.
@@ -83,16 +100,56 @@ impl<'a> List<'a, '_> {
         text.chunks(1).try_for_each(|last| self.push(Token { mark: None, row: None, last }))
     }
 
+    /// Reads a field that holds one move, or padding.
+    fn read_one(&mut self, field: &'a [u8]) -> Result<(), Fault<'a>> {
+        let before = self.tokens.len();
+        self.read(field)?;
+        match self.tokens.len() - before {
+            0 => self.pad(field),
+            1 => {}
+            _ => return Err(Fault::new(field, Flaw::SeveralMoves)),
+        }
+        Ok(())
+    }
+
+    /// Reads a move whose parts are stored apart. `last` is its column, or without a `row` the whole move.
+    fn read_parts(&mut self, player: Option<&'a [u8]>, row: Option<&'a [u8]>, last: &'a [u8]) -> Result<(), Fault<'a>> {
+        let mark = match player {
+            Some([letter @ (b'x' | b'X' | b'o' | b'O' | b'a' | b'A' | b'b' | b'B')]) => {
+                Some(letter.to_ascii_lowercase())
+            }
+            Some(other) => return Err(Fault::new(other, Flaw::NoMove { length: other.len(), example: "X or O" })),
+            None => None,
+        };
+        let Some(row) = row else {
+            let mut tokens = Vec::new();
+            List { tokens: &mut tokens, padding: None, ..*self }.read_one(last)?;
+            let token = tokens.pop().map(|token| Token { mark: mark.or(token.mark), ..token });
+            return self.push(token.unwrap_or(Token { mark, row: None, last: &last[..0] }));
+        };
+        let whole_number = |text| match leading_number(text) {
+            Some((number, [])) if self.style == Style::Pairs => Ok(number),
+            _ => Err(self.not_a_move(text)),
+        };
+        self.push(Token { mark, row: Some(whole_number(row)?), last: whole_number(last)? })
+    }
+
     fn read(&mut self, text: &'a [u8]) -> Result<(), Fault<'a>> {
         let text = text.strip_suffix(b";").or(text.strip_suffix(b",")).unwrap_or(text).trim_ascii_end();
         let mut rest = self.inside_outer_brackets(text)?;
-        let mut first_gap = None;
+        let (is_enclosed, mut next_ply) = (rest.len() < text.len(), starts_with_ply(rest).then_some(b'1'));
+        let mut first_separator = None;
         for index in 0.. {
             let gap;
-            (gap, rest) = split_while(rest, |byte| b",;|/'\" \t\r\n".contains(&byte));
+            (gap, rest) = split_gap(rest);
             let commas = gap.iter().filter(|byte| b",;|/".contains(byte)).count();
             if commas > 1 {
                 self.pad(gap);
+            }
+            if let (Some(ply), [number, b'.' | b')', after @ ..]) = (next_ply, rest)
+                && *number == ply
+            {
+                (next_ply, rest) = (Some(ply + 1), after.trim_ascii_start());
             }
             if rest.is_empty() {
                 break;
@@ -102,24 +159,60 @@ impl<'a> List<'a, '_> {
             // `0,0 1,1` and `0-0 1-1` are pairs, and `0 4 8;1` has a label, so cell numbers keep to one separator.
             let tab = gap.first().filter(|&&byte| byte == b'\t');
             let separator = (gap.iter().find(|byte| b",;|/".contains(byte)).or(tab), is_dash);
-            if self.style == Style::Numbers && index > 0 && *first_gap.get_or_insert(separator) != separator {
-                return Err(Fault::new(rest, "the separator changes here: use one kind between cell numbers"));
+            if self.style == Style::Numbers && index > 0 && *first_separator.get_or_insert(separator) != separator {
+                return Err(Fault::new(rest, Flaw::MixedSeparators));
             }
-            rest = self.read_item(&rest[usize::from(is_dash && self.style != Style::Pairs)..])?;
+            rest = &rest[usize::from(is_dash && self.style != Style::Pairs)..];
+            rest = match rest {
+                [b'{', ..] if is_enclosed => self.read_object(rest)?,
+                [b'"' | b'\'', ..] => self.read_quoted(rest)?,
+                [b'[', _, b']', ..] | [b'[', _, _, b']', ..] | [b'(', _, b')', ..] | [b'(', _, _, b')', ..]
+                    if !is_enclosed =>
+                {
+                    let length = closed_length(rest).ok_or_else(|| self.not_a_move(rest))?;
+                    self.read_one(&rest[1..length - 1]).map(|()| &rest[length..])?
+                }
+                _ => self.read_item(rest)?,
+            };
         }
         Ok(())
+    }
+
+    /// Quotes hold one move: in `"0,4,8",1` the list ends with them.
+    fn read_quoted(&mut self, text: &'a [u8]) -> Result<&'a [u8], Fault<'a>> {
+        let (inside, length) = quoted(text).ok_or_else(|| self.not_a_move(text))?;
+        if inside.iter().any(|byte| b"\"'".contains(byte)) {
+            return Err(self.not_a_move(text));
+        }
+        self.read_one(inside.trim_ascii()).map(|()| &text[length..])
+    }
+
+    fn read_object(&mut self, text: &'a [u8]) -> Result<&'a [u8], Fault<'a>> {
+        let length = closed_length(text).ok_or_else(|| self.not_a_move(text))?;
+        let [player, row, column, cell] = move_object::parts(&text[..length]);
+        // A player's name or number does not say who is X.
+        let player = player.filter(|player| matches!(player, [b'x' | b'X' | b'o' | b'O' | b'a' | b'A' | b'b' | b'B']));
+        match (row, column, cell) {
+            (Some(row), Some(column), _) => self.read_parts(player, Some(row), column)?,
+            (_, _, Some([b'{', ..])) => match move_object::parts(cell.filter(|cell| cell.len() > 1).unwrap_or(b"{}")) {
+                [_, Some(row), Some(column), _] => self.read_parts(player, Some(row), column)?,
+                _ => return Err(self.not_a_move(text)),
+            },
+            (_, _, Some(cell)) => self.read_parts(player, None, cell)?,
+            _ => return Err(self.not_a_move(text)),
+        }
+        Ok(&text[length..])
     }
 
     /// `text` without the brackets around the whole list, if it has them.
     fn inside_outer_brackets(&self, text: &'a [u8]) -> Result<&'a [u8], Fault<'a>> {
         let Some(closer) = text.first().and_then(|&opener| closer_of(opener)) else { return Ok(text) };
-        if self.style == Style::Pairs && bracketed_pair(text).is_some() {
-            return Ok(text);
+        match group(text) {
+            _ if self.style == Style::Pairs && bracketed_pair(text).is_some() => Ok(text),
+            Group::Closed(length) if length == text.len() && text.ends_with(&[closer]) => Ok(&text[1..length - 1]),
+            Group::Closed(_) => Ok(text),
+            Group::Open | Group::TooDeep(_) => Err(self.not_a_move(text)),
         }
-        if text::count(text, text[0]) > text::count(text, closer) {
-            return Err(unclosed(text));
-        }
-        Ok(text[1..].strip_suffix(&[closer]).filter(|inside| !closes_first(inside)).unwrap_or(text))
     }
 
     /// Reads one move or one padding, and returns what follows it.
@@ -153,14 +246,10 @@ impl<'a> List<'a, '_> {
     }
 
     fn not_a_move(&self, text: &'a [u8]) -> Fault<'a> {
-        if text.iter().take_while(|&&byte| closer_of(byte).is_some()).count() >= MAX_DEPTH {
-            return Fault::too_deep(text);
-        }
-        let end = match closer_of(text[0]) {
-            Some(closer) => match memchr::memchr(closer, text) {
-                Some(end) => end + 1,
-                None => return unclosed(text),
-            },
+        let end = match matches!(text, [b'[' | b'(' | b'{', ..]).then(|| group(text)) {
+            Some(Group::Closed(length)) => length,
+            Some(Group::Open) => return Fault::new(text, Flaw::UnclosedBracket),
+            Some(Group::TooDeep(_)) => return Fault::new(text, Flaw::TooDeep { is_fatal: false }),
             None => split_while(text, |byte| !b",; \t\r\n".contains(&byte)).0.len(),
         };
         let example = match self.style {
@@ -168,8 +257,7 @@ impl<'a> List<'a, '_> {
             Style::Numbers => "a cell number, such as 4",
             Style::Squares => "a square from a1 to c3",
         };
-        let culprit = &text[..end.max(chars(text).next().map_or(0, <[u8]>::len))];
-        Fault::new(text, format!("{} is no move here: write {example}", shown(culprit)))
+        Fault::new(text, Flaw::NoMove { length: end.max(chars(text).next().map_or(0, <[u8]>::len)), example })
     }
 
     fn is_pad(&self, word: &[u8]) -> bool {
@@ -196,12 +284,9 @@ impl<'a> List<'a, '_> {
         if self.is_pad(token.last) && token.row.is_none_or(|row| self.is_pad(row)) {
             self.pad(start);
         } else if let Some(padding) = self.padding {
-            return Err(Fault::new(
-                padding,
-                "padding stands where a move should: remove it, or fill in the missing move",
-            ));
+            return Err(Fault::new(padding, Flaw::InnerPadding));
         } else if self.tokens.first().is_some_and(|first| first.mark.is_some() != token.mark.is_some()) {
-            return Err(Fault::new(start, "only some of these moves name their player: mark all or none"));
+            return Err(Fault::new(start, Flaw::PartlyMarked));
         } else {
             self.tokens.push(token);
         }
@@ -209,8 +294,25 @@ impl<'a> List<'a, '_> {
     }
 }
 
-fn unclosed(at: &[u8]) -> Fault<'_> {
-    Fault::new(at, "this bracket is never closed: complete the list").of_kind(FaultKind::CutOff)
+/// The separators and arrows that start `text`, and what follows.
+fn split_gap(text: &[u8]) -> (&[u8], &[u8]) {
+    let is_separator = |byte| b",;|/ \t\r\n".contains(&byte);
+    let rest = split_while(text, is_separator).1;
+    let after_arrow = ["->", "→", ">"].iter().find_map(|arrow| rest.strip_prefix(arrow.as_bytes()));
+    text.split_at(text.len() - after_arrow.map_or(rest, <[u8]>::trim_ascii_start).len())
+}
+
+/// Whether `text` starts like `1. b2` or `1) 4`. NumPy's `1. 5. 9.` are three cells.
+fn starts_with_ply(text: &[u8]) -> bool {
+    match text {
+        [b'1', b'.', b'0'..=b'9', ..] => false,
+        [b'1', b'.' | b')', rest @ ..] => {
+            let first_move = text::words(rest).next().unwrap_or_default();
+            matches!(first_move, [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'(' | b'[', ..])
+                && !first_move.contains(&b'.')
+        }
+        _ => false,
+    }
 }
 
 fn closer_of(opener: u8) -> Option<u8> {
@@ -256,9 +358,4 @@ fn tight_pair(text: &[u8]) -> Option<Pair<'_>> {
     let joiner = [&b", "[..], b",", b"-", b":", b" "].into_iter().find(|joiner| rest.starts_with(joiner))?;
     let (col, rest) = leading_number(&rest[joiner.len()..])?;
     rest.strip_prefix(joiner).and_then(leading_number).is_none().then_some((row, col, rest))
-}
-
-/// Whether a bracket closes in `inside` before one opens, so that it was no outer bracket before it.
-fn closes_first(inside: &[u8]) -> bool {
-    inside.iter().find(|byte| b"[]()".contains(byte)).is_some_and(|byte| b"])".contains(byte))
 }

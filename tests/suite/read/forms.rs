@@ -137,6 +137,14 @@ fn small_inputs_mean_what_they_say() {
         ("\"x,x,x,o,o,b,b,b,b\",X wins\n\"x,b,b,b,b,b,b,b,b\",open\n", none(), &["XXXOO....", "X........"]),
         ("{\"board\":\"XO.......\",\"moves\":2}", none(), &["XO......."]),
         ("{\"moves\":[0]}", none(), &["X........"]),
+        ("moves,winner\n0,3,1,4,2,1\n0,3,1,4,8,5,2\n", none(), &["XXXOO....", "XX.OOO..X"]),
+        ("id,moves,winner\n1,4,0,2,8,3,6,1,7,O\n", none(), &["OXXXX.OOO"]),
+        (
+            "0,3,1,4,2,1\n0,3,1,4,8,5,2\n0,4,1,3,2,1\n2,3,1,4,0,1\n",
+            none(),
+            &["XXXOO....", "XX.OOO..X", "XXXOO....", "XXXOO...."],
+        ),
+        ("_X_|_X_|_X_\n_O_|_O_|___\n___|___|___\n", none(), &["XXXOO...."]),
         ("1,,,,-1,,,,", none().cells(1, -1, f64::NAN), &["X...O...."]),
     ];
     let wrong = cases.iter().filter_map(|(text, options, expected)| {

@@ -59,7 +59,9 @@ impl Generate {
 fn encode_boards(set: Set, encoder: Encoder) -> Result<(Vec<u8>, u64)> {
     let mut bytes = Vec::new();
     for board in set.boards() {
-        encoder.encode(board, None, Some(board.outcome(Rules::Lines)), &mut bytes).map_err(Error::Options)?;
+        encoder
+            .encode(board, None, Some(board.outcome(Rules::Lines)), &mut bytes)
+            .map_err(|why| Error::Options(why.to_string()))?;
     }
     Ok((bytes, set.boards().count() as u64))
 }

@@ -9,6 +9,7 @@ mod eval;
 mod generate;
 mod manuals;
 mod simulate;
+mod sniff;
 mod verify;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -32,6 +33,7 @@ pub struct Cli {
 enum Command {
     Count(count::Count),
     Eval(eval::Eval),
+    Sniff(sniff::Sniff),
     Verify(verify::Verify),
     Convert(convert::Convert),
     Generate(generate::Generate),
@@ -51,6 +53,7 @@ impl Cli {
             Command::Bench(command) => return command.run(),
             Command::Count(command) => command.run(),
             Command::Eval(command) => command.run(),
+            Command::Sniff(command) => command.run(),
             Command::Convert(command) => command.run(),
             Command::Generate(command) => command.run(),
             Command::Simulate(command) => command.run(),

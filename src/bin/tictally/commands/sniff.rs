@@ -1,0 +1,80 @@
+use tictally::unstable::{Sniffed, printable};
+use tictally::{Result, Rules, Setting};
+
+use crate::flags::{InputFlags, OutputFlag};
+use crate::inputs::Inputs;
+use crate::output::Output;
+use crate::summary::outcome_name;
+
+/// The most columns that are listed, beside those that are read.
+const SHOWN_COLUMNS: usize = 30;
+/// The most characters of a line that are shown.
+const SHOWN_CHARACTERS: usize = 80;
+
+/// Show how each input will be read, and the flags that pin that reading
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tictally sniff samples/games.txt")]
+pub struct Sniff {
+    /// Print a JSON object for each input
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    output: OutputFlag,
+    #[command(flatten)]
+    input: InputFlags,
+}
+
+impl Sniff {
+    pub fn run(self) -> Result<()> {
+        let (inputs, mut output) = (Inputs::new(&self.input)?, Output::create(self.output.output.as_deref())?);
+        inputs.for_each(|reader| {
+            let sniffed = Sniffed::of(reader)?;
+            let text = if self.json {
+                sniffed.to_json().to_string()
+            } else {
+                screen(&sniffed).iter().map(|line| printable(line) + "\n").collect()
+            };
+            output.write((text + "\n").as_bytes())
+        })?;
+        output.finish()
+    }
+}
+
+fn screen(sniffed: &Sniffed) -> Vec<String> {
+    let flags = |settings: &[Setting]| settings.iter().map(Setting::to_string).collect::<Vec<_>>().join(" ");
+    let cut = |line: &str| line.replace('\t', " ").chars().take(SHOWN_CHARACTERS).collect::<String>();
+    let mut lines = vec![format!("{}: read as {}", sniffed.name, sniffed.read_as)];
+    let mut section = |title: &str, items: Vec<String>| {
+        lines.extend((!items.is_empty()).then(|| title.to_owned()));
+        lines.extend(items.iter().map(|item| format!("  {item}").trim_end().to_owned()));
+    };
+    section(
+        "Flags that pin this reading",
+        Some(flags(&sniffed.settings)).filter(|it| !it.is_empty()).into_iter().collect(),
+    );
+    let columns =
+        (1..).zip(&sniffed.columns).filter(|(number, (_, role))| *number <= SHOWN_COLUMNS || *role != "not read");
+    section(
+        "Columns",
+        columns.map(|(number, (name, role))| format!("{number:>3}  {role:<8}  {}", cut(name))).collect(),
+    );
+    let records = sniffed.records.iter().flat_map(|(text, board)| {
+        let meaning = format!("{board}  {}", outcome_name(board.outcome(Rules::Lines), false));
+        let margins = [meaning].into_iter().chain(std::iter::repeat(String::new()));
+        margins.zip(text.split('\n')).map(|(margin, line)| format!("{margin:<20}{}", cut(line)))
+    });
+    section("First records", records.collect());
+    section(
+        "First malformed record",
+        sniffed.malformed.iter().map(|it| format!("line {}: {}", it.line, it.problem)).collect(),
+    );
+    section("Warnings", sniffed.warnings.iter().map(ToString::to_string).collect());
+    let alternatives = sniffed.alternatives.iter().flat_map(|it| {
+        [
+            format!("{}: reads {} of {}, {} illegal", it.read_as, it.read, it.records, it.illegal),
+            format!("  {}", flags(&it.settings)),
+        ]
+    });
+    section("Other readings", alternatives.collect());
+    lines
+}

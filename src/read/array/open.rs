@@ -1,0 +1,87 @@
+//! Detecting how an array is coded.
+
+use super::header::Header;
+use super::rows::Array;
+use crate::diagnosis::{Diagnosis, Problem, Setting};
+use crate::read::detect::candidate::coding_settings;
+use crate::read::detect::coding::guess_coding;
+use crate::read::detect::larger;
+use crate::read::findings::Findings;
+use crate::read::notation::Coding;
+use crate::read::options::{Format, Notation, ReadOptions};
+use crate::read::source::Source;
+
+/// How many rows are looked at first, and how many if those leave a doubt.
+const SAMPLE_ROWS: [usize; 2] = [1000, 20_000];
+
+/// Detects the layout of an array whose `header` is given, or else starts `source`.
+pub fn open<'a>(
+    source: Source<'a>,
+    header: Option<String>,
+    options: &ReadOptions,
+) -> Result<(Array, Findings, Source<'a>), Diagnosis> {
+    let unused = [
+        (options.format.is_some_and(|format| format != Format::Npy), "format"),
+        (options.columns.is_some(), "columns"),
+        (options.label.is_some(), "label"),
+        (options.game.is_some(), "game"),
+        (options.extract, "extract"),
+    ];
+    if let Some((_, name)) = unused.into_iter().find(|(is_given, _)| *is_given) {
+        let cause = "this is a NumPy array, which has no text and no named columns";
+        return Err(Diagnosis::new(Problem::BadOptions, cause).offer("drop", Setting::open(name)));
+    }
+    let (header, start) = match header {
+        Some(dictionary) => (Header::parse(&dictionary)?, 0),
+        None => Header::read(source.head())?,
+    };
+    let (rows, width) = header.rows_and_width(options).ok_or_else(|| wrong_shape(&header))?;
+    let is_packed = header.is_packed(options);
+    let mut array = Array { header, rows, width, coding: None };
+    let mut source = source.skip(start);
+    if array.header.is_column_major {
+        source = array.in_row_order(source)?;
+    }
+    let mut findings = Findings::default();
+    if !is_packed {
+        (array.coding, findings.notes) = coding(&array, source.head(), options, SAMPLE_ROWS[0])
+            .or_else(|_| coding(&array, source.head(), options, SAMPLE_ROWS[1]))?;
+    }
+    findings.settings = coding_settings(array.coding.as_ref(), options);
+    Ok((array, findings, source))
+}
+
+fn coding(
+    array: &Array,
+    data: &[u8],
+    options: &ReadOptions,
+    rows: usize,
+) -> Result<(Option<Coding>, Vec<String>), Diagnosis> {
+    let texts: Vec<_> = data.chunks_exact(array.row_bytes()).take(rows).map(|row| array.spell(row)).collect();
+    let records: Vec<Vec<_>> = texts.iter().map(|row| row.iter().map(String::as_bytes).collect()).collect();
+    let is_boards = array.width > 9 || array.header.shape.last() == Some(&3);
+    let mut options = options.clone();
+    // The shape says where the planes are, unless both axes could hold them.
+    let side = match array.header.shape[..] {
+        [.., 2, 3, 3] | [.., 2 | 3, 9] if array.width > 9 => Some("first"),
+        [.., 3, 3, 2] | [.., 9, 2 | 3] if array.width > 9 => Some("last"),
+        _ => None,
+    };
+    if let Some((planes, side)) = options.plane_order().filter(|planes| planes.are_last.is_none()).zip(side) {
+        options.planes = Some(format!("{},{side}", planes.spell_order()));
+    }
+    let guess = guess_coding(&records, options.wanted_notation().or(is_boards.then_some(Notation::Boards)), &options);
+    guess.needs.map_or(Ok((Some(guess.coding), guess.notes)), Err)
+}
+
+fn wrong_shape(header: &Header) -> Diagnosis {
+    let side = header.shape.windows(2).rev().find(|two| two[0] == two[1]).map(|two| two[0]);
+    match side.filter(|side| (4..=19).contains(side)) {
+        Some(side) => larger::refusal(side as usize),
+        None => Diagnosis::new(Problem::Unsupported, format!("this array is {header}"))
+            .advise(
+                "use uint16 (N,2) for packed boards, (N,9) or (N,3,3) for cells, or 18 or 27 values a row for planes",
+            )
+            .offer("read (N,k) with", Setting::text("notation", Notation::Moves)),
+    }
+}

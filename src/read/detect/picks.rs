@@ -1,0 +1,149 @@
+//! Listing the sets of columns that could hold the records.
+
+use std::ops::Range;
+
+use super::candidate::Candidate;
+use super::guess::Guess;
+use super::names::{Hint, series_hint};
+use super::picker::{MOST_PICKS, Picker, SHORTEST_RUN, as_span};
+use super::sheet::Sheet;
+use super::spec::find_columns;
+use crate::diagnosis::Diagnosis;
+use crate::read::framing::Columns;
+use crate::read::options::Notation;
+use crate::read::text::number;
+
+/// The rows on which a column is tried before the whole sample is.
+const SCREENED_ROWS: usize = 12;
+
+/// The columns that the options name, or else all that could hold the records.
+pub fn candidates(sheet: &Sheet) -> Result<Vec<Candidate>, Diagnosis> {
+    let options = sheet.sample.options;
+    let label = sheet.find_one(options.label.as_ref(), "label")?;
+    if let Some(spec) = &options.columns {
+        let columns = find_columns(&sheet.names, spec, "columns")?;
+        let read = |columns: &Columns| sheet.candidate(columns, label, |records| sheet.guess(records, columns));
+        return Ok(as_span(sheet, &columns)
+            .iter()
+            .map(read)
+            .filter(|it| !it.guess.is_boards())
+            .chain([read(&columns)])
+            .collect());
+    }
+    let mut picker = Picker::new(sheet, label);
+    picker.add_single_columns();
+    if options.wanted_notation() != Some(Notation::Moves) {
+        picker.add_cell_columns();
+    }
+    if options.wanted_notation() != Some(Notation::Boards) {
+        picker.add_move_columns();
+    }
+    Ok(picker.found)
+}
+
+impl Picker<'_, '_> {
+    fn passes_screen(&self, columns: &Columns) -> bool {
+        let rows = self.sheet.rows.iter().step_by(self.sheet.rows.len() / SCREENED_ROWS + 1);
+        let records: Vec<_> = self
+            .sheet
+            .pick(&self.sheet.framing(columns, None), columns, rows)
+            .into_iter()
+            .map(|row| row.fields)
+            .collect();
+        self.sheet.guess(&records, columns).share() >= 0.25
+    }
+
+    fn add_single_columns(&mut self) {
+        let mut columns: Vec<_> = (0..self.sheet.width()).filter(|&column| Some(column) != self.label).collect();
+        columns.sort_by_key(|&column| self.hints[column]);
+        for column in columns {
+            let (hint, profile, only) = (self.hints[column], self.profiles[column], Columns::Fixed(vec![column]));
+            let is_named = hint <= Hint::Board && !profile.is_tiny && self.series_of(column).is_none()
+                || (hint <= Hint::Board && profile.is_blank);
+            let is_fraction = profile.holds_numbers
+                && !profile.holds_cells
+                && self.sheet.values(column).take(3).all(|it| it.contains(&b'.'));
+            if self.found.len() == MOST_PICKS
+                || !(is_named
+                    || (!profile.is_tiny && !is_fraction && !profile.is_counter() && self.passes_screen(&only)))
+            {
+                continue;
+            }
+            // Any number is spelled like a game, so one with no name to vouch for it must be legal.
+            let is_game = |guess: &Guess| match profile.holds_numbers {
+                true => guess.most_moves >= SHORTEST_RUN && 2 * guess.illegal() <= guess.read(),
+                false => guess.most_moves > 1,
+            };
+            let is_last = column + 1 == self.sheet.width();
+            self.add(only, |guess| match hint {
+                // Only the end of a line loses its spaces.
+                _ if guess.has_stripped_cells() && !is_last && !is_named => None,
+                _ if guess.is_boards() || !guess.fits_most() && is_named => Some(hint),
+                Hint::Moves if guess.most_moves > 1 || guess.read() == 0 => Some(hint),
+                Hint::Nothing if is_game(guess) && profile.holds_numbers => Some(Hint::Label),
+                Hint::Board | Hint::Nothing if is_game(guess) => Some(hint),
+                _ => Some(Hint::Weak),
+            });
+        }
+    }
+
+    fn add_cell_columns(&mut self) {
+        let options = self.sheet.sample.options;
+        let planes = options.plane_order().map(|planes| 9 * planes.order.len());
+        let bits = self.runs(|profile| profile.holds_bits);
+        for run in bits.iter().filter(|_| options.cells.is_none()) {
+            let lengths = planes.map_or(vec![18, 27], |length| vec![length]);
+            let Some(length) = lengths
+                .into_iter()
+                .rfind(|&length| (length..length + 3).contains(&run.len()) || (planes.is_some() && length < run.len()))
+            else {
+                continue;
+            };
+            for first in (run.start..=run.end - length).take(MOST_PICKS) {
+                self.add(Columns::Fixed((first..first + length).collect()), |guess| {
+                    guess.is_boards().then_some(Hint::Board)
+                });
+            }
+            if self.found.iter().any(|it| it.is_viable() && it.hint == Hint::Board) {
+                return;
+            }
+        }
+        let named: Vec<_> = self.series.iter().filter(|series| series.len() == 9).take(MOST_PICKS).cloned().collect();
+        for series in named {
+            let hint = series_hint(&self.sheet.names[series[0]], false);
+            self.add(Columns::Fixed(series), |guess| guess.is_boards().then_some(hint));
+        }
+        let windows = self
+            .runs(|profile| profile.holds_cells)
+            .into_iter()
+            .flat_map(|run| run.start..(run.end + 1).saturating_sub(9));
+        let is_apart =
+            |first: &usize| (*first..first + 9).all(|column| self.series_of(column).is_none_or(|it| it.len() < 9));
+        let mut windows: Vec<_> = windows.filter(is_apart).take(MOST_PICKS).collect();
+        // Nine columns that were meant to be cells let the parser say what is wrong with them.
+        let letters = |first: &usize| {
+            self.profiles[*first..first + 9].iter().filter(|it| it.holds_letters && it.holds_cells).count()
+        };
+        let likeliest = (0..(self.sheet.width() + 1).saturating_sub(9)).rev().max_by_key(letters);
+        windows.extend(likeliest.filter(|first| windows.is_empty() && letters(first) > 5));
+        for first in windows {
+            let hint = if self.has_odd_column(first..first + 9) { Hint::Label } else { Hint::Nothing };
+            self.add(Columns::Fixed((first..first + 9).collect()), |guess| guess.is_boards().then_some(hint));
+        }
+    }
+
+    /// Beside letters, a column of numbers is a label, though 0 is a typed O. A blank one at
+    /// either end comes from a stray delimiter, unless blanks are cells elsewhere.
+    fn has_odd_column(&self, nine: Range<usize>) -> bool {
+        let having = |is_wanted: &dyn Fn(&[u8]) -> bool| {
+            nine.clone().filter(|&column| self.sheet.values(column).any(is_wanted)).count()
+        };
+        let profiles = &self.profiles[nine.clone()];
+        let is_blank_end =
+            [0, self.sheet.width() - 1].iter().any(|end| nine.contains(end) && self.profiles[*end].is_blank);
+        let has_numbers = profiles.iter().any(|it| it.holds_letters)
+            && profiles.iter().any(|it| it.holds_numbers && !it.holds_letters);
+        (has_numbers && having(&|value| number(value).is_some()) <= 2)
+            || (is_blank_end && having(&<[u8]>::is_empty) <= 2)
+    }
+}

@@ -1,0 +1,270 @@
+//! Listing the candidates: each framing, times the fields that may hold the record. Options only filter the list.
+
+use super::candidate::{Candidate, Depth};
+use super::extract::{guess_mixed, read_as_prose, read_in_rows};
+use super::grid::read_as_grid;
+use super::headings::Preamble;
+use super::lines::{read_as_lines, read_whole};
+use super::names::{self, Hint};
+use super::sample::Sample;
+use super::sheet::Sheet;
+use super::spec::listed;
+use super::{json, move_rows, nested, picks, table};
+use crate::diagnosis::{Diagnosis, Problem, Setting};
+use crate::read::framing::json::Shape;
+use crate::read::framing::{Framing, Json};
+use crate::read::json::{Path, value_length};
+use crate::read::options::{Format, Notation, ReadOptions};
+use crate::read::text::is_blank;
+use crate::read::unnest::{EVERY_KEY, Unnester};
+
+#[derive(Default)]
+pub struct Search {
+    /// In the order in which ties are broken.
+    pub candidates: Vec<Candidate>,
+    /// Why the sheet that is most surely one has no candidate to offer.
+    pub refusal: Option<Diagnosis>,
+}
+
+impl Search {
+    pub fn of(sample: Sample) -> Self {
+        let (mut search, options, titles) = (Self::default(), sample.options, Preamble::of_titles(sample));
+        let wants_columns = options.columns.is_some() || options.label.is_some() || options.has_move_rows();
+        let holds_objects = json::holds_objects(sample, &titles);
+        match options.format {
+            Some(Format::Grid) if !options.extract => search.add_plain(sample, titles, read_as_grid),
+            Some(Format::Line | Format::Moves) if !options.extract => {
+                search.add_plain(sample, Preamble::above_lines(sample), read_as_lines)
+            }
+            Some(Format::Table) => _ = search.add_tables(sample),
+            Some(Format::Json) => search.add_json(sample, &titles),
+            _ if holds_objects => search.add_json(sample, &titles),
+            _ if options.extract
+                && !wants_columns
+                && !table::sheets(sample)
+                    .any(|it| it.has_plain_header() && !it.is_ragged && it.rows.len() > it.preamble.titles.len()) =>
+            {
+                search.candidates.push(read_as_prose(sample));
+            }
+            _ => search.add_any(sample, &titles, wants_columns || options.extract),
+        }
+        search
+    }
+
+    fn add_any(&mut self, sample: Sample, titles: &Preamble, wants_columns: bool) {
+        if !wants_columns && sample.options.notation != Some(Notation::Moves) {
+            self.add_plain(sample, titles.clone(), read_as_grid);
+            if self.candidates.iter().any(|it| it.guess.is_letters() && it.guess.share() > 0.99) {
+                return;
+            }
+        }
+        let is_listed = json::starts_with_list(sample, titles);
+        let (spans_lines, has_header) = if is_listed { (false, false) } else { self.add_tables(sample) };
+        if spans_lines {
+            return self.candidates.retain(|it| it.depth != Depth::Plain);
+        } else if !wants_columns && !self.has_named_fit() {
+            let before = self.candidates.len();
+            self.add_plain(sample, Preamble::above_lines(sample), read_as_lines);
+            // Under names for its columns, a row of numbers is no list.
+            self.candidates[before..]
+                .iter_mut()
+                .filter(|it| has_header && !it.guess.is_boards())
+                .for_each(|it| it.hint = Hint::Weak);
+            // Of a table and a plain list that agree, the list also takes rows of other lengths.
+            let first_list = self
+                .candidates
+                .iter()
+                .position(|it| it.depth != Depth::Plain && !it.guess.is_boards() && it.preamble.header.is_none());
+            let added = self.candidates.len() - before;
+            self.candidates[first_list.unwrap_or(before)..].rotate_right(added);
+        }
+        let is_explained = self.candidates.iter().any(|it| it.depth == Depth::Plain && it.guess.share() == 1.0);
+        if !is_explained && json::first_value(sample, titles).starts_with(b"[") {
+            self.add_json(sample, titles);
+        }
+    }
+
+    fn has_named_fit(&self) -> bool {
+        self.candidates.iter().any(|it| it.hint <= Hint::Board && it.guess.share() >= 0.9)
+    }
+
+    /// Adds the reading of whole lines or grids, below a contest's count if that explains as much.
+    fn add_plain(&mut self, sample: Sample, preamble: Preamble, read: fn(Sample, &Preamble) -> Candidate) {
+        let whole = read(sample, &preamble);
+        let below = Preamble::of_titles(sample).and_count(sample).map(|preamble| read(sample, &preamble));
+        // `48` is also a game, and `120` may be the top row of a grid.
+        let is_better = |below: &Candidate| {
+            below.guess.is_boards()
+                && below.is_viable()
+                && (!whole.guess.is_boards() || below.guess.share() > whole.guess.share())
+        };
+        self.candidates.push(below.filter(is_better).unwrap_or(whole));
+    }
+
+    /// Gives whether some table has fields that span lines, and whether one has a plain header.
+    fn add_tables(&mut self, sample: Sample) -> (bool, bool) {
+        let (mut spans_lines, mut has_header) = (false, false);
+        for sheet in table::sheets(sample) {
+            let is_evident = sheet.has_plain_header()
+                && (!sheet.is_ragged || sheet.names.iter().any(|it| names::hint(it) != Hint::Nothing));
+            let before = self.candidates.len();
+            self.add_sheet(&sheet, (is_evident && !sheet.rows.is_empty()) || sheet.spans_lines());
+            (spans_lines, has_header) = (spans_lines || sheet.spans_lines(), has_header || is_evident);
+            let is_flawless = |it: &Candidate| {
+                it.guess.share() == 1.0 && (it.hint <= Hint::Board || sample.options.columns.is_some())
+            };
+            if sheet.spans_lines() && (is_evident || self.candidates[before..].iter().any(Candidate::is_viable))
+                || (is_evident && self.candidates[before..].iter().any(is_flawless))
+            {
+                break;
+            }
+        }
+        (spans_lines, has_header)
+    }
+
+    fn add_sheet(&mut self, sheet: &Sheet, is_evident: bool) {
+        let options = sheet.sample.options;
+        let found = match options.has_move_rows() {
+            true => sheet.find_one(options.game.as_ref(), "game").and_then(|game| move_rows::candidates(sheet, game)),
+            false if options.extract => read_in_rows(sheet).map(|candidate| vec![candidate]),
+            false => picks::candidates(sheet),
+        };
+        match found {
+            Ok(found) => {
+                self.candidates.extend(found);
+                self.refusal = self.refusal.take().or_else(|| is_evident.then(|| no_column(sheet)));
+            }
+            Err(refusal) if is_evident || self.refusal.is_none() => self.refusal = Some(refusal),
+            Err(_) => {}
+        }
+    }
+
+    fn add_json(&mut self, sample: Sample, titles: &Preamble) {
+        let options = sample.options;
+        if let Some((collection, columns)) = options.columns.as_deref().and_then(nested::split_spec) {
+            return self.add_collection(sample, titles, collection, columns);
+        }
+        let holds_objects = json::holds_objects(sample, titles);
+        let shapes = json::shapes(sample, titles);
+        for (shape, preamble) in &shapes {
+            let before = self.candidates.len();
+            self.add_values(sample, *shape, preamble);
+            // One array is a record of its own only if it reads as one.
+            if *shape != Shape::Array && shapes.len() > 1 {
+                let as_record = self.candidates.split_off(before).into_iter();
+                self.candidates
+                    .extend(as_record.filter(|it| it.is_viable() && !(holds_objects && it.depth != Depth::Plain)));
+                self.refusal = None;
+            }
+        }
+        // Standards first: the lines and the items of an array of records are no records by any other reading.
+        let is_array = |it: &Candidate| matches!(it.framing, Framing::Json(Json { shape: Shape::Array, .. }));
+        if self.candidates.iter().any(|it| is_array(it) && it.is_viable()) {
+            self.candidates.retain(|it| is_array(it) || (it.depth == Depth::Plain && it.guess.share() == 1.0));
+        }
+        let document = json::first_value(sample, titles);
+        let is_alone =
+            value_length(document).is_ok_and(|length| length.is_none_or(|length| is_blank(&document[length..])));
+        let has_fit = self.candidates.iter().any(|it| it.is_viable() && it.hint < Hint::Label);
+        if options.columns.is_some()
+            || options.extract
+            || options.is_list
+            || !holds_objects
+            || (has_fit && !(is_alone && document.starts_with(b"{")))
+        {
+            return;
+        }
+        let paths =
+            |it: &Candidate| if let Framing::Json(json) = &it.framing { json.paths.clone() } else { Vec::new() };
+        for collection in nested::collections(document, is_alone) {
+            let is_within = |it: &Candidate, is_deeper: bool| {
+                let own = paths(it).into_iter().map(|path| [it.collection.clone().unwrap_or_default(), path].concat());
+                own.into_iter()
+                    .any(|path| nested::overlap(&collection, &path) && (path.len() >= collection.len()) == is_deeper)
+            };
+            // The rows of a board and the moves of a game are no records, and one member of a collection is not all.
+            if !self.candidates.iter().any(|it| it.is_viable() && is_within(it, false)) {
+                let before = self.candidates.len();
+                self.add_collection(sample, titles, collection.clone(), None);
+                let added = self.candidates.split_off(before);
+                let is_found = added.iter().any(Candidate::is_viable);
+                self.candidates.retain(|it| !(is_found && it.collection.is_none() && is_within(it, true)));
+                self.candidates.extend(added);
+            }
+        }
+    }
+
+    /// Adds the readings of each JSON value as a whole, and by its keys.
+    fn add_values(&mut self, sample: Sample, shape: Shape, preamble: &Preamble) {
+        let (options, sheet) = (sample.options, json::sheet(sample, shape, preamble));
+        let has_keys = sheet.names.iter().any(|name| !name.is_empty());
+        let wants_columns =
+            options.columns.is_some() || options.label.is_some() || options.has_move_rows() || options.extract;
+        let before = self.candidates.len();
+        if !has_keys && !wants_columns {
+            self.candidates.push(read_whole(
+                sample,
+                Framing::Json(Json::new(shape)),
+                preamble,
+                options.wanted_notation(),
+            ));
+        }
+        if wants_columns || has_keys || !(options.is_list || self.candidates[before..].iter().any(Candidate::is_viable))
+        {
+            self.add_sheet(&sheet, has_keys);
+        }
+        for candidate in &mut self.candidates[before..] {
+            // A list among an array's items is more likely a damaged move than a game with labels.
+            if !has_keys && !wants_columns && candidate.depth == Depth::Columns && !candidate.guess.is_boards() {
+                candidate.hint = Hint::Weak;
+            }
+            // With no value to learn from, each record has to speak for itself.
+            if options.columns.is_some()
+                && !options.extract
+                && sheet.values(sheet.width().saturating_sub(1)).all(<[u8]>::is_empty)
+                && candidate.guess.spelled() == 0
+                && sheet.rows.len() > 1
+            {
+                candidate.guess = guess_mixed(&vec![Vec::new(); candidate.guess.fates.len()], options, false);
+            }
+        }
+    }
+
+    /// Adds the readings of the records in `collection`, by the `columns` within each if those are given.
+    fn add_collection(&mut self, sample: Sample, titles: &Preamble, collection: Path, columns: Option<String>) {
+        let mut records = vec![b' '; titles.length];
+        // A fault in the document is the reader's to report, where it meets it.
+        _ = Unnester::new(collection.clone(), None).pass(&sample.text[titles.length..], &mut records);
+        let within = |spec: &Option<String>| spec.as_ref().map(|spec| nested::within(&collection, spec));
+        let (game, label) = (within(&sample.options.game), within(&sample.options.label));
+        let options = ReadOptions { columns, game, label, ..sample.options.clone() };
+        let (before, prefix) = (self.candidates.len(), collection.join("."));
+        self.add_values(Sample { text: &records, options: &options, ..sample }, Shape::Values, titles);
+        for candidate in &mut self.candidates[before..] {
+            let Framing::Json(json) = &mut candidate.framing else { continue };
+            let specs: Vec<_> = json.paths.iter().map(|path| [&collection[..], path].concat().join(".")).collect();
+            json.path_names = format!("at {}", if specs.len() == 1 { &specs[0] } else { &prefix });
+            if candidate.depth == Depth::Plain && sample.options.columns.is_none() {
+                let is_short = !candidate.guess.is_boards() && candidate.guess.most_moves < 3;
+                candidate.hint = if is_short {
+                    Hint::Weak
+                } else if prefix.ends_with(EVERY_KEY) {
+                    Hint::Board
+                } else {
+                    names::hint(&prefix)
+                };
+            }
+            candidate.spec = Some(specs[usize::from(options.game.is_some())..].join(","));
+            (candidate.collection, candidate.depth) = (Some(collection.clone()), Depth::Nested);
+        }
+    }
+}
+
+fn no_column(sheet: &Sheet) -> Diagnosis {
+    let noun = if sheet.delimiter().is_some() { "column" } else { "key" };
+    let searched =
+        if sheet.delimiter().is_none() && sheet.width() >= json::MAX_KEYS { " of the first 8,192" } else { "" };
+    let has = Some(listed(&sheet.names)).filter(|it| !it.is_empty()).map(|names| format!(" (it has {names})"));
+    let cause = format!("no {noun}{searched} holds a board or a move list{}", has.unwrap_or_default());
+    Diagnosis::new(Problem::NoRecords, cause).offer("pick one with", Setting::open("columns"))
+}

@@ -1,0 +1,218 @@
+//! The options that override detection.
+
+use super::notation::{Planes, same_number};
+use crate::diagnosis::{Diagnosis, Problem, Setting};
+use crate::named::named_enum;
+
+named_enum! {
+    /// Where a record starts and ends.
+    #[non_exhaustive]
+    pub enum Format as "format" {
+        /// Three rows.
+        Grid = "grid",
+        /// One line of nine cells.
+        Line = "line",
+        /// One move list, which may wrap.
+        Moves = "moves",
+        /// A row of CSV, TSV, ARFF or space-separated text.
+        Table = "table",
+        /// A line of JSON Lines, or an item of a top-level array.
+        Json = "json",
+        /// A row of a NumPy array.
+        Npy = "npy",
+        /// Several rows or JSON objects, one for each move.
+        MoveRows = "move-rows",
+    }
+}
+
+named_enum! {
+    /// What a record lists.
+    #[non_exhaustive]
+    pub enum Notation as "notation" {
+        /// Nine cells.
+        Boards = "boards",
+        /// Moves in the order played.
+        Moves = "moves",
+    }
+}
+
+named_enum! {
+    /// What to do with a record that cannot be read.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Malformed as "way to treat malformed records" {
+        /// Fail, with its place.
+        #[default]
+        Stop = "stop",
+        /// Leave it out, and count it as skipped.
+        Skip = "skip",
+        /// Count it as invalid. So is a blank line, where records are lines.
+        Invalid = "invalid",
+    }
+}
+
+/// Overrides for what is otherwise detected. Each mirrors the command's flag of the same name.
+///
+/// ```
+/// use tictally::{Engine, Input, ReadOptions, Rules};
+///
+/// let input = Input::text("1,1,1,-1,-1,0,0,0,0").options(ReadOptions::new().cells(1, -1, 0));
+/// assert_eq!(Engine::new().count(input, Rules::Lines)?.tally.x, 1);
+/// # Ok::<(), tictally::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[must_use]
+pub struct ReadOptions {
+    pub(crate) format: Option<Format>,
+    pub(crate) notation: Option<Notation>,
+    pub(crate) cells: Option<[f64; 3]>,
+    pub(crate) base: Option<u8>,
+    pub(crate) pad: Vec<String>,
+    pub(crate) columns: Option<String>,
+    pub(crate) game: Option<String>,
+    pub(crate) planes: Option<String>,
+    pub(crate) relative: bool,
+    pub(crate) extract: bool,
+    pub(crate) header: Option<bool>,
+    pub(crate) malformed: Malformed,
+    pub(crate) label: Option<String>,
+    pub(crate) is_list: bool,
+}
+
+impl ReadOptions {
+    /// Detects everything, and stops at a malformed record.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets where records start and end.
+    pub fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Sets whether records are boards or move lists.
+    pub fn notation(self, notation: Notation) -> Self {
+        Self { notation: Some(notation), ..self }
+    }
+
+    /// Sets the numbers that stand for the cells, which are never guessed. NaN is a missing value.
+    pub fn cells(self, x: impl Into<f64>, o: impl Into<f64>, empty: impl Into<f64>) -> Self {
+        Self { cells: Some([x.into(), o.into(), empty.into()]), ..self }
+    }
+
+    /// Sets whether moves are numbered from 0 or from 1.
+    pub fn base(self, base: u8) -> Self {
+        Self { base: Some(base), ..self }
+    }
+
+    /// Names more tokens that pad a move list.
+    pub fn pad(self, tokens: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self { pad: tokens.into_iter().map(|token| token.to_string()).collect(), ..self }
+    }
+
+    /// Picks columns or JSON keys: names, numbers from 1, ranges or paths, as in `"2-10"` or `"games.*.moves"`.
+    pub fn columns(self, columns: impl Into<String>) -> Self {
+        Self { columns: Some(columns.into()), ..self }
+    }
+
+    /// Reads each row as one move, of a game that ends where `column` changes.
+    pub fn game(self, column: impl Into<String>) -> Self {
+        Self { game: Some(column.into()), ..self }
+    }
+
+    /// Reads boards as one-hot planes in this order, such as `"x,o"` or `"empty,o,x"`.
+    pub fn planes(self, order: impl Into<String>) -> Self {
+        Self { planes: Some(order.into()), ..self }
+    }
+
+    /// Sets whether the X of the cells or planes stands for the player to move.
+    pub fn relative(self, relative: bool) -> Self {
+        Self { relative, ..self }
+    }
+
+    /// Sets whether boards and move lists are taken out of free text.
+    pub fn extract(self, extract: bool) -> Self {
+        Self { extract, ..self }
+    }
+
+    /// Sets whether the first row is a header.
+    pub fn header(self, header: bool) -> Self {
+        Self { header: Some(header), ..self }
+    }
+
+    /// Sets what to do with a record that cannot be read.
+    pub fn malformed(self, malformed: Malformed) -> Self {
+        Self { malformed, ..self }
+    }
+
+    /// Names the column whose labels an audit compares with the verdicts.
+    #[doc(hidden)]
+    pub fn label(self, column: impl Into<String>) -> Self {
+        Self { label: Some(column.into()), ..self }
+    }
+
+    /// For a program's list, written as a JSON value a line: each line is then one record, whatever it holds.
+    #[doc(hidden)]
+    pub fn list(self) -> Self {
+        Self { notation: self.wanted_notation(), is_list: true, ..self }.format(Format::Json).header(false)
+    }
+
+    /// Checks that the options agree with each other. Every job does, but gives the diagnosis only as text.
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<(), Diagnosis> {
+        let refuse = |cause: &str, advice: &str, name| {
+            Err(Diagnosis::new(Problem::BadOptions, cause).offer(advice, Setting::open(name)))
+        };
+        let repeats = |[x, o, empty]: [f64; 3]| same_number(x, o) || same_number(x, empty) || same_number(o, empty);
+        let has_board_coding = self.cells.is_some() || self.planes.is_some();
+        match (self.format, self.wanted_notation()) {
+            _ if self.cells.is_some_and(repeats) => {
+                refuse("X, O and an empty cell need three different numbers", "correct", "cells")
+            }
+            _ if self.base > Some(1) => refuse("moves are numbered from 0 or 1", "correct", "base"),
+            _ if self.planes.is_some() && self.plane_order().is_none() => {
+                refuse("planes are x and o, with or without empty, each named once", "correct", "planes")
+            }
+            _ if self.cells.is_some() && self.planes.is_some() => refuse("planes hold only 0 and 1", "drop", "cells"),
+            _ if self.relative && !has_board_coding => {
+                refuse("only numeric cells and planes are seen from the mover's side", "drop", "relative")
+            }
+            (_, Some(Notation::Moves)) if has_board_coding => {
+                refuse("moves have no cells or planes", "drop", if self.cells.is_some() { "cells" } else { "planes" })
+            }
+            (Some(format), _)
+                if self.game.is_some() && !matches!(format, Format::MoveRows | Format::Table | Format::Json) =>
+            {
+                refuse("a column of games needs a row for each move", "drop", "format")
+            }
+            _ if self.extract && (self.has_move_rows() || self.planes.is_some()) => {
+                refuse("move rows and planes are not found in free text", "drop", "extract")
+            }
+            (format, Some(Notation::Boards)) if format == Some(Format::Moves) || self.has_move_rows() => {
+                refuse("this format holds moves, and no boards", "drop", "notation")
+            }
+            (Some(Format::Grid | Format::Line), Some(Notation::Moves)) => {
+                refuse("grids and lines hold boards", "drop", "notation")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn plane_order(&self) -> Option<Planes> {
+        Planes::parse(self.planes.as_ref()?)
+    }
+
+    pub(super) fn has_move_rows(&self) -> bool {
+        self.game.is_some() || self.format == Some(Format::MoveRows)
+    }
+
+    /// The notation that the options state or imply.
+    pub(super) fn wanted_notation(&self) -> Option<Notation> {
+        self.notation.or(match self.format {
+            _ if self.has_move_rows() => Some(Notation::Moves),
+            Some(Format::Moves) => Some(Notation::Moves),
+            Some(Format::Grid | Format::Line) => Some(Notation::Boards),
+            _ => (self.cells.is_some() || self.planes.is_some()).then_some(Notation::Boards),
+        })
+    }
+}

@@ -1,0 +1,169 @@
+//! How to read one text: its framing and notation, and the lines that are no records.
+
+use super::fast::nesting::after_late_closer;
+use super::fault::Fault;
+use super::flaw::Flaw;
+use super::framing::json::Shape;
+use super::framing::move_rows::{self, GameEnd};
+use super::framing::table::is_summary;
+use super::framing::{Frame, Framed, Framing, Json, Next, Table};
+use super::limits::MAX_RECORD_BYTES;
+use super::notation::{Coding, Record};
+use super::remark::is_remark;
+use super::text::{bare, first_line, line_start, words};
+
+/// How many lines from the end of a chunk are tried as the place to cut it.
+const LINES_TRIED: usize = 64;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TextLayout {
+    pub framing: Framing,
+    pub coding: Coding,
+    /// The titles and header above the data, trimmed. They recur where logs were appended.
+    pub headings: Vec<Vec<u8>>,
+    /// Whether comments and `end` are passed over. They are not where each line must get a verdict.
+    pub passes_remarks: bool,
+    /// What ends a record, if each frame of the framing is only one move.
+    pub game_end: Option<GameEnd>,
+}
+
+impl TextLayout {
+    /// The first frame of `text`, which is not empty.
+    pub fn frame<'a>(&self, text: &'a [u8], next: Next) -> Framed<'a> {
+        let (frame, length) = match self.game_end {
+            None => self.frame_row(text, next)?,
+            Some(end) => move_rows::frame(text, next, end, |rest| self.frame_row(rest, next), |row| self.game_of(row))?,
+        };
+        let is_too_long = length > MAX_RECORD_BYTES && (self.framing.is_made_of_lines() || frame != Frame::Blank);
+        Some(if is_too_long {
+            (Frame::Broken(Fault::new(text, Flaw::TooLong)), MAX_RECORD_BYTES)
+        } else {
+            (frame, length)
+        })
+    }
+
+    fn frame_row<'a>(&self, text: &'a [u8], next: Next) -> Framed<'a> {
+        if !self.framing.is_made_of_lines() {
+            return self.framing.frame(text, next);
+        }
+        let (line, line_length) = first_line(text);
+        let is_heading = self.headings.iter().any(|heading| heading == line.trim_ascii());
+        if !is_heading && !(self.passes_remarks && is_remark(line.trim_ascii())) {
+            return self.framing.frame(text, next);
+        }
+        // In a table the quotes alone say where a row ends, so that a chunk can be cut by them.
+        if let Framing::Table(table) = &self.framing
+            && let (Frame::Record(row), length) = self.framing.frame(text, next)?
+            && (length > line_length || (!is_heading && self.is_row(table, row)))
+        {
+            return Some((Frame::Record(row), length));
+        }
+        Some((Frame::PassedOver, line_length))
+    }
+
+    /// Whether a line that starts like a comment is a row all the same, as that of a player called `#1fan` is.
+    fn is_row(&self, table: &Table, line: &[u8]) -> bool {
+        let mut record = Record::default();
+        let is_set_off = matches!(words(line).next(), Some(b"#" | b"##" | b"%" | b"%%" | b"//" | b"```"));
+        let reads = self.read_row(line, &mut record).is_ok() && !self.is_void(&record);
+        let is_full = table.width > 1 && table.dialect.fields(line).count() == table.width;
+        if table.dialect.delimiter == b' ' { reads && !is_set_off } else { reads || (is_full && !is_set_off) }
+    }
+
+    fn game_of<'a>(&self, row: &'a [u8]) -> Option<&'a [u8]> {
+        let mut record = Record::default();
+        self.framing.split(row, &mut record).ok().map(|()| bare(record.fields[0]))
+    }
+
+    /// Reads the `text` of a frame into `record`.
+    pub fn read<'a>(&self, text: &'a [u8], record: &mut Record<'a>) -> Result<(), Fault<'a>> {
+        if self.game_end.is_some() {
+            return self.split_game(text, record).and_then(|()| self.coding.read(record));
+        }
+        let read = self.read_row(text, record);
+        let may_be_summary = matches!(self.framing, Framing::Table(_)) && (read.is_err() || self.is_void(record));
+        if may_be_summary && record.others.iter().any(|field| is_summary(field)) {
+            return Err(Fault::new(text, Flaw::SummaryRow));
+        }
+        read
+    }
+
+    fn read_row<'a>(&self, text: &'a [u8], record: &mut Record<'a>) -> Result<(), Fault<'a>> {
+        self.framing.split(text, record)?;
+        self.coding.read(record)
+    }
+
+    /// Sets the fields of `record` to those of each move of a game, one after another.
+    pub fn split_game<'a>(&self, mut text: &'a [u8], record: &mut Record<'a>) -> Result<(), Fault<'a>> {
+        let mut fields = Vec::new();
+        while let Some((frame, length)) = text.first().and_then(|_| self.frame_row(text, Next::Record)) {
+            match frame {
+                Frame::Record(row) => {
+                    self.framing.split(row, record)?;
+                    fields.extend(&record.fields[usize::from(self.game_end == Some(GameEnd::Column))..]);
+                }
+                Frame::Broken(fault) => return Err(fault),
+                Frame::Blank | Frame::PassedOver => {}
+            }
+            text = &text[length..];
+        }
+        record.fields = fields;
+        Ok(())
+    }
+
+    /// Whether nothing was written for a `record` that has been read.
+    pub fn is_void(&self, record: &Record) -> bool {
+        self.coding.is_void(record)
+    }
+
+    /// The length of the longest start of `text` that is known to be whole frames.
+    pub fn cut(&self, mut text: &[u8]) -> usize {
+        if self.framing.is_made_of_lines() {
+            text = &text[..line_start(text, text.len())];
+        }
+        if let Some(at) = self.late_line(text).filter(|_| self.game_end.is_none()) {
+            return at;
+        }
+        let mut at = self.late_json_value(text).filter(|_| self.game_end.is_none()).unwrap_or(0);
+        let mut whole = at;
+        while let Some((frame, length)) = text.get(at).and_then(|_| self.frame(&text[at..], Next::Unread)) {
+            // Nothing is read past this fault, and the parser needs all the text that showed it.
+            if frame.is_fatal() {
+                return text.len();
+            }
+            at += length;
+            // In prose, what is a record depends on the rest of its line.
+            if !matches!(self.framing, Framing::Prose(_)) || text[at - 1] == b'\n' || at - whole > MAX_RECORD_BYTES {
+                whole = at;
+            }
+        }
+        whole
+    }
+
+    /// Where a frame starts near the end of `lines`, if those around it tell.
+    fn late_line(&self, lines: &[u8]) -> Option<usize> {
+        if let Framing::Table(table) = &self.framing {
+            return table.dialect.late_row(lines);
+        }
+        let starts = std::iter::successors(Some(lines.len()), |at| Some(line_start(lines, at.checked_sub(1)?)));
+        let mut starts = starts.skip(1).take(if self.framing.is_made_of_lines() { LINES_TRIED } else { 0 });
+        starts.find(|&at| at > 0 && self.framing.starts_frame(&lines[..at], first_line(&lines[at..]).0))
+    }
+
+    /// Where a value starts near the end of `text`, if that is JSON whose lines do not tell.
+    fn late_json_value(&self, text: &[u8]) -> Option<usize> {
+        match self.framing {
+            Framing::Json(Json { shape: Shape::Values, .. }) => after_late_closer(text, b'}'),
+            Framing::Json(Json { shape: Shape::Array, .. }) => {
+                let item = text[after_late_closer(text, b',')?..].trim_ascii_start();
+                (!item.is_empty()).then_some(text.len() - item.len())
+            }
+            _ => None,
+        }
+    }
+
+    pub fn describe(&self) -> String {
+        let framing = self.framing.describe();
+        if self.game_end.is_some() { format!("move-rows in a {framing}") } else { framing }
+    }
+}
