@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::headings::Preamble;
 use super::sample::Sample;
 use super::sheet::{Origin, Sheet};
+use crate::read::brackets::closed_length;
 use crate::read::framing::json::Shape;
 use crate::read::framing::{Framing, Json, Next};
 use crate::read::json::{Path, check, find, members, string, value_length};
@@ -12,6 +13,8 @@ use crate::read::text::{self, BYTE_ORDER_MARK, first_line, is_blank, lines, numb
 
 /// The most keys that are searched. One that an option names is read wherever it stands.
 pub const MAX_KEYS: usize = 8192;
+/// The lines that can outvote the first.
+const ROWS_COMPARED: usize = 10;
 
 /// The text from the first value on.
 pub fn first_value<'a>(sample: Sample<'a>, preamble: &Preamble) -> &'a [u8] {
@@ -37,7 +40,12 @@ pub fn starts_with_list(sample: Sample, preamble: &Preamble) -> bool {
     let text = first_value(sample, preamble);
     let fills_line = |length| is_blank(first_line(&text[length..]).0);
     let is_cut_off = || check(text).is_err_and(|fault| fault.flaw.is_cut_off());
-    text.starts_with(b"[") && value_length(text).is_ok_and(|length| length.map_or_else(is_cut_off, fills_line))
+    // The first row of a table may have lost all that followed its list.
+    let is_row = |line: &&[u8]| closed_length(line).is_some_and(|length| line[length..].trim_ascii().len() > 1);
+    let is_table = lines(text).take(ROWS_COMPARED).filter(is_row).count() > ROWS_COMPARED / 2;
+    text.starts_with(b"[")
+        && !is_table
+        && value_length(text).is_ok_and(|length| length.map_or_else(is_cut_off, fills_line))
 }
 
 /// The lines above the items and the bracket, if the sample is one array of values that could be records.

@@ -20,6 +20,7 @@ pub fn rank<'a>(
     picked_columns: bool,
 ) -> Result<(&'a Candidate, Vec<&'a Candidate>), Diagnosis> {
     keep_best_named(&mut level)?;
+    drop_beaten(&mut level, |a, b| a.guess.read() > 0 && b.guess.read() == 0);
     let best_share = level.iter().map(|it| it.guess.share()).fold(0.0, f64::max);
     level.retain(|it| it.guess.share() + BAND >= best_share);
     drop_beaten(&mut level, is_clearly_more_legal);

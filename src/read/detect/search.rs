@@ -12,8 +12,9 @@ use super::spec::listed;
 use super::{json, move_rows, nested, picks, table};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::read::framing::json::Shape;
-use crate::read::framing::{Framing, Json};
+use crate::read::framing::{Framing, Json, Next};
 use crate::read::json::{Path, value_length};
+use crate::read::notation::Coding;
 use crate::read::options::{Format, Notation, ReadOptions};
 use crate::read::text::is_blank;
 use crate::read::unnest::{EVERY_KEY, Unnester};
@@ -92,9 +93,16 @@ impl Search {
     fn add_plain(&mut self, sample: Sample, preamble: Preamble, read: fn(Sample, &Preamble) -> Candidate) {
         let whole = read(sample, &preamble);
         let below = Preamble::of_titles(sample).and_count(sample).map(|preamble| read(sample, &preamble));
-        // `48` is also a game, and `120` may be the top row of a grid.
+        // `48` is also a game, `120` may be the top row of a grid, and `1201` above 30 boards is one that was cut.
+        let is_cut_board = |below: &Candidate| {
+            let Coding::Cells(coding) = below.guess.coding else { return false };
+            let (count, records) = (below.preamble.count.unwrap_or(0), below.guess.fates.len());
+            let is_all_seen = sample.next == Next::Nothing && records < sample.most;
+            is_all_seen && count > records as u64 && count.to_string().bytes().all(|it| coding.role(&[it]).is_some())
+        };
         let is_better = |below: &Candidate| {
             below.guess.is_boards()
+                && !is_cut_board(below)
                 && below.is_viable()
                 && (!whole.guess.is_boards() || below.guess.share() > whole.guess.share())
         };
