@@ -4,12 +4,15 @@ use pyo3::PyErr;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use tictally::Error;
 
+use crate::wording;
+
 /// The built-in exception that fits `error`.
 pub fn exception(error: Error) -> PyErr {
-    let message = error.to_string();
-    match error {
-        Error::Record(_) | Error::Input { .. } | Error::Options(_) => PyValueError::new_err(message),
-        Error::Io { cause, .. } => io::Error::new(cause.kind(), message).into(),
-        _ => PyRuntimeError::new_err(message),
+    match &error {
+        Error::Record(record) => PyValueError::new_err(wording::record(record)),
+        Error::Input { name, diagnosis, .. } => PyValueError::new_err(wording::diagnosis(Some(name), diagnosis)),
+        Error::Options(_) => PyValueError::new_err(error.to_string()),
+        Error::Io { cause, .. } => io::Error::new(cause.kind(), error.to_string()).into(),
+        _ => PyRuntimeError::new_err(error.to_string()),
     }
 }

@@ -22,6 +22,10 @@ impl<'py> Keywords<'py> {
             .set_if(self.value("base")?, ReadOptions::base)
             .set_if(self.value::<Vec<Bound<PyAny>>>("pad")?, ReadOptions::pad)
             .set_if(self.value::<String>("columns")?, ReadOptions::columns)
+            .set_if(self.value::<String>("game")?, ReadOptions::game)
+            .set_if(self.value::<String>("planes")?, ReadOptions::planes)
+            .set_if(self.value("relative")?, ReadOptions::relative)
+            .set_if(self.value("extract")?, ReadOptions::extract)
             .set_if(self.value("header")?, ReadOptions::header)
             .set_if(self.named("malformed")?, ReadOptions::malformed);
         let rules = self.named("rules")?.unwrap_or(usual_rules);

@@ -6,9 +6,11 @@ mod interrupt;
 mod judge;
 mod keywords;
 mod play;
+mod sniff;
 mod source;
 mod summary;
 mod verdicts;
+mod wording;
 
 #[pyo3::pymodule]
 mod _native {
@@ -16,6 +18,8 @@ mod _native {
     use crate::judge::{audit, count, evaluate};
     #[pymodule_export]
     use crate::play::{generate_boards, generate_moves, simulate};
+    #[pymodule_export]
+    use crate::sniff::sniff;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,9 +1,12 @@
 use std::path::PathBuf;
 
 use numpy::PyReadonlyArray1;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use tictally::{Input, ReadOptions};
+use tictally::{Format, Input, ReadOptions};
+
+use crate::wording;
 
 /// A corpus, as `_source.py` prepares it. The first field of a tuple is its name in messages.
 #[derive(FromPyObject)]
@@ -17,12 +20,15 @@ pub enum Source<'py> {
 
 impl Source<'_> {
     pub fn input(&self, options: ReadOptions) -> PyResult<Input<'_>> {
-        Ok(match self {
-            Self::Array(name, dtype, shape, items) => {
-                Input::array(name, dtype, shape, items.as_slice()?).options(options)
-            }
-            Self::Records(name, lines) => Input::bytes(name, lines).options(options.list()),
-            Self::Path(path) => Input::path(path).options(options),
-        })
+        let has_move_rows = options == options.clone().format(Format::MoveRows);
+        let (input, options) = match self {
+            Self::Array(name, dtype, shape, items) => (Input::array(name, dtype, shape, items.as_slice()?), options),
+            // Here an item is a move and no record, and `list` would replace the format.
+            Self::Records(name, lines) if has_move_rows => (Input::bytes(name, lines), options.header(false)),
+            Self::Records(name, lines) => (Input::bytes(name, lines), options.list()),
+            Self::Path(path) => (Input::path(path), options),
+        };
+        options.check().map_err(|diagnosis| PyValueError::new_err(wording::diagnosis(None, &diagnosis)))?;
+        Ok(input.options(options))
     }
 }

@@ -1,6 +1,8 @@
 use pyo3::IntoPyObject;
 use tictally::Report;
 
+use crate::wording;
+
 /// The fields of a `Tally`, and what the user should be warned of.
 #[derive(IntoPyObject)]
 pub struct Summary {
@@ -15,9 +17,11 @@ pub struct Summary {
 
 impl From<Report> for Summary {
     fn from(report: Report) -> Self {
-        let Report { tally, skipped, skipped_examples, backend, device, mut read_as, warnings, .. } = report;
+        let Report { tally, skipped, skipped_examples, backend, device, mut read_as, diagnoses, .. } = report;
         let counts = [tally.x, tally.o, tally.draw, tally.pending, tally.invalid];
-        let skipped_examples = skipped_examples.iter().map(ToString::to_string).collect();
+        let skipped_examples = skipped_examples.iter().map(wording::record).collect();
+        let warnings =
+            diagnoses.iter().map(|warning| wording::diagnosis(warning.name.as_deref(), &warning.diagnosis)).collect();
         Self { counts, skipped, backend, device, read_as: read_as.pop(), skipped_examples, warnings }
     }
 }

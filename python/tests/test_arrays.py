@@ -62,7 +62,7 @@ def test_only_uint16_is_taken_for_masks(pairs: Any) -> None:
 
 
 def test_numeric_cells_are_never_guessed() -> None:
-    with pytest.raises(ValueError, match=r"cells=\(1,-1,0\)"):
+    with pytest.raises(ValueError, match=r"cells=\(1, -1, 0\)"):
         tictally.count(CELLS)
 
 

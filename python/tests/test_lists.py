@@ -1,4 +1,5 @@
 import random
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -45,11 +46,22 @@ def test_games_of_pairs_whether_or_not_equally_long() -> None:
     assert tictally.evaluate([[], []]).tolist() == [PENDING, PENDING]
 
 
-def test_remedies_are_keywords_and_not_flags() -> None:
-    with pytest.raises(ValueError, match=r'columns="a" or columns="b"$'):
-        tictally.count([{"a": LINES[0], "b": LINES[1]}])
-    with pytest.raises(ValueError, match="base=0 or base=1"):
-        tictally.count(["48", "45"])
+def test_an_item_for_each_move(tmp_path: Path) -> None:
+    games = [[0, 3, 1, 4, 2], [4, 0]]
+    rows = [{"id": number, "row": cell // 3, "col": cell % 3} for number, game in enumerate(games) for cell in game]
+    for data in [rows, pa.Table.from_pylist(rows)]:
+        assert tictally.evaluate(data, game="id").tolist() == [X, PENDING]
+    pairs = np.array([[number, cell] for number, game in enumerate(games) for cell in game])
+    assert tictally.evaluate(pairs, game="1").tolist() == [X, PENDING]
+    (tmp_path / "game.txt").write_text("0\n3\n1\n4\n2\n")
+    for game in [games[0], [{"cell": cell} for cell in games[0]], tmp_path / "game.txt"]:
+        assert tictally.evaluate(game, format="move-rows").tolist() == [X]
+
+
+def test_extraction_takes_the_last_record_in_each_item() -> None:
+    replies = ["From XO./.../... I reach\nXXX\nOO.\n...", "No idea.", "The game goes [4, 0, 8]."]
+    assert tictally.evaluate(replies, extract=True, base=0, malformed="invalid").tolist() == [X, INVALID, PENDING]
+    assert tictally.count([], extract=True) == Tally()
 
 
 @pytest.mark.parametrize("junk", [*JUNK, None, float("nan")])
@@ -110,7 +122,7 @@ def test_a_table_is_read_by_its_names() -> None:
 
 
 def test_arrays_that_could_be_misread_are_refused() -> None:
-    with pytest.raises(ValueError, match="this array is"):
+    with pytest.raises(ValueError, match="planes="):
         tictally.count(np.zeros((4, 9, 2), np.int8))
     with pytest.raises(ValueError, match="this array is"):
         tictally.count(np.zeros((4, 3, 3), np.int8), notation="moves")

@@ -47,6 +47,17 @@ def test_observations(states: list[Any]) -> None:
     assert tictally.evaluate(cells, cells=(2, 1, 0)).tolist() == [result(state) for state in states]
 
 
+def test_observations_as_they_come(states: list[Any]) -> None:
+    tensors, expected = [state.observation_tensor(0) for state in states], [result(state) for state in states]
+    for data in [tensors, np.array(tensors, np.float32).reshape(-1, 3, 3, 3)]:
+        assert tictally.evaluate(data, planes="empty,o,x", rules="x-first").tolist() == expected
+    for state, tensor in zip(states[:50], tensors, strict=False):
+        (record,) = tictally.sniff([tensor], planes="empty,o,x,first")["records"]
+        assert record["board"] == str(state).upper().replace("\n", "")
+    with pytest.raises(ValueError, match='planes="empty,o,x"'):
+        tictally.count(tensors)
+
+
 def test_open_spiel_replays_generated_games() -> None:
     game, moves = pyspiel.load_game("tic_tac_toe"), tictally.generate(300, seed=1, unfinished=0.2, moves=True)
     for row, outcome in zip(moves, tictally.evaluate(moves), strict=True):

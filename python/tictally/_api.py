@@ -1,13 +1,13 @@
 """The public functions."""
 
 import json
+import warnings
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._messages import reworded_errors, warn
 from ._options import PlayOptions, ReadOptions
 from ._source import Data, source
 from ._tally import Tally
@@ -21,13 +21,13 @@ def count(data: Data, **options: Unpack[ReadOptions]) -> Tally:
     """Counts the outcomes in `data`: a path, a list with a record in each item, or an array with one in each row.
 
     The keywords mirror the command's flags: `rules`; `format`, `notation`, `cells`, `base`, `pad`, `columns`,
-    `header` and `malformed`; `backend`, `device`, `require_hardware`, `threads` and `simd`.
+    `game`, `planes`, `relative`, `extract`, `header` and `malformed`; `backend`, `device`, `require_hardware`,
+    `threads` and `simd`.
 
     Raises ValueError, with the row, if a record cannot be read.
     """
-    with reworded_errors():
-        summary = _native.count(source(data), options)
-    warn(summary)
+    summary = _native.count(source(data, options), options)
+    _warn(summary)
     return _tally(summary)
 
 
@@ -51,9 +51,8 @@ def evaluate(
     With `why` or `best` the result is a `Verdicts`: `why` adds the reason why each record is invalid and the move
     at fault, and `best` each board's value under perfect play and the moves that keep it.
     """
-    with reworded_errors():
-        arrays, summary = _native.evaluate(source(data), why, best, options)
-    warn(summary)
+    arrays, summary = _native.evaluate(source(data, options), why, best, options)
+    _warn(summary)
     if not (why or best):
         return arrays["outcome"]
     return Verdicts(
@@ -73,11 +72,22 @@ def audit(
     `label` names a column or key to compare with the verdicts, and `against` is a training set in which to look
     for the records. The rest is as for `count`, except that `rules` is "x-first" by default.
     """
-    with reworded_errors():
-        train = None if against is None else source(against, "against")
-        text, summaries = _native.audit(source(data), label, train, options)
-    warn(*summaries)
+    train = None if against is None else source(against, options, "against")
+    text, summaries = _native.audit(source(data, options), label, train, options)
+    _warn(*summaries)
     findings: dict[str, Any] = json.loads(text)
+    return findings
+
+
+def sniff(data: Data, **options: Unpack[ReadOptions]) -> dict[str, Any]:
+    """Says how `count` would read `data`, from its start alone, with the keys of `tictally sniff --json`.
+
+    The result and each of its `alternatives` also have `keywords`, which pin that reading: `count(data, **keywords)`.
+    """
+    text, keywords = _native.sniff(source(data, options), options)
+    findings: dict[str, Any] = json.loads(text)
+    for reading, pins in zip([findings, *findings["alternatives"]], keywords, strict=True):
+        reading["keywords"] = pins
     return findings
 
 
@@ -95,18 +105,26 @@ def generate(
     The keywords mirror the command's flags: `seed`, `start`, `x_policy`, `o_policy` and `unfinished`; `backend`,
     `device`, `require_hardware`, `threads` and `simd`. The last five never change a game.
     """
-    with reworded_errors():
-        items, summary = (_native.generate_moves if moves else _native.generate_boards)(games, options)
-    warn(summary)
+    items, summary = (_native.generate_moves if moves else _native.generate_boards)(games, options)
+    _warn(summary)
     return items.reshape(-1, 9 if moves else 2)
 
 
 def simulate(games: int, **options: Unpack[PlayOptions]) -> Tally:
     """Counts the outcomes of the games that `generate` would give, without storing any."""
-    with reworded_errors():
-        summary = _native.simulate(games, options)
-    warn(summary)
+    summary = _native.simulate(games, options)
+    _warn(summary)
     return _tally(summary)
+
+
+def _warn(*summaries: "Summary") -> None:
+    """Warns, at the line that called a public function, of skipped records, a doubtful reading or a GPU that failed."""
+    for summary in summaries:
+        if skipped := summary["skipped"]:
+            heading = f"skipped {skipped} malformed record{'s' if skipped > 1 else ''}:"
+            warnings.warn("\n".join([heading, *summary["skipped_examples"]]), stacklevel=3)
+        for warning in summary["warnings"]:
+            warnings.warn(warning, stacklevel=3)
 
 
 def _tally(summary: "Summary") -> Tally:

@@ -20,6 +20,10 @@ class ReadOptions(EngineOptions, total=False):
     base: int | None
     pad: Sequence[int | str] | None
     columns: str | None
+    game: str | None
+    planes: str | None
+    relative: bool | None
+    extract: bool | None
     header: bool | None
     malformed: str | None
 

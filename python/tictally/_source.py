@@ -9,6 +9,8 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ._options import ReadOptions
+
 
 class SupportsArray(Protocol):
     def __array__(self) -> NDArray[Any]: ...
@@ -18,7 +20,7 @@ Data: TypeAlias = str | os.PathLike[str] | Sequence[Any] | SupportsArray
 Source: TypeAlias = str | tuple[str, bytes] | tuple[str, str, tuple[int, ...], NDArray[np.uint8]]
 
 
-def source(data: Data, keyword: str = "data") -> Source:
+def source(data: Data, options: ReadOptions, keyword: str = "data") -> Source:
     if isinstance(data, str | os.PathLike):
         return os.fsdecode(data)
     name = f"<{keyword}>"
@@ -30,7 +32,7 @@ def source(data: Data, keyword: str = "data") -> Source:
             raise ValueError(f"{keyword} has masked items: say what they stand for with its filled() method")
         if (names := _column_names(data)) and (array.dtype != np.uint16 or array.shape[1:] != (2,)):
             return name, _json_lines([dict(zip(names, row, strict=True)) for row in array.tolist()])
-        if _has_plain_rows(array):
+        if _has_plain_rows(array, options):
             return _array(name, array)
         data = array.tolist()
     # NumPy would pad every string to the length of the longest.
@@ -40,7 +42,7 @@ def source(data: Data, keyword: str = "data") -> Source:
         except ValueError:
             pass  # Games differ in length.
         else:
-            if _has_plain_rows(array):
+            if _has_plain_rows(array, options):
                 return _array(name, array)
     return name, _json_lines(data)
 
@@ -51,12 +53,13 @@ def _column_names(table: object) -> list[str]:
     return [str(name) for name in names] if any(isinstance(name, str) for name in names) else []
 
 
-def _has_plain_rows(array: NDArray[Any]) -> bool:
+def _has_plain_rows(array: NDArray[Any], options: ReadOptions) -> bool:
     """Whether it is numbers in a shape for the array reader, unlike games that are all empty or are all pairs."""
-    is_games = array.shape[1:] == (0,) or array.shape[2:] == (2,)
-    if array.dtype.kind in "OSTU":
+    needs_text = options.get("extract") or options.get("game") or options.get("format") == "move-rows"
+    if array.dtype.kind in "OSTU" or needs_text:
         return False
-    # Nine pairs of zeros and ones are no game but a board as two planes, which the array reader refuses.
+    is_games = array.shape[1:] == (0,) or (array.shape[2:] == (2,) and not options.get("planes"))
+    # Nine pairs of zeros and ones are no game but a board as two planes.
     return not is_games or (array.shape[1:] == (9, 2) and bool(np.isin(array, (0, 1)).all()))
 
 

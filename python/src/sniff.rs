@@ -1,0 +1,31 @@
+//! How data would be read.
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use serde_json::json;
+use tictally::Rules;
+use tictally::unstable::{Reader, Sniffed};
+
+use crate::interrupt::interruptibly;
+use crate::keywords::Keywords;
+use crate::source::Source;
+use crate::wording;
+
+/// The command's JSON, and the keywords that pin the reading and then each of its alternatives.
+#[pyfunction]
+pub fn sniff<'py>(
+    py: Python<'py>,
+    data: Source,
+    options: Bound<PyDict>,
+) -> PyResult<(String, Vec<Bound<'py, PyDict>>)> {
+    let (engine, _, options) = Keywords(options).for_reading(Rules::Lines)?;
+    let input = data.input(options)?;
+    let sniffed = interruptibly(py, &engine, || Sniffed::of(Reader::open(input)?))?;
+    let mut findings = sniffed.to_json();
+    findings["warnings"] = sniffed.warnings.iter().map(|warning| wording::diagnosis(None, warning)).collect();
+    if let Some(record) = &sniffed.malformed {
+        findings["malformed"]["problem"] = json!(wording::diagnosis(None, &record.diagnosis));
+    }
+    let readings = [&sniffed.settings].into_iter().chain(sniffed.alternatives.iter().map(|other| &other.settings));
+    Ok((findings.to_string(), readings.map(|settings| wording::keywords(py, settings)).collect::<PyResult<_>>()?))
+}
