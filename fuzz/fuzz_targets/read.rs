@@ -1,49 +1,86 @@
 //! Detection and every parser: no input may panic, or read differently in chunks or on the fast path.
+//!
+//! The last four bytes of the data are not text: they pick the format, two options and the size of a chunk.
 #![no_main]
 
-use tictally::unstable::{Parsed, Reader, Run, SetIf, Tuning, Worker};
+use tictally::unstable::{Move, Parsed, Reader, Run, SetIf, Sniffed, Tuning, Worker};
 use tictally::{Backend, Board, Engine, Format, Input, Malformed, Notation, ReadOptions, Rules};
 
 /// The fast path leaves the end of a chunk alone, so a short text is also tried repeated to this length.
 const LONG_ENOUGH: usize = 1500;
 
-fn options(choice: u8, flags: u8) -> ReadOptions {
-    let options = ReadOptions::new().malformed(Malformed::ALL[usize::from(choice) % Malformed::ALL.len()]);
-    let options = options.set_if(Format::ALL.get(usize::from(choice >> 4)).copied(), ReadOptions::format);
-    match flags % 16 {
+/// A record's board, and its moves if it has them.
+type Record = (Board, Option<Vec<Move>>);
+
+/// `options` with the one that `choice` picks, if it picks any.
+fn with_option(options: ReadOptions, choice: u8) -> ReadOptions {
+    match choice % 32 {
         0 => options.cells(1, -1, 0),
         1 => options.cells(1, 2, 0),
         2 => options.notation(Notation::Moves).base(0),
         3 => options.base(1).pad([0, 10]),
         4 => options.columns("2-10"),
         5 => options.columns("a.b"),
-        6 => options.header(flags < 128),
+        6 => options.header(choice < 128),
         7 => options.label("class"),
+        8 => options.game("game"),
+        9 => options.game("1"),
+        10 => options.planes("x,o"),
+        11 => options.planes("empty,o,x"),
+        12 => options.relative(true),
+        13 => options.extract(true),
+        14 => options.notation(Notation::Boards),
+        15 => options.columns("games.*.moves"),
+        16 => options.columns("*"),
+        17 => options.columns("*.*"),
+        18 => options.columns("choices.0.text"),
+        19 => options.columns("moves"),
         _ => options,
     }
 }
 
-/// The boards and the number of records skipped, or the error.
-fn read(input: Input, tuning: Tuning) -> Result<(Vec<Board>, u64), String> {
-    let (engine, mut boards) = (Engine::new().backend(Backend::Cpu).threads(1).tuning(tuning), Vec::new());
+fn options(choice: u8, more: [u8; 2]) -> ReadOptions {
+    let options = ReadOptions::new().malformed(Malformed::ALL[usize::from(choice) % Malformed::ALL.len()]);
+    let options = options.set_if(Format::ALL.get(usize::from(choice >> 4)).copied(), ReadOptions::format);
+    more.into_iter().fold(options, with_option)
+}
+
+/// The records and the number of those skipped, or the error.
+fn read(input: Input, tuning: Tuning, keeps_moves: bool) -> Result<(Vec<Record>, u64), String> {
+    let (engine, mut all) = (Engine::new().backend(Backend::Cpu).threads(1).tuning(tuning), Vec::new());
     let run = Run::new(&engine, Rules::Lines).unwrap();
-    let copy = |_: &mut Worker, parsed: &Parsed| Ok(parsed.records.boards.to_vec());
+    let copy = |_: &mut Worker, Parsed { records, .. }: &Parsed| {
+        let record = |index| (records.boards[index], records.moves(index).map(<[Move]>::to_vec));
+        Ok((0..records.boards.len()).map(record).collect::<Vec<Record>>())
+    };
     let read = Reader::open(input).and_then(|reader| {
-        run.read(reader, true, copy, |part, _| {
-            boards.extend(part);
+        run.read(reader, keeps_moves, copy, |part, _| {
+            all.extend(part);
             Ok(())
         })
     });
-    read.map(|()| (boards, run.finish().skipped)).map_err(|error| error.to_string())
+    read.map(|()| (all, run.finish().skipped)).map_err(|error| error.to_string())
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let [text @ .., choice, flags, chunk] = data else { return };
+    let &[ref text @ .., choice, first, second, chunk] = data else { return };
     let text = text.repeat(if chunk % 2 == 0 { LONG_ENOUGH / text.len().max(8) + 1 } else { 1 });
-    let input = || Input::bytes("in", &text).options(options(*choice, *flags));
+    let options = options(choice, [first, second]);
+    let in_place = || Input::bytes("in", &text).options(options.clone());
+    let stream = Input::reader("in", &text[..]).options(options.clone());
 
-    let plain = read(input(), Tuning { no_fast_path: true, ..Tuning::default() });
-    assert_eq!(read(input(), Tuning::default()), plain, "on the fast path");
-    assert_eq!(read(input(), Tuning { chunk_bytes: Some(1 + usize::from(*chunk)), ..Tuning::default() }), plain);
-    assert!(!plain.err().unwrap_or_default().contains(|c: char| c.is_control() && c != '\n'));
+    let plain = read(in_place(), Tuning { no_fast_path: true, ..Tuning::default() }, true);
+    assert_eq!(read(in_place(), Tuning::default(), true), plain, "on the fast path");
+    let chunks = Tuning { chunk_bytes: Some(1 + usize::from(chunk)), ..Tuning::default() };
+    assert_eq!(read(if chunk % 4 < 2 { in_place() } else { stream }, chunks, true), plain, "in chunks");
+
+    match plain {
+        Err(error) => assert!(!error.contains(|letter: char| letter.is_control() && letter != '\n')),
+        Ok((records, skipped)) => {
+            // A count keeps no moves, and the fast path then has another way to the boards.
+            let boards = records.into_iter().map(|(board, _)| (board, None)).collect();
+            assert_eq!(read(in_place(), Tuning::default(), false), Ok((boards, skipped)), "with no moves kept");
+            Reader::open(in_place()).and_then(Sniffed::of).expect("what can be read can be sniffed");
+        }
+    }
 });
