@@ -83,3 +83,21 @@ pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
 }
+
+/// An `.npz` archive of named `.npy` files, as `numpy.savez` or `numpy.savez_compressed` writes one.
+pub fn npz(arrays: &[(&str, &[u8])], is_deflated: bool) -> Vec<u8> {
+    let (short, long) = (|value: usize| (value as u16).to_le_bytes(), |value: usize| (value as u32).to_le_bytes());
+    let (mut archive, mut directory) = (Vec::new(), Vec::new());
+    for &(name, array) in arrays {
+        // A gzip file is ten bytes of header, the deflated data, its checksum and its length.
+        let zipped = gzip(array);
+        let (deflated, trailer) = zipped[10..].split_at(zipped.len() - 18);
+        let (name, (method, data)) = (format!("{name}.npy"), if is_deflated { (8, deflated) } else { (0, array) });
+        let (version_to_date, sizes) = ([20, 0, method, 0, 33].map(short), [data.len(), array.len()].map(long));
+        let entry = [version_to_date.as_flattened(), &trailer[..4], sizes.as_flattened(), &long(name.len())].concat();
+        directory.extend([&b"PK\x01\x02\x14\0"[..], &entry, &[0; 10], &long(archive.len()), name.as_bytes()].concat());
+        archive.extend([&b"PK\x03\x04"[..], &entry, name.as_bytes(), data].concat());
+    }
+    let (counts, extent) = ([short(arrays.len()); 2], [directory.len(), archive.len()].map(long));
+    [&archive[..], &directory, b"PK\x05\x06\0\0\0\0", counts.as_flattened(), extent.as_flattened(), &[0; 2]].concat()
+}

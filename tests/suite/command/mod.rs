@@ -6,6 +6,7 @@ mod docs;
 mod files;
 mod judging;
 mod making;
+mod reading;
 #[cfg(target_os = "linux")]
 mod terminal;
 

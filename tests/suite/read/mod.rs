@@ -1,9 +1,12 @@
 //! Reading: every form, every ordinary variation of it, and every way to be wrong.
 
 mod arrays;
+mod diagnoses;
 mod errors;
 mod forms;
+mod full_size;
 mod properties;
+mod shapes;
 
 use tictally::unstable::{Parsed, Reader, Run, Tuning, Worker};
 use tictally::{Board, Engine, Input, ReadOptions, Report, Result, Rules};
