@@ -63,7 +63,7 @@ fn cases() -> Vec<Case> {
             skip(),
             Some(2000),
         ),
-        ("commas", 60_000, |n| WON.to_owned() + &",".repeat(n), none(), Some(1)),
+        ("commas", 60_000, |n| WON.to_owned() + &",".repeat(n), none().columns("1"), Some(1)),
         ("spaces", 60_000, |n| amid(" ".repeat(n)), none(), Some(4)),
         ("a wide table", 16_000, wide_table, none(), Some(2)),
         ("many keys", 8_000, many_keys, none(), Some(2)),
