@@ -79,9 +79,11 @@ impl<'a> Reader<'a> {
             Source::Memory(bytes) => Unread::Memory(bytes),
             stream => Unread::Stream { stream: stream.into_stream(), carried: Vec::new(), failure: None },
         };
+        // Packed boards say for themselves who holds each cell.
+        let is_relative = options.relative && !matches!(&body, Body::Array(array) if array.coding.is_none());
         Ok(Self {
             name,
-            layout: Layout { body, malformed: options.malformed, is_relative: options.relative, layers, findings },
+            layout: Layout { body, malformed: options.malformed, is_relative, layers, findings },
             origin,
             is_short,
             release: release.filter(|_| matches!(unread, Unread::Memory(_))),

@@ -48,7 +48,7 @@ impl TextLayout {
         }
         let (line, line_length) = first_line(text);
         let is_heading = self.headings.iter().any(|heading| heading == line.trim_ascii());
-        if !is_heading && !(self.passes_remarks && is_remark(line.trim_ascii())) {
+        if !(is_heading || (self.passes_remarks && is_remark(line.trim_ascii()))) {
             return self.framing.frame(text, next);
         }
         // In a table the quotes alone say where a row ends, so that a chunk can be cut by them.

@@ -87,6 +87,7 @@ impl Header {
         let wants_planes = options.planes.is_some();
         Some(match self.shape[..] {
             [rows, 2] if self.is_packed(options) => (rows, 2),
+            _ if wants_moves && self.dtype.kind == b'b' => return None,
             [rows, width @ 1..=1024] if wants_moves => (rows, width as usize),
             [9] | [3, 3] => (1, 9),
             [0] => (0, 9),
@@ -94,7 +95,7 @@ impl Header {
             [3, 3, 2] | [18] => (1, 18),
             [27] => (1, 27),
             [planes @ (2 | 3), 3, 3] if wants_planes => (1, 9 * planes as usize),
-            [rows, 9] | [rows, 3, 3] | [rows, 1, 3, 3] | [rows, 3, 3, 1] => (rows, 9),
+            [rows, 9] | [rows, 3, 3] | [rows, 1, 3, 3] | [rows, 3, 3, 1] if !wants_planes => (rows, 9),
             [rows, 18] | [rows, 2, 9] | [rows, 9, 2] | [rows, 2, 3, 3] | [rows, 3, 3, 2] => (rows, 18),
             [rows, 27] | [rows, 3, 9] | [rows, 9, 3] | [rows, 3, 3, 3] => (rows, 27),
             _ => return None,

@@ -75,13 +75,14 @@ fn coding(
 }
 
 fn wrong_shape(header: &Header) -> Diagnosis {
-    let side = header.shape.windows(2).rev().find(|two| two[0] == two[1]).map(|two| two[0]);
-    match side.filter(|side| (4..=19).contains(side)) {
-        Some(side) => larger::refusal(side as usize),
-        None => Diagnosis::new(Problem::Unsupported, format!("this array is {header}"))
-            .advise(
-                "use uint16 (N,2) for packed boards, (N,9) or (N,3,3) for cells, or 18 or 27 values a row for planes",
-            )
-            .offer("read (N,k) with", Setting::text("notation", Notation::Moves)),
-    }
+    // Of more than two axes, the first counts the records.
+    let axes = header.shape.iter().skip(usize::from(header.shape.len() > 2));
+    let side = axes.clone().zip(axes.skip(1)).find(|&(a, b)| a == b && (4..=19).contains(a));
+    let refusal = match side {
+        Some((&side, _)) => larger::refusal(side as usize),
+        None => Diagnosis::new(Problem::Unsupported, format!("this array is {header}")).advise(
+            "use uint16 (N,2) for packed boards, (N,9) or (N,3,3) for cells, or 18 or 27 values a row for planes",
+        ),
+    };
+    refusal.offer("read (N,k) with", Setting::text("notation", Notation::Moves))
 }

@@ -10,7 +10,6 @@ use super::sheet::Sheet;
 use super::spec::spell_columns;
 use super::{json, move_rows, table};
 use crate::diagnosis::{Remedy, Setting};
-use crate::game::{Outcome, Rules};
 use crate::read::framing::{Columns, Next};
 use crate::read::notation::extract::Finder;
 use crate::read::options::{Format, ReadOptions};
@@ -38,9 +37,8 @@ pub fn move_rows(sample: Sample, must_finish: bool) -> Option<Remedy> {
     let options = ReadOptions { format: Some(Format::MoveRows), ..sample.options.clone() };
     let (is_asked, sample) = (sample.options.has_move_rows(), Sample { options: &options, most: 200, ..sample });
     let makes_games = |it: &Candidate| {
-        let finished = it.guess.boards().filter(|board| board.outcome(Rules::Lines) != Outcome::Pending).count();
         let is_legal = it.guess.share() > 0.9 && 10 * it.guess.illegal() <= it.guess.read();
-        is_legal && it.guess.most_moves > 2 && (!must_finish || 2 * finished > it.guess.read())
+        is_legal && it.guess.most_moves > 2 && (!must_finish || 2 * it.guess.finished() > it.guess.read())
     };
     let setting = |sheet: Sheet| {
         let repeats = |&column: &usize| {

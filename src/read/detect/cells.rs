@@ -83,7 +83,7 @@ fn guess_spaces<'a>(records: &Records<'a>) -> (Spaces, Spelled<'a>) {
     match cells.1 {
         ref spelled if marks_its_empty_cells(spelled) => ignored,
         ref spelled if spelled.contains(&None) && is_seen && !runs().any(|run| run.ends_with(b" ")) => {
-            spell(Spaces::Stripped)
+            std::cmp::max_by_key(spell(Spaces::Stripped), cells, |(_, spelled)| spelled.iter().flatten().count())
         }
         _ => cells,
     }

@@ -4,9 +4,10 @@ use super::candidate::Candidate;
 use super::headings::Preamble;
 use super::lines::read_whole;
 use super::sample::Sample;
-use crate::read::framing::grid::OUTLINES;
+use crate::read::framing::grid::{MARKDOWN, OUTLINES};
 use crate::read::framing::grid_lines::{is_caption, is_column_labels, is_spacer, is_underlined};
 use crate::read::framing::{Framing, Grid};
+use crate::read::notation::cell_spelling::is_rule;
 use crate::read::options::Notation;
 use crate::read::text::{self, is_blank, lines};
 
@@ -50,6 +51,8 @@ pub fn read_as_grid(sample: Sample, preamble: &Preamble) -> Candidate {
     for outline in OUTLINES.into_iter().rev() {
         try_change(is_padded, true, &|grid| Grid { outline: Some(outline), ..grid });
     }
+    let is_markdown = count(&|line| line.starts_with(b"|") && is_rule(line, false)) > 0;
+    try_change(is_markdown, false, &|grid| Grid { outline: Some(MARKDOWN), ..grid });
     let has_dashes = count(&|line| !has_marks(line) && text::count(line, b'-') == 3) > 0;
     try_change(has_dashes, false, &|grid| Grid { dash_rows: !dash_rows, ..grid });
     try_change(start.contains(&&b"   "[..]), true, &|grid| Grid { space_rows: true, ..grid });

@@ -3,9 +3,12 @@
 use std::collections::HashSet;
 
 use crate::diagnosis::{Diagnosis, Setting};
-use crate::game::{Board, Rules};
+use crate::game::{Board, Outcome, Rules};
 use crate::read::notation::cell_spelling::Spaces;
 use crate::read::notation::{CellCoding, Coding, Marks, from_movers_side};
+
+/// Fewer different records cannot show which of two readings is right.
+pub const DECISIVE_RECORDS: usize = 20;
 
 /// The fields of each record. A broken record has none.
 pub type Records<'a> = [Vec<&'a [u8]>];
@@ -70,6 +73,10 @@ impl Guess {
     /// How many of the records that are read no legal game reaches.
     pub fn illegal(&self) -> usize {
         self.boards().filter(|&board| !is_legal(board)).count()
+    }
+
+    pub fn finished(&self) -> usize {
+        self.boards().filter(|board| board.outcome(Rules::Lines) != Outcome::Pending).count()
     }
 
     pub fn distinct(&self) -> usize {

@@ -30,8 +30,11 @@ impl Kind {
     fn of(written: &[u8], width: usize) -> Self {
         let field = bare(written);
         let digits = field.iter().filter(|byte| byte.is_ascii_digit()).count();
-        // As in `V12` or `c_1_2`, but not in `x4 o0` or `b2,a1`.
-        let is_numbered_name = matches!(field, [b'a'..=b'z' | b'A'..=b'Z', rest @ ..] if rest.iter().all(|byte| byte.is_ascii_digit() || b"_.[]".contains(byte)) || matches!(rest, [b'0'..=b'9', b'c' | b'C', b'0'..=b'9']));
+        // As in `V12`, `obs_12` or `r1c2`, but not in `x4 o0` or `b2,a1`.
+        let (stem, number) = field.split_at(field.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
+        let is_number = number.iter().all(|byte| byte.is_ascii_digit() || b"_.[]".contains(byte));
+        let is_numbered_name =
+            !stem.is_empty() && (is_number || matches!(number, [b'0'..=b'9', b'c' | b'C', b'0'..=b'9']));
         match field {
             _ if unquote(written).len() >= 9 && digits == 0 && !has_word(field) && !field.is_empty() => Self::Record,
             [] | [b'-' | b'?'] => Self::Blank,
@@ -40,7 +43,7 @@ impl Kind {
             [b'a'..=b'c' | b'A'..=b'C', b'1'..=b'3'] | [b'x' | b'o' | b'X' | b'O', b'0'..=b'9'] => Self::Move,
             [b'[' | b'{', ..] if digits > 0 || !has_word(field) => Self::Record,
             _ if is_mostly_marks(field) || without_lead_in(field).len() < field.len() => Self::Record,
-            _ if digits > 1 && !has_word(field) && !is_numbered_name => Self::Record,
+            _ if digits + text::count(field, b'(') > 1 && !has_word(field) && !is_numbered_name => Self::Record,
             _ => Self::Word,
         }
     }
@@ -171,7 +174,8 @@ pub fn take_headings<'a>(
 pub fn arff_header(text: &[u8]) -> Option<Headings<'static>> {
     let mut is_above_data = true;
     let mut preamble = Preamble::default().and_lines(text, |line| {
-        std::mem::replace(&mut is_above_data, !line.eq_ignore_ascii_case(b"@data")) && matches!(line, [b'@' | b'%', ..])
+        std::mem::replace(&mut is_above_data, !line.eq_ignore_ascii_case(b"@data"))
+            && matches!(line, [b'@' | b'%' | b'#', ..])
     });
     let name = |line: &Vec<u8>| {
         let declaration = strip_prefix_ignoring_case(line, b"@attribute")?.trim_ascii();

@@ -5,7 +5,6 @@ use super::guess::Guess;
 use super::names::{Hint, series_hint};
 use super::picker::{MOST_PICKS, Picker, SHORTEST_RUN, as_span};
 use super::profile::Profile;
-use crate::game::{Outcome, Rules};
 use crate::read::framing::Columns;
 use crate::read::text::bare;
 
@@ -26,7 +25,12 @@ impl Picker<'_, '_> {
     /// Gives the index of the reading, if it is one of moves.
     fn add_moves(&mut self, columns: Columns, hint: Hint) -> Option<usize> {
         let index = self.found.len();
-        self.add(columns, |guess| (!guess.is_boards() && guess.most_moves > 0).then_some(hint));
+        // Votes and scores are spelled like moves, but seldom make legal games.
+        let is_part = self.sheet.indices(&columns).len() < self.sheet.width().min(9) && !self.sheet.is_ragged;
+        let hint = |guess: &Guess| {
+            if is_part && guess.illegal() == guess.read() && hint == Hint::Nothing { Hint::Label } else { hint }
+        };
+        self.add(columns, |guess| (!guess.is_boards() && guess.most_moves > 0).then(|| hint(guess)));
         (self.found.len() > index).then_some(index)
     }
 
@@ -68,7 +72,11 @@ impl Picker<'_, '_> {
                 _ if self.is_torn(run.start.checked_sub(1), self.sheet.values(run.end)) => Hint::Weak,
                 _ if length == self.sheet.width() => Hint::Nothing,
                 SHORTEST_RUN..
-                    if rows > 1 || is_before_result || self.sheet.preamble.header.is_some() || run.start > 0 =>
+                    if rows > 1
+                        || length == 9
+                        || is_before_result
+                        || self.sheet.preamble.header.is_some()
+                        || run.start > 0 =>
                 {
                     Hint::Nothing
                 }
@@ -118,9 +126,13 @@ impl Picker<'_, '_> {
         let Some(index) = self.add_moves(columns, self.found[whole].hint) else { return };
         let legal = |guess: &Guess| guess.read() - guess.illegal();
         let (before, after) = (&self.found[whole].guess, &self.found[index].guess);
-        let (records, is_finished) =
-            (after.fates.len(), after.boards().all(|it| it.outcome(Rules::Lines) != Outcome::Pending));
-        if legal(after) <= legal(before) + records / 10 || after.spelled() > before.spelled() + records / 20 {
+        let (records, is_finished) = (after.fates.len(), after.finished() == after.read());
+        // In so few rows, a move that is off the board is more likely a mistake than a label.
+        let hides_mistake = records <= 3 && !before.fits_most();
+        if hides_mistake
+            || legal(after) <= legal(before) + records / 10
+            || after.spelled() > before.spelled() + records / 20
+        {
             self.found.pop();
         } else {
             let is_vouched = records > 3 && is_finished && legal(after) == records && 2 * legal(before) < records;

@@ -54,8 +54,7 @@ fn likely_columns(sheet: &Sheet, game: Option<usize>) -> Vec<Vec<usize>> {
             Part::named(sheet.names[it].rsplit('.').next().unwrap_or_default().as_bytes()) == Some(part)
         })
     };
-    let moves: Vec<_> =
-        columns().filter(|&it| profiles[it].holds_moves && !profiles[it].is_blank && !counts_turns(it)).collect();
+    let moves: Vec<_> = columns().filter(|&it| profiles[it].holds_moves && !profiles[it].is_blank).collect();
     let alternates = |column: &usize| {
         profiles[*column].holds_letters
             && 2 * sheet.values(*column).zip(sheet.values(*column).skip(1)).filter(|(a, b)| a != b).count()
@@ -66,12 +65,19 @@ fn likely_columns(sheet: &Sheet, game: Option<usize>) -> Vec<Vec<usize>> {
         .or_else(|| columns().filter(|&it| sheet.names[it].is_empty()).find(alternates));
     let mut picks: Vec<_> =
         named(Part::Row).zip(named(Part::Column)).map(|(row, column)| vec![row, column]).take(1).collect();
-    picks.extend(named(Part::Cell).filter(|column| moves.contains(column)).map(|column| vec![column]));
+    picks.extend(
+        named(Part::Cell).filter(|&column| moves.contains(&column) && !counts_turns(column)).map(|column| vec![column]),
+    );
     let unnamed: Vec<_> = moves.into_iter().filter(|&it| names::hint(&sheet.names[it]) != Hint::Label).collect();
     if picks.is_empty() {
-        let is_pair = unnamed.len() == 2
-            && unnamed.iter().all(|&it| sheet.values(it).all(|value| matches!(value, [b'0'..=b'3'])));
-        picks = if is_pair { vec![unnamed] } else { unnamed.into_iter().map(|column| vec![column]).collect() };
+        let is_coordinate = |&column: &usize| sheet.values(column).all(|value| matches!(value, [b'0'..=b'3']));
+        let coordinates: Vec<_> = unnamed.iter().copied().filter(is_coordinate).collect();
+        let others = unnamed.into_iter().filter(|&column| !counts_turns(column));
+        // A few rows of one game may go 0, 1, 0, 1 by chance, so a pair is taken even if it seems to count turns.
+        picks = match others.clone().all(|column| coordinates.contains(&column)) && coordinates.len() == 2 {
+            true => vec![coordinates],
+            false => others.map(|column| vec![column]).collect(),
+        };
     }
     picks.into_iter().map(|pick| player.into_iter().chain(pick).collect()).collect()
 }

@@ -38,9 +38,10 @@ fn search(value: &[u8], path: &mut Path, is_alone: bool, found: &mut Vec<Path>) 
         richest.into_iter().for_each(|value| search(value, path, is_alone && !is_array, found));
         path.pop();
     }
-    for (key, value) in
-        first.into_iter().filter(|_| !is_array && !(is_dictionary && is_uniform && members(value).nth(8).is_some()))
-    {
+    if is_array || (is_dictionary && is_uniform && members(value).nth(8).is_some()) {
+        return;
+    }
+    for (key, value) in first {
         path.push(name(key));
         search(value, path, is_alone, found);
         path.pop();

@@ -22,6 +22,8 @@ pub struct Picker<'a, 'b> {
     pub profiles: Vec<Profile>,
     /// Columns whose names put them in order.
     pub series: Vec<Vec<usize>>,
+    /// For each column, the series that it is in.
+    series_index: Vec<Option<usize>>,
     pub found: Vec<Candidate>,
 }
 
@@ -40,13 +42,18 @@ impl<'a, 'b> Picker<'a, 'b> {
                 is_alike || is_known(true) || (series.len() == 9 && is_known(false)) || series.len() < sheet.width()
             }
         };
-        let series = names::series(&sheet.names).into_iter().filter(is_of_a_kind).collect();
+        let series: Vec<_> = names::series(&sheet.names).into_iter().filter(is_of_a_kind).collect();
+        let mut series_index = vec![None; sheet.width()];
+        for (index, columns) in series.iter().enumerate() {
+            columns.iter().for_each(|&column| series_index[column] = Some(index));
+        }
         Self {
             sheet,
             label,
             hints: sheet.names.iter().map(|name| names::hint(name)).collect(),
             profiles,
             series,
+            series_index,
             found: Vec::new(),
         }
     }
@@ -63,7 +70,7 @@ impl<'a, 'b> Picker<'a, 'b> {
     }
 
     pub fn series_of(&self, column: usize) -> Option<&Vec<usize>> {
-        self.series.iter().find(|series| series.contains(&column))
+        self.series_index[column].map(|index| &self.series[index])
     }
 
     /// Whether the column could hold one cell or one move of each record.

@@ -74,13 +74,15 @@ impl Picker<'_, '_> {
                 true => guess.most_moves >= SHORTEST_RUN && 2 * guess.illegal() <= guess.read(),
                 false => guess.most_moves > 1,
             };
-            let is_last = column + 1 == self.sheet.width();
+            let is_played_out =
+                |guess: &Guess| guess.illegal() == 0 && guess.finished() > 1 && 2 * guess.finished() > guess.read();
+            // Only the end of a line loses its spaces, and one cell of a drawn grid is no board that has lost eight.
+            let may_be_stripped = column + 1 == self.sheet.width() && self.sheet.values(column).any(|it| it.len() > 3);
             self.add(only, |guess| match hint {
-                // Only the end of a line loses its spaces.
-                _ if guess.has_stripped_cells() && !is_last && !is_named => None,
+                _ if guess.has_stripped_cells() && !may_be_stripped && !is_named => None,
                 _ if guess.is_boards() || !guess.fits_most() && is_named => Some(hint),
-                Hint::Moves if guess.most_moves > 1 || guess.read() == 0 => Some(hint),
-                Hint::Nothing if is_game(guess) && profile.holds_numbers => Some(Hint::Label),
+                Hint::Moves if guess.most_moves > 1 || !profile.holds_numbers || guess.read() == 0 => Some(hint),
+                Hint::Nothing if is_game(guess) && profile.holds_numbers && !is_played_out(guess) => Some(Hint::Label),
                 Hint::Board | Hint::Nothing if is_game(guess) => Some(hint),
                 _ => Some(Hint::Weak),
             });

@@ -1,6 +1,6 @@
 //! How some one-hot planes are laid out.
 
-use super::guess::{Fate, Guess, Records, is_legal, legal_choices};
+use super::guess::{DECISIVE_RECORDS, Fate, Guess, Records, is_legal, legal_choices};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::read::notation::{Coding, Planes, plane_values};
 use crate::read::options::ReadOptions;
@@ -48,9 +48,11 @@ pub fn guess_side(planes: Planes, records: &Records) -> Guess {
     }
     let faults = |guess: &Guess| guess.fates.iter().filter(|fate| !fate.board().is_some_and(is_legal)).count();
     let (first, last) = (read(false), read(true));
+    // Many boards that read alike, as empty ones do, may be the start of a file whose others do not.
+    let is_moot = first.fates == last.fates && records.len() < DECISIVE_RECORDS;
     if 2 * faults(&last) < faults(&first) || 2 * first.read() < last.read() {
         return last;
-    } else if 2 * faults(&first) < faults(&last) || 2 * last.read() < first.read() || first.fates == last.fates {
+    } else if 2 * faults(&first) < faults(&last) || 2 * last.read() < first.read() || is_moot {
         return first;
     }
     let choice = |side| vec![Setting::text("planes", format!("{},{side}", planes.spell_order()))];

@@ -1,6 +1,7 @@
 //! The one score. Each step keeps the candidates that are level at it, and leaves the rest to the next.
 
 use super::candidate::{Candidate, Depth};
+use super::guess::DECISIVE_RECORDS;
 use super::names::Hint;
 use crate::diagnosis::{Diagnosis, Problem};
 use crate::game::Board;
@@ -8,17 +9,12 @@ use crate::read::framing::{Framing, Quoting};
 
 /// Shares that differ by no more are level, so that one damaged line never flips the reading.
 const BAND: f64 = 0.1;
-/// Fewer different records cannot show which of two readings is right.
-pub const DECISIVE_RECORDS: usize = 20;
 /// The most readings that a message lists.
 pub const MOST_CHOICES: usize = 8;
 
 /// The best of some viable candidates, and the rivals that it is only simpler than.
 /// If none is best, and the user has not `picked_columns`, the error lists them.
-pub fn rank<'a>(
-    mut level: Vec<&'a Candidate>,
-    picked_columns: bool,
-) -> Result<(&'a Candidate, Vec<&'a Candidate>), Diagnosis> {
+pub fn rank(mut level: Vec<&Candidate>, picked_columns: bool) -> Result<(&Candidate, Vec<&Candidate>), Diagnosis> {
     keep_best_named(&mut level)?;
     drop_beaten(&mut level, |a, b| a.guess.read() > 0 && b.guess.read() == 0);
     let best_share = level.iter().map(|it| it.guess.share()).fold(0.0, f64::max);
@@ -103,7 +99,8 @@ fn is_clearly_more_legal(a: &Candidate, b: &Candidate) -> bool {
             && 10 * its > b.guess.read()
             && a.guess.distinct() >= DECISIVE_RECORDS
     };
-    (a.is_vouched && b.depth < a.depth && faults(a) < faults(b)) || is_clear()
+    let is_overlong = b.guess.most_moves > 9 && its == b.guess.read() && own == 0 && its > 3;
+    ((a.is_vouched || is_overlong) && b.depth < a.depth && faults(a) < faults(b)) || is_clear()
 }
 
 /// Whether `a` reads by RFC 4180 as much as `b` does of the same columns by looser quotes.

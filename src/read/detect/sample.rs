@@ -29,9 +29,9 @@ impl<'a> Sample<'a> {
         let end = if is_cut_anywhere { line_start(self.text, self.text.len()) } else { self.text.len() };
         let mut rest = self.text.get(start..end).unwrap_or_default();
         std::iter::from_fn(move || {
-            let (line, length) = framing.is_made_of_lines().then(|| first_line(rest)).unwrap_or_default();
+            let (line, length) = if framing.is_made_of_lines() { first_line(rest) } else { (rest, 0) };
             // In a table only the columns tell a comment from a row.
-            let is_comment = is_remark(line.trim_ascii()) && !matches!(framing, Framing::Table(_));
+            let is_comment = length > 0 && is_remark(line.trim_ascii()) && !matches!(framing, Framing::Table(_));
             let (frame, length) = if is_comment {
                 (Frame::PassedOver, length)
             } else {

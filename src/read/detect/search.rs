@@ -167,8 +167,16 @@ impl Search {
         }
         // Standards first: the lines and the items of an array of records are no records by any other reading.
         let is_array = |it: &Candidate| matches!(it.framing, Framing::Json(Json { shape: Shape::Array, .. }));
+        let is_keyed = holds_objects
+            && self.candidates.iter().any(|it| {
+                is_array(it)
+                    && it.is_viable()
+                    && it.hint < Hint::Label
+                    && (it.guess.is_boards() || it.guess.most_moves > 2)
+            });
         if self.candidates.iter().any(|it| is_array(it) && it.is_viable()) {
-            self.candidates.retain(|it| is_array(it) || (it.depth == Depth::Plain && it.guess.share() == 1.0));
+            self.candidates
+                .retain(|it| is_array(it) || (it.depth == Depth::Plain && it.guess.share() == 1.0 && !is_keyed));
         }
         let document = json::first_value(sample, titles);
         let is_alone =

@@ -85,7 +85,8 @@ impl<'a> Sheet<'a> {
                     && fixed.len() == 1
                     && 10 * self.values(fixed[0]).count() >= 9 * self.rows.len()),
             ends_in_word: matches!(columns, Columns::Span { after: 1.., .. })
-                && 10 * ending_in_words >= 9 * self.rows.len(),
+                && ending_in_words > 0
+                && ending_in_words + (self.rows.len() / 10).max(1) >= self.rows.len(),
             has_blank_records: fixed.len() == self.width() && fixed.len() > 1 && has_blanks(),
             ..table.clone()
         })

@@ -1,10 +1,11 @@
 //! From the candidates to a layout, with its warnings and remedies, or to the reason why there is none.
 
 use super::candidate::{Candidate, Depth};
-use super::headings::Preamble;
+use super::guess::DECISIVE_RECORDS;
+use super::headings::{MAX_TITLES, Preamble};
 use super::lines::read_as_lines;
 use super::names::Hint;
-use super::rank::{DECISIVE_RECORDS, MOST_CHOICES, rank};
+use super::rank::{MOST_CHOICES, rank};
 use super::sample::Sample;
 use super::search::Search;
 use super::{advice, larger};
@@ -12,6 +13,7 @@ use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::read::findings::Findings;
 use crate::read::framing::{Framing, Next};
 use crate::read::json::Path;
+use crate::read::notation::Coding;
 use crate::read::options::ReadOptions;
 use crate::read::text::{self, is_blank, plural};
 use crate::read::text_layout::TextLayout;
@@ -33,8 +35,13 @@ pub fn detect(head: &[u8], is_whole: bool, options: &ReadOptions) -> Result<Dete
     let next = if is_whole { Next::Nothing } else { Next::Unread };
     let [first, larger] = SAMPLE_RECORDS.map(|most| Sample { text: head, next, options, most });
     let decided = decide(first);
-    let is_in_doubt =
-        decided.as_ref().map_or_else(|it| it.problem != Problem::LargerBoard, |it| !it.findings.warnings.is_empty());
+    let is_in_doubt = match &decided {
+        // Without `extract`, a mixed coding means that no record has shown its own.
+        Ok(it) => {
+            !it.findings.warnings.is_empty() || (matches!(it.layout.coding, Coding::Mixed(_)) && !options.extract)
+        }
+        Err(refusal) => refusal.problem != Problem::LargerBoard,
+    };
     if is_in_doubt && text::count(head, b'\n') + text::count(head, b'[') > first.most {
         decide(larger)
     } else {
@@ -61,7 +68,7 @@ fn decide(sample: Sample) -> Result<Detected, Diagnosis> {
             best.hint > Hint::Board && best.columns.iter().filter(|(_, role)| *role != "not read").count() > 1;
         if options.columns.is_none()
             && options.format.is_none()
-            && (is_window || (!best.guess.is_boards() && best.guess.illegal() == best.guess.read()))
+            && (is_window || (!best.guess.is_boards() && 2 * best.guess.illegal() >= best.guess.read()))
         {
             refuse_larger()?;
         }
@@ -142,6 +149,9 @@ fn nearest_miss(sample: Sample, candidates: &[Candidate], refusal: Option<Diagno
         let is_usual = if looks_drawn { is_grid } else { !is_grid && it.depth == Depth::Plain };
         (is_meant(it), it.guess.spelled(), is_usual)
     };
+    let is_all_titles = |it: &Candidate| {
+        it.preamble.has_prose() && (it.guess.fates.is_empty() || it.preamble.titles.len() == MAX_TITLES)
+    };
     let nearest = candidates.iter().rev().filter(|it| it.hint != Hint::Weak).max_by_key(nearness);
     match (nearest, refusal) {
         (Some(nearest), _) if is_meant(nearest) => Ok(nearest.clone()),
@@ -149,7 +159,7 @@ fn nearest_miss(sample: Sample, candidates: &[Candidate], refusal: Option<Diagno
             Err(refusal)
         }
         // Nothing but words is no empty corpus: have the parser show the first line.
-        (Some(it), _) if it.guess.fates.is_empty() && it.preamble.has_prose() && options.header.is_none() => {
+        (Some(it), _) if is_all_titles(it) && options.header.is_none() => {
             Ok(read_as_lines(sample, &Preamble::default()))
         }
         (Some(nearest), _) => Ok(nearest.clone()),

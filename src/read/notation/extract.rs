@@ -11,6 +11,8 @@ use crate::read::text::{self, first_line, is_blank, unescape, unquote};
 
 /// No board or move list in free text is longer, so no search looks further ahead.
 pub const MOST_BYTES: usize = 1024;
+/// Nor has any list more items.
+const MOST_ITEMS: usize = 32;
 
 /// What to look for.
 #[derive(Clone, Debug, PartialEq)]
@@ -127,7 +129,9 @@ impl Finder {
             return None;
         }
         let (mut at, mut ends) = (0, Vec::new());
-        while let Some(length) = item_length(&text[at..]).filter(|_| self.bare_lists || matches!(text[at], b'[' | b'('))
+        while ends.len() < MOST_ITEMS
+            && let Some(length) =
+                item_length(&text[at..]).filter(|_| self.bare_lists || matches!(text[at], b'[' | b'('))
         {
             ends.push(at + length);
             at += length + gap_length(&text[at + length..]);
