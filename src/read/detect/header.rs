@@ -116,9 +116,7 @@ pub fn take_headings<'a>(
     let mut last_titles = Vec::new();
     for (index, row) in rows.iter().enumerate().take(MAX_TITLES) {
         let (line, below) = (row.text.trim_ascii(), &rows[index + 1..]);
-        // NumPy writes the header as a comment.
-        let fields: Vec<_> =
-            line.strip_prefix(b"# ").map_or_else(|| row.fields.clone(), |it| dialect.fields(it).collect());
+        let fields = possible_names(row, dialect, usual);
         let named: Vec<_> = fields.iter().map(|field| String::from_utf8_lossy(bare(field)).into_owned()).collect();
         let filled = named.iter().filter(|name| !name.is_empty()).count();
         let has_name =
@@ -170,7 +168,21 @@ pub fn take_headings<'a>(
     Headings { preamble, names, last_titles }
 }
 
-/// The same for an ARFF file, which declares its columns above `@data`.
+/// The fields of `row`, were it the header of a table of this `width`.
+fn possible_names<'a>(row: &Row<'a>, dialect: Dialect, width: usize) -> Vec<&'a [u8]> {
+    match (row.text.trim_ascii(), &row.fields[..]) {
+        // NumPy writes the header as a comment.
+        ([b'#', b' ', names @ ..], _) => dialect.fields(names).collect(),
+        // A spreadsheet that took it for one cell quotes all of it.
+        ([b'"', names @ .., b'"'], [_]) if width > 1 && text::count(names, dialect.delimiter) + 1 == width => {
+            let name = |field: &'a [u8]| field.split(|&byte| byte == b'"').find(|part| !part.is_empty());
+            names.split(|&byte| byte == dialect.delimiter).map(|field| name(field).unwrap_or_default()).collect()
+        }
+        (_, fields) => fields.to_vec(),
+    }
+}
+
+/// The same as [`take_headings`] for an ARFF file, which declares its columns above `@data`.
 pub fn arff_header(text: &[u8]) -> Option<Headings<'static>> {
     let mut is_above_data = true;
     let mut preamble = Preamble::default().and_lines(text, |line| {

@@ -79,7 +79,8 @@ impl Search {
             let added = self.candidates.len() - before;
             self.candidates[first_list.unwrap_or(before)..].rotate_right(added);
         }
-        let is_explained = self.candidates.iter().any(|it| it.depth == Depth::Plain && it.guess.share() == 1.0);
+        let is_explained =
+            self.candidates.iter().any(|it| it.depth == Depth::Plain && it.guess.share() == 1.0 && it.guess.read() > 0);
         if !is_explained && json::first_value(sample, titles).starts_with(b"[") {
             self.add_json(sample, titles);
         }

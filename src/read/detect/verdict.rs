@@ -11,6 +11,7 @@ use super::search::Search;
 use super::{advice, larger};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::read::findings::Findings;
+use crate::read::framing::grid_lines::is_spacer;
 use crate::read::framing::{Framing, Next};
 use crate::read::json::Path;
 use crate::read::notation::Coding;
@@ -147,7 +148,7 @@ fn nearest_miss(sample: Sample, candidates: &[Candidate], refusal: Option<Diagno
     let nearness = |it: &&Candidate| {
         let is_grid = matches!(it.framing, Framing::Grid(_));
         let is_usual = if looks_drawn { is_grid } else { !is_grid && it.depth == Depth::Plain };
-        (is_meant(it), it.guess.spelled(), is_usual)
+        (is_meant(it), is_grid && first.is_some_and(is_spacer), it.guess.spelled(), is_usual)
     };
     let is_all_titles = |it: &Candidate| {
         it.preamble.has_prose() && (it.guess.fates.is_empty() || it.preamble.titles.len() == MAX_TITLES)

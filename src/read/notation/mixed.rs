@@ -6,7 +6,6 @@ use super::moves::MoveCoding;
 use super::record::Record;
 use crate::read::fault::Fault;
 use crate::read::flaw::Flaw;
-use crate::read::text::count;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mixed {
@@ -31,7 +30,9 @@ impl Mixed {
         let read = match kind {
             Kind::Board(coding) => coding.read(&mut copy),
             // A value that is known to be a game, as `[0,2]` under a key is, lists two cells and not one pair.
-            Kind::Moves(Style::Pairs) if !self.extracts && text.starts_with(b"[") && count(text, b'[') == 1 => {
+            Kind::Moves(Style::Pairs)
+                if !self.extracts && text.starts_with(b"[") && !text[1..].iter().any(|byte| b"[({".contains(byte)) =>
+            {
                 self.read_moves(Style::Numbers, &mut copy)
             }
             Kind::Moves(style) => self.read_moves(style, &mut copy),
