@@ -79,8 +79,9 @@ impl Guess {
         self.boards().filter(|board| board.outcome(Rules::Lines) != Outcome::Pending).count()
     }
 
+    /// How many different records there are. Those that are not read count as one.
     pub fn distinct(&self) -> usize {
-        self.boards().collect::<HashSet<_>>().len()
+        self.fates.iter().map(|fate| fate.board()).collect::<HashSet<_>>().len()
     }
 
     pub fn is_boards(&self) -> bool {

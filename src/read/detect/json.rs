@@ -41,7 +41,8 @@ pub fn starts_with_list(sample: Sample, preamble: &Preamble) -> bool {
     let fills_line = |length| is_blank(first_line(&text[length..]).0);
     let is_cut_off = || check(text).is_err_and(|fault| fault.flaw.is_cut_off());
     // The first row of a table may have lost all that followed its list.
-    let is_row = |line: &&[u8]| closed_length(line).is_some_and(|length| line[length..].trim_ascii().len() > 1);
+    let is_row =
+        |line: &&[u8]| closed_length(line).is_some_and(|length| !matches!(line[length..].trim_ascii(), b"" | b","));
     let is_table = lines(text).take(ROWS_COMPARED).filter(is_row).count() > ROWS_COMPARED / 2;
     text.starts_with(b"[")
         && !is_table

@@ -73,7 +73,7 @@ impl Picker<'_, '_> {
                 _ if length == self.sheet.width() => Hint::Nothing,
                 SHORTEST_RUN..
                     if rows > 1
-                        || length == 9
+                        || run.len() == 9
                         || is_before_result
                         || self.sheet.preamble.header.is_some()
                         || run.start > 0 =>
