@@ -1,5 +1,7 @@
 //! Lines that are written for people, among the records.
 
+use super::text::words;
+
 /// Whether a trimmed line is a comment, a Markdown fence, or the `end` that closes a contest's input.
 pub fn is_remark(line: &[u8]) -> bool {
     match line {
@@ -18,4 +20,9 @@ pub fn is_remark(line: &[u8]) -> bool {
         [b'#' | b'%', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..] => true,
         _ => line.eq_ignore_ascii_case(b"end"),
     }
+}
+
+/// Whether `line` starts with a comment's sign and a space, unlike `#1fan`.
+pub fn is_set_off(line: &[u8]) -> bool {
+    matches!(words(line).next(), Some(b"#" | b"##" | b"%" | b"%%" | b"//" | b"```"))
 }

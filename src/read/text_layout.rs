@@ -9,8 +9,8 @@ use super::framing::table::is_summary;
 use super::framing::{Frame, Framed, Framing, Json, Next, Table};
 use super::limits::MAX_RECORD_BYTES;
 use super::notation::{Coding, Record};
-use super::remark::is_remark;
-use super::text::{bare, first_line, line_start, words};
+use super::remark::{is_remark, is_set_off};
+use super::text::{bare, first_line, line_start, number, words};
 
 /// How many lines from the end of a chunk are tried as the place to cut it.
 const LINES_TRIED: usize = 64;
@@ -64,7 +64,13 @@ impl TextLayout {
     /// Whether a line that starts like a comment is a row all the same, as that of a player called `#1fan` is.
     fn is_row(&self, table: &Table, line: &[u8]) -> bool {
         let mut record = Record::default();
-        let is_set_off = matches!(words(line).next(), Some(b"#" | b"##" | b"%" | b"%%" | b"//" | b"```"));
+        let is_set_off = is_set_off(line);
+        // As in `# 2,XO.X..O..`: a row with an id, which has been commented out.
+        let first = table.dialect.fields(line).next().and_then(|field| words(field).last());
+        if is_set_off && words(line).nth(1).is_some_and(|it| it[0].is_ascii_digit()) && first.and_then(number).is_some()
+        {
+            return false;
+        }
         let reads = self.read_row(line, &mut record).is_ok() && !self.is_void(&record);
         let is_full = table.width > 1 && table.dialect.fields(line).count() == table.width;
         if table.dialect.delimiter == b' ' { reads && !is_set_off } else { reads || (is_full && !is_set_off) }

@@ -30,6 +30,10 @@ pub fn guess_cells(records: &Records, options: &ReadOptions) -> Guess {
     let coding = CellCoding { marks: guess_letters(&boards), spaces };
     // Digits alone are no letters, unless other records show them to be empty cells.
     let spelled = spelled.into_iter().map(|cells| cells.filter(|cells| lettered > 0 || !is_numeric(cells)));
+    // Among letters, digits that do not number the cells are moves, as in rows such as `X,1,2`.
+    let holds_moves =
+        2 * boards.iter().filter(|cells| has_letter(cells) && !numbers_its_cells(cells)).count() > boards.len();
+    let spelled = spelled.map(|cells| cells.filter(|_| !holds_moves || options.wanted_notation().is_some()));
     let types_zero = coding.role(b"0") == Some(1) && boards.iter().flatten().any(|cell| *cell == b"0");
     let notes = types_zero.then(|| "0 taken for a typed O, not for an empty cell".into()).into_iter().collect();
     Guess { notes, ..Guess::new(Coding::Cells(coding), fates(coding, &spelled.collect())) }
@@ -99,6 +103,19 @@ fn is_labelled_game(cells: &[&[u8]; 9]) -> bool {
     let is_numbered =
         |base| (base..).zip(cells).all(|(place, cell)| text::number(cell).is_none_or(|it| it == f64::from(place)));
     digits.iter().any(|digit| *digit != digits[0]) && !is_numbered(0) && !is_numbered(1)
+}
+
+/// Whether the digits among `cells` are all one, or number them by rows, by columns or as a keypad does.
+fn numbers_its_cells(cells: &[&[u8]; 9]) -> bool {
+    let digits = || {
+        cells
+            .iter()
+            .enumerate()
+            .filter_map(|(cell, text)| Some((cell, *text.first().filter(|it| it.is_ascii_digit())?)))
+    };
+    let is_all_one = digits().zip(digits().skip(1)).all(|((_, a), (_, b))| a == b);
+    let numberings = [b"012345678", b"123456789", b"789456123", b"036147258", b"147258369"];
+    is_all_one || numberings.iter().any(|numbers| digits().all(|(cell, digit)| digit == numbers[cell] || digit == b'0'))
 }
 
 fn guess_letters(boards: &[[&[u8]; 9]]) -> Marks {

@@ -52,7 +52,9 @@ pub fn read_as_grid(sample: Sample, preamble: &Preamble) -> Candidate {
         try_change(is_padded, true, &|grid| Grid { outline: Some(outline), ..grid });
     }
     let is_markdown = count(&|line| line.starts_with(b"|") && is_rule(line, false)) > 0;
-    try_change(is_markdown, false, &|grid| Grid { outline: Some(MARKDOWN), ..grid });
+    for outline in MARKDOWN {
+        try_change(is_markdown, false, &|grid| Grid { outline: Some(outline), ..grid });
+    }
     let has_dashes = count(&|line| !has_marks(line) && text::count(line, b'-') == 3) > 0;
     try_change(has_dashes, false, &|grid| Grid { dash_rows: !dash_rows, ..grid });
     try_change(start.contains(&&b"   "[..]), true, &|grid| Grid { space_rows: true, ..grid });

@@ -27,8 +27,10 @@ impl Picker<'_, '_> {
         let index = self.found.len();
         // Votes and scores are spelled like moves, but seldom make legal games.
         let is_part = self.sheet.indices(&columns).len() < self.sheet.width().min(9) && !self.sheet.is_ragged;
-        let hint = |guess: &Guess| {
-            if is_part && guess.illegal() == guess.read() && hint == Hint::Nothing { Hint::Label } else { hint }
+        let hint = |guess: &Guess| match hint {
+            Hint::Nothing if guess.most_moves == 1 => Hint::Weak,
+            Hint::Nothing if is_part && guess.illegal() == guess.read() => Hint::Label,
+            _ => hint,
         };
         self.add(columns, |guess| (!guess.is_boards() && guess.most_moves > 0).then(|| hint(guess)));
         (self.found.len() > index).then_some(index)
@@ -63,13 +65,14 @@ impl Picker<'_, '_> {
         let runs = self.runs(|profile| profile.holds_moves || profile.is_blank);
         for run in runs.into_iter().filter(|run| run.len() > 1 && run.len() < 18).take(MOST_PICKS) {
             let (length, rows) = (run.len().min(9), self.sheet.rows.len());
-            if run.clone().any(|column| self.series_of(column).is_some()) {
+            if run.clone().any(|column| self.series_of(column).is_some())
+                || self.is_torn(run.start.checked_sub(1), self.sheet.values(run.end))
+            {
                 continue;
             }
             let is_before_result = self.profiles.get(run.end).is_some_and(|it| it.holds_results || it.holds_letters);
             let is_lettered = !self.profiles[run.start].holds_numbers && !self.profiles[run.start].is_blank;
             let hint = match length {
-                _ if self.is_torn(run.start.checked_sub(1), self.sheet.values(run.end)) => Hint::Weak,
                 _ if length == self.sheet.width() => Hint::Nothing,
                 SHORTEST_RUN..
                     if rows > 1
@@ -111,9 +114,10 @@ impl Picker<'_, '_> {
         let last =
             ends.into_iter().find(|(_, it)| it.holds_moves && !it.is_blank && !it.holds_results && !it.is_counter());
         let Some((first, (after, last))) = first.zip(last).filter(|_| self.series.is_empty()) else { return };
-        let is_torn = self.is_torn(first.checked_sub(1), after.checked_sub(1).into_iter().flat_map(from_end));
-        let hint =
-            if is_torn || (sheet.has_plain_header() && width < SHORTEST_RUN) { Hint::Weak } else { Hint::Nothing };
+        if self.is_torn(first.checked_sub(1), after.checked_sub(1).into_iter().flat_map(from_end)) {
+            return;
+        }
+        let hint = if sheet.has_plain_header() && width < SHORTEST_RUN { Hint::Weak } else { Hint::Nothing };
         let whole = self.add_moves(Columns::Span { first, after }, hint);
         self.add_trimmed(whole, self.profiles[first].may_label().then_some(Columns::Span { first: first + 1, after }));
         self.add_trimmed(whole, last.may_label().then_some(Columns::Span { first, after: after + 1 }));

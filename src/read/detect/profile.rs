@@ -39,8 +39,13 @@ impl Profile {
         distinct.dedup();
         let is_move = |value: &[u8]| {
             let spells = |style| move_spelling::spell(&[value, b""], style, pads, &mut Vec::new()).is_ok();
+            // An id such as `g1` is spelled like a square.
+            let is_id = matches!(value, [b'd'..=b'n' | b'p'..=b'w' | b'D'..=b'N' | b'P'..=b'W', ..])
+                && value[1..].iter().any(u8::is_ascii_digit);
             matches!(value, [b'0'..=b'9'])
-                || (value.len() < 16 && [Style::Numbers, Style::Pairs, Style::Squares].into_iter().any(spells))
+                || (value.len() < 16
+                    && !is_id
+                    && [Style::Numbers, Style::Pairs, Style::Squares].into_iter().any(spells))
         };
         let beyond_cells =
             distinct.iter().filter(|value| number(value).is_some_and(|it| it.abs() > 9.0 || it.fract() != 0.0)).count();

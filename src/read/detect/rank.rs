@@ -62,16 +62,20 @@ fn keep_best_named(level: &mut Vec<&Candidate>) -> Result<(), Diagnosis> {
     let boards: Vec<_> = level
         .iter()
         .copied()
-        .filter(|it| it.guess.is_boards() && it.hint < Hint::Label && it.guess.needs.is_none())
+        .filter(|it| {
+            it.guess.is_boards() && it.hint < Hint::Label && (it.guess.needs.is_none() || it.guess.illegal() == 0)
+        })
         .collect();
     level.retain(|it| Some(it.hint) == best);
     let Some(moves) = level.iter().find(|it| it.hint == Hint::Moves && !it.guess.is_boards()) else { return Ok(()) };
     let is_plainly_named = moves.spec.as_ref().is_some_and(|spec| spec.eq_ignore_ascii_case("moves"));
-    let differ = |(played, shown): &&(Board, Board)| {
-        let (played, shown) = (played.x | played.o, shown.x | shown.o);
-        shown != 0 && played != shown && (!is_plainly_named || played & shown == 0)
-    };
     let contradicts = |board: &&Candidate| {
+        // Where the moves are plainly named, or the boards' coding is a guess, only the open cells are taken for proof.
+        let needs_proof = is_plainly_named || board.guess.needs.is_some();
+        let differ = |(played, shown): &&(Board, Board)| {
+            let (played, shown) = (played.x | played.o, shown.x | shown.o);
+            shown != 0 && played != shown && (!needs_proof || played & shown == 0)
+        };
         let both = moves.boards_beside(board);
         2 * both.iter().filter(differ).count() > both.len()
     };

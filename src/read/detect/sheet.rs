@@ -13,6 +13,7 @@ use crate::read::framing::table::is_word_label;
 use crate::read::framing::{Columns, Framing, Json, Table};
 use crate::read::json::Path;
 use crate::read::options::Notation;
+use crate::read::remark::is_set_off;
 use crate::read::text::{bare, is_blank, number};
 
 pub enum Origin {
@@ -152,9 +153,9 @@ impl<'a> Sheet<'a> {
         let framing = self.framing(columns, label);
         let mut rows = self.pick(&framing, columns, self.last_titles.iter().chain(&self.rows));
         let mut guess = guess(&rows.iter().map(|row| row.fields.clone()).collect::<Vec<_>>());
-        // Between spaces, a title may hold a number or two.
+        // A comment, or a title between spaces, may hold a number or two.
         let is_record = |(row, fate): (&Row, &Fate)| {
-            let is_split = row.fields.len() > 1 && self.delimiter() != Some(b' ');
+            let is_split = row.fields.len() > 1 && self.delimiter() != Some(b' ') && !is_set_off(row.text);
             fate.board().is_some_and(|board| is_split || (board.x | board.o).count_ones() > 2)
         };
         let titles = self.last_titles.iter().zip(&guess.fates).position(is_record).unwrap_or(self.last_titles.len());

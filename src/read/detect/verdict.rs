@@ -10,6 +10,7 @@ use super::sample::Sample;
 use super::search::Search;
 use super::{advice, larger};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
+use crate::game::Board;
 use crate::read::findings::Findings;
 use crate::read::framing::grid_lines::is_spacer;
 use crate::read::framing::{Framing, Next};
@@ -63,7 +64,15 @@ fn decide(sample: Sample) -> Result<Detected, Diagnosis> {
             refusal
         })?
     } else {
-        let (best, rivals) = rank(viable, options.columns.is_some()).or_else(|it| refuse_larger().and(Err(it)))?;
+        let (best, mut rivals) =
+            rank(viable.clone(), options.columns.is_some()).or_else(|it| refuse_larger().and(Err(it)))?;
+        // Boards that are all empty may be where each game started.
+        let is_unplayed = |it: &Candidate| it.guess.boards().all(|board| board == Board::default());
+        if best.guess.read() > 1 && is_unplayed(best) {
+            rivals.extend(viable.iter().filter(|it| {
+                it.guess.is_boards() && it.depth > Depth::Plain && it.hint < Hint::Label && !is_unplayed(it)
+            }));
+        }
         // Nine cells of a larger board are a fit too, and so are its rows as moves.
         let is_window =
             best.hint > Hint::Board && best.columns.iter().filter(|(_, role)| *role != "not read").count() > 1;

@@ -10,8 +10,8 @@ use crate::read::text::{first_line, is_blank, lines, lines_upwards};
 /// The drawings whose other lines would read as rows. Each letter is a line:
 /// a `R`ow, an `U`nderlined row, a `S`pacer, a `s`pacer that may be left out, or a rule.
 pub const OUTLINES: [&str; 5] = ["SRS-SRS-SRS", "SR-SR-SRs", "SRSRSRS", "RSRSR", "UUR"];
-/// A Markdown table whose head is the top row.
-pub const MARKDOWN: &str = "R-RR";
+/// A Markdown table whose head is the top row, or is empty.
+pub const MARKDOWN: [&str; 2] = ["R-RR", "S-RRR"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Grid {

@@ -42,7 +42,10 @@ impl Finder {
         let ahead = &text[..text.len().min(MOST_BYTES)];
         let word = ahead.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
         // A name just before a bracket is a call, whose arguments may be a list.
-        let prose = if word > 0 { word } else { text::chars(ahead).next().map_or(1, <[u8]>::len) };
+        let ruling = ahead.iter().take_while(|byte| ahead[0] == b'|' && b"|-: ".contains(byte)).count();
+        // Nor does a grid start inside the rule or the empty head of a Markdown table.
+        let ruling = if matches!(ahead[ruling..], [] | [b'\r' | b'\n', ..]) { ruling } else { 0 };
+        let prose = word.max(ruling).max(text::chars(ahead).next().map_or(1, <[u8]>::len));
         let found = self.grid_length(ahead).or_else(|| self.inline_board_length(ahead));
         found.or_else(|| self.list_length(ahead)).ok_or(prose)
     }
@@ -108,7 +111,11 @@ impl Finder {
             }
             (end, at) = (at + line.len(), at + length);
         }
-        self.board(&text[..end]).map(|_| end)
+        // The empty head of a Markdown table is no row, if three others follow it.
+        let is_head = !first_line(text).0.iter().any(u8::is_ascii_alphanumeric)
+            && text::lines(&text[..end]).count() == 4
+            && is_row(first_line(&text[at..]).0);
+        self.board(&text[..end]).filter(|_| !is_head).map(|_| end)
     }
 
     /// `XO.X..O..`, `XO./X../O..` or nine cells in brackets.

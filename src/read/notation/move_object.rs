@@ -33,9 +33,13 @@ pub fn parts(object: &[u8]) -> [Option<&[u8]>; 4] {
         let enclosed = closed_length(text).or_else(|| Some(quoted(text)?.1)).unwrap_or(0);
         let length = memchr::memchr(b',', &text[enclosed..]).map_or(text.len(), |comma| enclosed + comma);
         let key = bare(&rest[..colon]);
+        let value = bare(&text[..length]);
+        // A `turn` is the player's mark, or else counts the moves.
+        let turn = (key == b"turn" && matches!(value, [b'x' | b'X' | b'o' | b'O'])).then_some(Part::Player);
         // An `index` beside the cell counts the moves.
-        if let Some(part) = Part::named(key).filter(|&part| key != b"index" || parts[part as usize].is_none()) {
-            parts[part as usize] = Some(bare(&text[..length]));
+        if let Some(part) = Part::named(key).or(turn).filter(|&part| key != b"index" || parts[part as usize].is_none())
+        {
+            parts[part as usize] = Some(value);
         }
         rest = text.get(length + 1..).unwrap_or_default();
     }
