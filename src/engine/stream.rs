@@ -9,8 +9,9 @@ use crate::{Error, Result};
 const COPIED_CHUNK_BYTES: usize = 1 << 18;
 /// One that is read in place need only be large beside the cost of handing it out.
 const IN_PLACE_CHUNK_BYTES: usize = 1 << 21;
-/// Packed boards are tallied so fast that unmapping each chunk, which interrupts every core, would show.
-const PACKED_CHUNK_BYTES: usize = 1 << 23;
+/// Some inputs are counted so fast that handing out a chunk would show: packed boards, where unmapping it interrupts
+/// every core, and tables, where the last MiB of it is searched for an open quote.
+const BULK_CHUNK_BYTES: usize = 1 << 23;
 
 fn usual_chunk_bytes(reader: &Reader) -> usize {
     if reader.is_in_place() { IN_PLACE_CHUNK_BYTES } else { COPIED_CHUNK_BYTES }
@@ -51,8 +52,8 @@ impl ChunkStart<'_> {
 impl Run<'_> {
     /// Adds the outcomes in an input to the tally.
     pub fn count(&self, reader: Reader) -> Result<()> {
-        let is_bulk = reader.is_in_place() && reader.layout.is_packed();
-        let chunk_bytes = if is_bulk { PACKED_CHUNK_BYTES } else { usual_chunk_bytes(&reader) };
+        let is_bulk = reader.is_in_place() && (reader.layout.is_packed() || reader.layout.is_table());
+        let chunk_bytes = if is_bulk { BULK_CHUNK_BYTES } else { usual_chunk_bytes(&reader) };
         self.read_by(chunk_bytes, reader, false, |worker, parsed| worker.tally(parsed.records.boards), |(), _| Ok(()))
     }
 

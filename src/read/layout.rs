@@ -41,6 +41,10 @@ impl Layout {
         self.coding().is_none()
     }
 
+    pub(crate) fn is_table(&self) -> bool {
+        matches!(self.body, Body::Text(TextLayout { framing: Framing::Table(_), .. }))
+    }
+
     /// Whether the records are move lists.
     pub fn has_moves(&self) -> bool {
         self.coding().is_some_and(Coding::has_moves)

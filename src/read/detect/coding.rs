@@ -8,6 +8,9 @@ use crate::diagnosis::{Diagnosis, Setting};
 use crate::read::notation::{CellCoding, Coding, Marks, unescaped};
 use crate::read::options::{Notation, ReadOptions};
 
+/// If none of about so many records is a board, the others are not tried as boards first.
+const SCREENED_RECORDS: usize = 40;
+
 /// Guesses how `records` are coded, within the `wanted` notation if there is one.
 pub fn guess_coding(records: &Records, wanted: Option<Notation>, options: &ReadOptions) -> Guess {
     let plain: Vec<_> = records.iter().map(|fields| unescaped(fields)).collect();
@@ -26,6 +29,11 @@ pub fn guess_coding(records: &Records, wanted: Option<Notation>, options: &ReadO
         return guess_moves(records, options, false);
     } else if let Some(planes) = guess_planes(records, options) {
         return planes;
+    }
+    let spread: Vec<_> = records.iter().step_by((records.len() / SCREENED_RECORDS) | 1).cloned().collect();
+    let has_no_boards = wanted.is_none() && spread.len() < records.len() && guess_cells(&spread, options).read() == 0;
+    if let Some(moves) = has_no_boards.then(|| guess_moves(records, options, false)).filter(Guess::fits_most) {
+        return moves;
     }
     let cells = guess_cells(records, options);
     if wanted == Some(Notation::Boards) || (cells.is_letters() && cells.share() == 1.0) {

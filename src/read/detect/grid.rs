@@ -13,11 +13,19 @@ use crate::read::text::{self, is_blank, lines};
 
 /// The lines that show which ways of drawing are worth trying.
 const LINES_SEARCHED: usize = 1000;
+/// Captions, labels and padding come with every grid, so fewer lines show those.
+const LINES_OF_DECORATION: usize = 120;
+/// A way of drawing that explains none of the first so many grids is tried no further.
+const SCREENED_GRIDS: usize = 24;
 
 /// The way of drawing that explains most of the sample.
 pub fn read_as_grid(sample: Sample, preamble: &Preamble) -> Candidate {
     let start: Vec<_> = lines(&sample.text[preamble.length..]).take(LINES_SEARCHED).collect();
-    let read = |grid| read_whole(sample, Framing::Grid(grid), preamble, Some(Notation::Boards));
+    let read = |grid| {
+        let read = |most| read_whole(Sample { most, ..sample }, Framing::Grid(grid), preamble, Some(Notation::Boards));
+        let screened = read(SCREENED_GRIDS);
+        if screened.guess.spelled() == 0 { screened } else { read(sample.most) }
+    };
     let has_marks = |line: &[u8]| line.iter().any(u8::is_ascii_alphanumeric);
     let dash_rows = start.iter().any(|line| {
         line.contains(&b'-') && has_marks(line) && !line.iter().any(u8::is_ascii_digit) && !is_caption(line)
@@ -33,7 +41,9 @@ pub fn read_as_grid(sample: Sample, preamble: &Preamble) -> Candidate {
             (grid, best) = (change(grid), other);
         }
     };
-    let count = |is_wanted: &dyn Fn(&[u8]) -> bool| start.iter().filter(|line| is_wanted(line)).count();
+    let count = |is_wanted: &dyn Fn(&[u8]) -> bool| {
+        start.iter().take(LINES_OF_DECORATION).filter(|line| is_wanted(line)).count()
+    };
     let (captions, rows) = (count(&is_caption), count(&|line| !is_blank(line)));
     let has_captions = captions > 0 && captions < rows && 20 * captions >= rows && !sample.grades_each_line();
     try_change(has_captions, false, &|grid| Grid { captions: true, ..grid });
@@ -55,7 +65,7 @@ pub fn read_as_grid(sample: Sample, preamble: &Preamble) -> Candidate {
     for outline in MARKDOWN {
         try_change(is_markdown, false, &|grid| Grid { outline: Some(outline), ..grid });
     }
-    let has_dashes = count(&|line| !has_marks(line) && text::count(line, b'-') == 3) > 0;
+    let has_dashes = start.iter().any(|line| !has_marks(line) && text::count(line, b'-') == 3);
     try_change(has_dashes, false, &|grid| Grid { dash_rows: !dash_rows, ..grid });
     try_change(start.contains(&&b"   "[..]), true, &|grid| Grid { space_rows: true, ..grid });
     let is_double_spaced = start.len() > 4 && start.windows(2).all(|pair| is_blank(pair[0]) || is_blank(pair[1]));

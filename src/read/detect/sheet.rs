@@ -155,7 +155,9 @@ impl<'a> Sheet<'a> {
         let mut guess = guess(&rows.iter().map(|row| row.fields.clone()).collect::<Vec<_>>());
         // A comment, or a title between spaces, may hold a number or two.
         let is_record = |(row, fate): (&Row, &Fate)| {
-            let is_split = row.fields.len() > 1 && self.delimiter() != Some(b' ') && !is_set_off(row.text);
+            let is_split = row.fields.len() > 1
+                && self.delimiter() != Some(b' ')
+                && (row.fields.len() > 3 || !is_set_off(row.text));
             fate.board().is_some_and(|board| is_split || (board.x | board.o).count_ones() > 2)
         };
         let titles = self.last_titles.iter().zip(&guess.fates).position(is_record).unwrap_or(self.last_titles.len());
