@@ -157,7 +157,7 @@ impl<'a> Sheet<'a> {
         let is_record = |(row, fate): (&Row, &Fate)| {
             let is_split = row.fields.len() > 1
                 && self.delimiter() != Some(b' ')
-                && (row.fields.len() > 3 || !is_set_off(row.text));
+                && (row.fields.len() > 3 || guess.is_boards() || !is_set_off(row.text));
             fate.board().is_some_and(|board| is_split || (board.x | board.o).count_ones() > 2)
         };
         let titles = self.last_titles.iter().zip(&guess.fates).position(is_record).unwrap_or(self.last_titles.len());
