@@ -27,7 +27,7 @@
 //! ```
 //!
 //! Nothing here prints, exits, installs a signal handler or panics on input. Turn off the default
-//! `cli` feature to leave out the command's dependencies.
+//! `cli` feature to leave out the command's dependencies; `arrow` brings back Parquet and Arrow input.
 
 #[cfg(target_endian = "big")]
 compile_error!("shaders and .npy files see a board as a little-endian word");
@@ -69,7 +69,7 @@ pub mod unstable {
     pub use crate::game::{LINES, MALFORMED, Move, cells_of, reference};
     pub use crate::gpu::{GpuTuning, HOW_TO_GET_AN_ADAPTER};
     pub use crate::play::{Set, agrees_with, all_games};
-    pub use crate::read::{Reader, Records, Sniffed, outer_layer, plural};
+    pub use crate::read::{Reader, Records, Sniffed, is_read_as_it_lies, plural};
     pub use crate::set_if::SetIf;
     pub use crate::write::{Encoder, Target};
 }

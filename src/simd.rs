@@ -1,7 +1,7 @@
 //! The choice of instruction set, and what kernels share. Kernels are written once, over `fearless_simd`.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, u8x16};
+use fearless_simd::{Level, mask8x64, u8x16, u8x64};
 
 use crate::named::named_enum;
 use crate::{Error, Result};
@@ -61,6 +61,9 @@ impl SimdLevel {
     }
 }
 
+/// 2^64 over the golden ratio. A product with it mixes every bit into the top ones, which makes a hash.
+pub const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
+
 /// A 16-entry table that every lane can index.
 #[inline(always)]
 pub fn table<S: Simd>(simd: S, entries: [u8; 16]) -> S::u8s {
@@ -71,6 +74,21 @@ pub fn table<S: Simd>(simd: S, entries: [u8; 16]) -> S::u8s {
 #[inline(always)]
 pub fn bit_table<S: Simd>(simd: S) -> S::u8s {
     table(simd, [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0])
+}
+
+/// The places of the `bits` that are set, lowest first, if one instruction packs them. The other lanes are zero.
+#[inline(always)]
+pub fn places_of<S: Simd>(simd: S, bits: u64) -> Option<u8x64<S>> {
+    if S::u8s::LEN < 64 {
+        return None;
+    }
+    Some(u8x64::from_fn(simd, |place| place as u8).compress(mask8x64::from_bitmask(simd, bits)))
+}
+
+/// Each bit is the XOR of `bits` up to it. Of a mask of quotes, that marks the bytes in strings.
+#[inline(always)]
+pub fn running_xor(bits: u64) -> u64 {
+    [1, 2, 4, 8, 16, 32].iter().fold(bits, |bits, shift| bits ^ bits << shift)
 }
 
 /// Asks for the memory a little past `items`. The hardware's own prefetcher stops at each page's end.

@@ -2,11 +2,12 @@
 
 import io
 import os
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
@@ -16,6 +17,13 @@ from peers import GRID_BYTES, HAS_LINE, Tally, numpy_judge
 from timing import TICTALLY, command
 
 CELL_NAMES = [f"{row}-{column}" for row in ("top", "middle", "bottom") for column in ("left", "middle", "right")]
+WORDS = (
+    'you are playing a game of noughts and crosses, so think about each move before you answer. the board has nine '
+    'cells; reply with "the best move" and explain why it blocks the opponent or wins the position for your side.\n'
+).split(" ")
+PROMPTS = 50_000
+# A block of these has fewer games, or one copy of it would be larger than the size asked for.
+LONG_RECORDS = ("prompts.csv", "prompts.jsonl")
 
 
 @dataclass
@@ -66,8 +74,8 @@ def csv(table: pl.DataFrame, copies: int, index: bool = False, **dialect: Any) -
     return file.getvalue()
 
 
-def npy(rows: NDArray[Any], copies: int) -> bytes:
-    np.save(file := io.BytesIO(), np.tile(rows, (copies, 1)))
+def npy(rows: NDArray[Any], copies: int, order: Literal["C", "F"] = "C") -> bytes:
+    np.save(file := io.BytesIO(), np.asarray(np.tile(rows, (copies, 1)), order=order))
     return file.getvalue()
 
 
@@ -82,6 +90,39 @@ def with_malformed_record(lines: bytes) -> bytes:
 
 def json_array(lines: bytes) -> bytes:
     return b"[\n" + lines[:-1].replace(b"\n", b",\n") + b"\n]\n"
+
+
+def boards(games: int) -> pl.Series:
+    return pl.Series("board", generated(games, "line").decode().split())
+
+
+def with_ids(games: int) -> pl.DataFrame:
+    """A UUID, the name of a model and a score before each board."""
+    random = np.random.default_rng(0)
+    ids = [str(uuid.UUID(bytes=random.bytes(16), version=4)) for _ in range(games)]
+    models = random.choice(["small", "medium-v2", "large-instruct", "baseline"], games)
+    return pl.DataFrame({"id": ids, "model": models, "score": random.random(games), "board": boards(games)})
+
+
+def with_prompts(games: int) -> pl.DataFrame:
+    """About 80 words before each game, with commas, quotes and line breaks among them."""
+    random = np.random.default_rng(0)
+    words = random.choice(WORDS, (PROMPTS, 100)).tolist()
+    prompts = pl.Series([" ".join(row[: random.integers(60, 101)]) for row in words])
+    moves = pl.Series(array(games, "npy-moves")).arr.to_list().list.eval(pl.element().filter(pl.element() >= 0))
+    prompts = prompts.gather(random.integers(0, PROMPTS, games))
+    return pl.DataFrame({"prompt": prompts, "board": boards(games), "moves": moves}).with_row_index("id")
+
+
+def parquet(table: pl.DataFrame, copies: int) -> bytes:
+    pl.concat([table] * copies).write_parquet(file := io.BytesIO())
+    return file.getvalue()
+
+
+def with_malformed_rows(rows: NDArray[np.int8]) -> NDArray[np.int8]:
+    """A 7 in every other row, which makes it malformed."""
+    rows[::2, 4] = 7
+    return rows
 
 
 # Each file's content, from the games in a block and the copies of that block.
@@ -104,6 +145,13 @@ RECIPES: dict[str, Callable[[int, int], bytes]] = {
     "games.json": lambda games, copies: json_array(generated(games, "jsonl") * copies),
     "packed.npy": lambda games, copies: npy(array(games, "npy"), copies),
     "cells.npy": lambda games, copies: npy(cells(games), copies),
+    "floats.npy": lambda games, copies: npy(cells(games).astype(np.float32), copies),
+    "fortran.npy": lambda games, copies: npy(cells(games), copies, "F"),
+    "malformed.npy": lambda games, copies: npy(with_malformed_rows(cells(games)), copies),
+    "ids.csv": lambda games, copies: csv(with_ids(games), copies),
+    "prompts.csv": lambda games, copies: csv(with_prompts(games).drop("moves"), copies),
+    "prompts.jsonl": lambda games, copies: with_prompts(games).drop("board").write_ndjson().encode() * copies,
+    "boards.parquet": lambda games, copies: parquet(boards(games).to_frame(), copies),
 }
 
 
@@ -119,14 +167,22 @@ class Inputs:
     def __getitem__(self, name: str) -> Input:
         path = next(self.folder.glob(f"*x-{name}"), None) or self.make(name)
         copies = int(path.name.partition("x")[0])
-        tally = numpy_judge(*array(self.games, "npy").T)
+        masks = array(self.games_in(name), "npy").copy()
+        if name == "malformed.npy":
+            masks[::2] = 1  # Both players hold a cell, which is invalid too.
+        tally = numpy_judge(*masks.T)
         return Input(path, [count * copies for count in tally], path.stat().st_size)
 
+    def games_in(self, name: str) -> int:
+        return self.games // 10 if name in LONG_RECORDS else self.games
+
     def make(self, name: str) -> Path:
-        copies = self.size // len(RECIPES[name](self.games, 1)) + 1
+        games = self.games_in(name)
+        # Parquet packs boards so well that it is sized by their number: 20 million for 300 MB.
+        copies = self.size // 15 // games if name == "boards.parquet" else self.size // len(RECIPES[name](games, 1)) + 1
         partial = self.folder / "partial"
         with partial.open("wb") as file:
-            file.write(RECIPES[name](self.games, copies))
+            file.write(RECIPES[name](games, copies))
             os.fsync(file)  # Or the writing would go on during the timing.
         return partial.rename(self.folder / f"{copies}x-{name}")
 

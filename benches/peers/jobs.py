@@ -1,15 +1,16 @@
-"""What is raced against what. Each job returns tictally's speed, then its peer's."""
+"""What is raced against what. Each job returns tictally's speed, then its peers'."""
 
 import json
 import math
 import statistics
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import peers
+import tictally
 from inputs import Input, Inputs
 from peers import OUTCOMES, Tally
 from timing import TICTALLY, Contestant, Failure, Speed, command, race
@@ -24,7 +25,6 @@ class Job:
     name: str
     work: str
     run: Callable[[Inputs], list[Speed]]
-    target: float | None = None  # The least ratio of tictally's speed to its peer's.
 
 
 def tally_of(report: bytes) -> Tally:
@@ -58,18 +58,64 @@ def against_wc(file: Input, *flags: str, piped: bool = False, skipped: int = 0) 
     return race(count(file, *flags, piped=piped, skipped=skipped), wc(file, piped))
 
 
-def against_peer(file: Input, name: str, peer: Callable[[Path], Tally]) -> list[Speed]:
-    theirs = Contestant(name, file.records, file.size, partial(peer, file.path), lambda tally: tally == file.tally)
+def peer(file: Input, name: str, judge: Callable[[Path], Tally]) -> Contestant:
+    return Contestant(name, file.records, file.size, partial(judge, file.path), file.tally.__eq__)
+
+
+def against(file: Input, **judges: Callable[[Path], Tally]) -> list[Speed]:
+    return race(count(file), *(peer(file, name, judge) for name, judge in judges.items()))
+
+
+def grids(file: Input) -> list[Speed]:
+    return race(count(file), wc(file), peer(file, "NumPy", peers.numpy_grids))
+
+
+def against_reading(file: Input) -> list[Speed]:
+    read = partial(peers.polars_read, file.path)
+    theirs = Contestant("Polars reading the column", file.records, file.size, read, lambda it: len(it) == file.records)
     return race(count(file), theirs)
 
 
-def simulate(inputs: Inputs, name: str, peer: Callable[[int], Tally], peer_share: float = 1) -> list[Speed]:
+def polars_column(inputs: Inputs) -> list[Speed]:
+    file = inputs["boards.parquet"]
+    column = peers.polars_read(file.path)
+
+    def ours() -> Tally:
+        tally = tictally.count(column, backend="cpu")
+        return [getattr(tally, outcome) for outcome in OUTCOMES]
+
+    runs = {"tictally": ours, "Polars mapping it through a table": partial(peers.polars_boards, column)}
+    return race(*(Contestant(name, file.records, None, run, file.tally.__eq__) for name, run in runs.items()))
+
+
+def against_zstd(file: Input) -> list[Speed]:
+    test = partial(command, "zstd", "-q", "-t", file.path)
+    return race(count(file), Contestant("`zstd -t`", file.records, file.size, test, lambda _: True))
+
+
+def audit_labels(file: Input) -> list[Speed]:
+    def is_right(report: bytes) -> bool:
+        return tally_of(report) == file.tally and json.loads(report)["label_mismatches"] == 0
+
+    run = partial(command, TICTALLY, "audit", "--json", "--backend", "cpu", "--label", "label", file.path)
+    return race(Contestant("tictally", file.records, file.size, run, is_right), replace(count(file), name="`count`"))
+
+
+def simulate(inputs: Inputs) -> list[Speed]:
     """A game for each byte of the other jobs' inputs. A slow peer plays only a share of them."""
-    games, peer_games = (math.ceil(inputs.size * share / peers.BLOCK) * peers.BLOCK for share in (1, peer_share))
-    run = partial(command, TICTALLY, "simulate", "--json", "--backend", "cpu", "--games", games)
+
+    def contestant(name: str, play: Callable[[int], Tally], share: float = 1) -> Contestant:
+        games = math.ceil(inputs.size * share / peers.BLOCK) * peers.BLOCK
+        return Contestant(name, games, None, partial(play, games), partial(fits_random_play, games))
+
+    def ours(games: int) -> Tally:
+        return tally_of(command(TICTALLY, "simulate", "--json", "--backend", "cpu", "--games", games))
+
     return race(
-        Contestant("tictally", games, None, run, lambda report: fits_random_play(games, tally_of(report))),
-        Contestant(name, peer_games, None, partial(peer, peer_games), partial(fits_random_play, peer_games)),
+        contestant("tictally", ours),
+        contestant("Numba, scalar", partial(peers.numba_simulate, vectorised=False), 1 / 4),
+        contestant("Numba, vectorised", partial(peers.numba_simulate, vectorised=True)),
+        contestant("Pgx", peers.pgx_simulate, 1 / 500),
     )
 
 
@@ -108,7 +154,7 @@ def bench_reports(boards: int, rows: str) -> list[Any]:
 
 
 def bench(inputs: Inputs, *names: str) -> list[Speed]:
-    """Two rows of `tictally bench`, which checks its own answers, at its largest size."""
+    """Some rows of `tictally bench`, which checks its own answers, at its largest size."""
     boards, on_gpu = inputs.size // 4, names[0].startswith("gpu")
     reports = bench_reports(boards, "gpu-read,gpu-tally,gpu-tally-simple" if on_gpu else "cpu-read,cpu-tally")
     where = " on a software adapter" * any(adapter["software"] for adapter in reports[0]["adapters"])
@@ -125,26 +171,25 @@ def bench(inputs: Inputs, *names: str) -> list[Speed]:
     return [speed(name) for name in names]
 
 
-NUMBA_SCALAR = partial(peers.numba_simulate, vectorised=False)
-NUMBA_VECTORISED = partial(peers.numba_simulate, vectorised=True)
+CELLS = ("--cells", "1,-1,0")
 
-TARGETS = [
-    Job("grids", "`count`, box-drawn grids", lambda i: against_wc(i["grids.txt"]), 1),
-    Job("pairs", "`count`, `[[row,col],...]` lists", lambda i: against_wc(i["pairs.txt"]), 1 / 3),
-    Job("digits", "`count`, digit move lists", lambda i: against_wc(i["digits.txt"]), 1 / 5),
-    Job(
-        "csv",
-        "`count`, CSV of nine cells and a label",
-        lambda i: against_peer(i["cells.csv"], "Polars", peers.polars_csv),
-        15,
-    ),
-    Job("npy", "`count`, packed `.npy`", lambda i: against_peer(i["packed.npy"], "Numba", peers.numba_packed), 1),
-    Job("simulate", "`simulate` on the CPU", lambda i: simulate(i, "Numba, scalar", NUMBA_SCALAR, 1 / 4), 3),
-    Job("simulate-lanes", "`simulate` on the CPU", lambda i: simulate(i, "Numba, vectorised", NUMBA_VECTORISED), 3),
-    Job("cpu-tally", "`cpu-tally`", lambda i: bench(i, "cpu-tally", "cpu-read"), 0.7),
-    Job("gpu-tally", "`gpu-tally`", lambda i: bench(i, "gpu-tally", "gpu-read"), 0.75),
-    Job("gpu-simple", "`gpu-tally`", lambda i: bench(i, "gpu-tally", "gpu-tally-simple"), 2.5),
-    Job("small", "`count`, a file of 292 grids", lambda i: against_wc(i.few_grids(292)), 1 / 5),
+PEERS = [
+    Job("grids", "`count`, box-drawn grids", lambda i: grids(i["grids.txt"])),
+    Job("pairs", "`count`, `[[row,col],...]` lists", lambda i: against_wc(i["pairs.txt"])),
+    Job("digits", "`count`, digit move lists", lambda i: against_wc(i["digits.txt"])),
+    Job("csv", "`count`, CSV of nine cells and a label", lambda i: against(i["cells.csv"], Polars=peers.polars_csv)),
+    Job("csv-ids", "`count`, CSV with a UUID, a model and a score", lambda i: against_reading(i["ids.csv"])),
+    Job("csv-prompts", "`count`, CSV with a quoted prompt of 80 words", lambda i: against_reading(i["prompts.csv"])),
+    Job("jsonl-prompts", "`count`, JSON Lines with such a prompt", lambda i: against_reading(i["prompts.jsonl"])),
+    Job("parquet", "`count`, Parquet of boards as strings", lambda i: against_reading(i["boards.parquet"])),
+    Job("polars-column", "Python's `count`, a Polars column of those", polars_column),
+    Job("zstd", "`count`, pairs in a `.zst` that tictally wrote", lambda i: against_zstd(i.zstd_pairs())),
+    Job("npy", "`count`, packed `.npy`", lambda i: against(i["packed.npy"], Numba=peers.numba_packed, NumPy=peers.numpy_packed)),
+    Job("audit", "`audit --label`, CSV of nine cells and a label", lambda i: audit_labels(i["cells.csv"])),
+    Job("simulate", "`simulate` on the CPU", simulate),
+    Job("cpu-tally", "`cpu-tally`", lambda i: bench(i, "cpu-tally", "cpu-read")),
+    Job("gpu-tally", "`gpu-tally`", lambda i: bench(i, "gpu-tally", "gpu-read", "gpu-tally-simple")),
+    Job("small", "`count`, a file of 292 grids", lambda i: against_wc(i.few_grids(292))),
 ]
 
 VARIANTS = [
@@ -160,23 +205,19 @@ VARIANTS = [
     ),
     Job("csv-semicolons", "CSV, semicolons and CRLF", lambda i: against_wc(i["semicolons.csv"])),
     Job("csv-indexed", "CSV with an index column", lambda i: against_wc(i["indexed.csv"])),
-    Job("csv-numeric", "CSV, `--cells 1,-1,0`", lambda i: against_wc(i["numeric.csv"], "--cells", "1,-1,0")),
+    Job("csv-numeric", "CSV, `--cells 1,-1,0`", lambda i: against_wc(i["numeric.csv"], *CELLS)),
     Job("csv-moves", "CSV, a column a move", lambda i: against_wc(i["moves.csv"])),
     Job("line", "`line`", lambda i: against_wc(i["line.txt"])),
     Job("jsonl", "JSON Lines", lambda i: against_wc(i["games.jsonl"])),
     Job("json", "one JSON array", lambda i: against_wc(i["games.json"])),
-    Job("npy-cells", "`.npy`, `int8 (N,9)` cells", lambda i: against_wc(i["cells.npy"], "--cells", "1,-1,0")),
+    Job("npy-cells", "`.npy`, `int8 (N,9)` cells", lambda i: against_wc(i["cells.npy"], *CELLS)),
+    Job("npy-floats", "the same as `float32`", lambda i: against_wc(i["floats.npy"], *CELLS)),
+    Job("npy-fortran", "the same in Fortran order", lambda i: against_wc(i["fortran.npy"], *CELLS)),
     Job(
-        "zstd",
-        "pairs in zstd (MB and `wc -l`: uncompressed)",
-        lambda i: race(count(i.zstd_pairs()), wc(i["pairs.txt"])),
+        "npy-malformed",
+        "the same, half of the rows malformed and counted as invalid",
+        lambda i: against_wc(i["malformed.npy"], *CELLS, "--malformed", "invalid"),
     ),
     Job("eval", "`eval` of grids to a file", eval_to_file),
     Job("generate", "`generate` of pairs to a file", generate_to_file),
-]
-
-OTHER_PEERS = [
-    Job("numpy-npy", "`count`, packed `.npy`", lambda i: against_peer(i["packed.npy"], "NumPy", peers.numpy_packed)),
-    Job("numpy-grids", "`count`, box-drawn grids", lambda i: against_peer(i["grids.txt"], "NumPy", peers.numpy_grids)),
-    Job("pgx", "`simulate` on the CPU", lambda i: simulate(i, "Pgx", peers.pgx_simulate, 1 / 500)),
 ]

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import tables
 from inputs import Inputs
-from jobs import OTHER_PEERS, TARGETS, VARIANTS
+from jobs import PEERS, VARIANTS
 from timing import Failure
 
-SECTIONS = [(TARGETS, tables.targets), (VARIANTS, tables.variants), (OTHER_PEERS, tables.other_peers)]
+SECTIONS = [(PEERS, tables.peers), (VARIANTS, tables.variants)]
 
 
 def arguments() -> argparse.Namespace:
@@ -38,7 +38,7 @@ def main() -> int:
         for job in (job for job in jobs if job.name in options.only):
             print(f"timing {job.name}", file=sys.stderr)
             try:
-                ours, theirs = job.run(inputs)
+                ours, *theirs = job.run(inputs)
                 results.append((job, ours, theirs))
             except Failure as failure:
                 print(f"{job.name} failed: {failure}", file=sys.stderr)

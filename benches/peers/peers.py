@@ -1,5 +1,6 @@
 """The same jobs in NumPy, Numba, Polars and Pgx. Unlike tictally, they trust their input to be well formed."""
 
+import itertools
 from pathlib import Path
 from typing import Any
 
@@ -176,6 +177,24 @@ def polars_csv(path: Path) -> Tally:
     table = pl.scan_csv(path, infer_schema=False, quote_char=None)
     boards = table.select(board=x + o * 512).group_by("board").len().collect(engine="streaming")
     return np.bincount(VERDICTS[boards["board"].to_numpy()], boards["len"].to_numpy(), 5).astype(int).tolist()
+
+
+ALL_BOARDS = ["".join(cells) for cells in itertools.product("XO.", repeat=9)]
+_MASKS = [[sum(1 << cell for cell in range(9) if board[cell] == mark) for board in ALL_BOARDS] for mark in "XO"]
+BOARD_VERDICTS = VERDICTS[np.array(_MASKS[1]) << 9 | _MASKS[0]]
+
+
+def polars_boards(column: pl.Series) -> Tally:
+    """Maps each string through a table of all boards."""
+    counts = dict(column.replace_strict(ALL_BOARDS, BOARD_VERDICTS, return_dtype=pl.UInt8).value_counts().rows())
+    return [counts.get(outcome, 0) for outcome in range(5)]
+
+
+def polars_read(path: Path) -> pl.Series:
+    """Only reads the one column that holds the records."""
+    if path.suffix == ".jsonl":
+        return pl.read_ndjson(path, schema={"moves": pl.List(pl.Int8)})["moves"]
+    return (pl.scan_csv if path.suffix == ".csv" else pl.scan_parquet)(path).select("board").collect()["board"]
 
 
 PGX_GAME = pgx.make("tic_tac_toe")

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Times tictally beside NumPy, Numba, Polars, Pgx and `wc -l`, and prints the tables of docs/performance.md.
-# Set TICTALLY to time a binary that is already built. See --help for the rest.
+# Times tictally beside NumPy, Numba, Polars, Pgx, `zstd -t` and `wc -l`, and prints the tables of docs/performance.md.
+# Set TICTALLY to time a binary that is already built, with the Python package that was installed last. See --help for the rest.
 set -euo pipefail
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -17,6 +17,7 @@ fi
 if [[ -z ${TICTALLY:-} ]]; then
     cargo build --release --manifest-path "$root/Cargo.toml"
     export TICTALLY=$target/release/tictally
+    "$venv/bin/pip" install --quiet --force-reinstall --no-deps "$root/python" >&2
 fi
 
 # Numba's idle threads would otherwise spin on the cores while tictally has its turn.

@@ -10,7 +10,7 @@ import numba
 from jobs import Job
 from timing import TICTALLY, Speed, command
 
-Result = tuple[Job, Speed, Speed]  # tictally's speed, then its peer's.
+Result = tuple[Job, Speed, list[Speed]]  # tictally's speed, then its peers'.
 
 
 def machine(megabytes: int) -> str:
@@ -45,21 +45,13 @@ def markdown(header: list[str], rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 
-def comparison(job: Job, ours: Speed, theirs: Speed) -> list[str]:
-    return [job.work, pace(ours), f"{theirs.name}: {pace(theirs)}", f"{figure(ratio(ours, theirs))}×"]
-
-
-def targets(results: list[Result]) -> str:
+def peers(results: list[Result]) -> str:
     rows = [
-        [
-            *comparison(job, ours, theirs),
-            f"{figure(job.target)}×",
-            "met" if ratio(ours, theirs) >= job.target else "**missed**",
-        ]
+        [job.work * (index == 0), pace(ours) * (index == 0), f"{it.name}: {pace(it)}", f"{figure(ratio(ours, it))}×"]
         for job, ours, theirs in results
-        if job.target
+        for index, it in enumerate(theirs)
     ]
-    return markdown(["work", "tictally, records", "peer", "ratio", "target", "result"], rows)
+    return markdown(["work", "tictally, records", "peer", "ratio"], rows)
 
 
 def variants(results: list[Result]) -> str:
@@ -70,10 +62,6 @@ def variants(results: list[Result]) -> str:
             figure(ours.records_per_second / 1e6),
             f"{figure(ratio(ours, wc))}×",
         ]
-        for job, ours, wc in results
+        for job, ours, (wc,) in results
     ]
     return markdown(["variant", "MB/s", "M records/s", "ratio to `wc -l`"], rows)
-
-
-def other_peers(results: list[Result]) -> str:
-    return markdown(["work", "tictally, records", "peer", "ratio"], [comparison(*result) for result in results])

@@ -71,7 +71,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
     let plain = read(in_place(), Tuning { no_fast_path: true, ..Tuning::default() }, true);
     assert_eq!(read(in_place(), Tuning::default(), true), plain, "on the fast path");
-    let chunks = Tuning { chunk_bytes: Some(1 + usize::from(chunk)), ..Tuning::default() };
+    let by_fields = Tuning { prefers_fields: true, ..Tuning::default() };
+    assert_eq!(read(in_place(), by_fields, true), plain, "field by field");
+    let chunks =
+        Tuning { chunk_bytes: Some(1 + usize::from(chunk)), prefers_fields: chunk % 8 < 4, ..Tuning::default() };
     assert_eq!(read(if chunk % 4 < 2 { in_place() } else { stream }, chunks, true), plain, "in chunks");
 
     match plain {

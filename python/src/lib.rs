@@ -1,6 +1,7 @@
 //! The native half of the Python package. `tictally/_native.pyi` gives its types, and
 //! `tictally/_api.py` the functions that users call.
 
+mod columns;
 mod error;
 mod interrupt;
 mod judge;
@@ -14,6 +15,8 @@ mod wording;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::columns::Columns;
     #[pymodule_export]
     use crate::judge::{audit, count, evaluate};
     #[pymodule_export]

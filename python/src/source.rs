@@ -4,8 +4,9 @@ use numpy::PyReadonlyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use tictally::{Format, Input, ReadOptions};
+use tictally::{Input, ReadOptions};
 
+use crate::columns::Columns;
 use crate::wording;
 
 /// A corpus, as `_source.py` prepares it. The first field of a tuple is its name in messages.
@@ -15,16 +16,15 @@ pub enum Source<'py> {
     Array(String, String, Vec<usize>, PyReadonlyArray1<'py, u8>),
     /// A JSON value a line, so that no record can pass for a title or run into the next.
     Records(String, PyBackedBytes),
+    Columns(String, Bound<'py, Columns>),
     Path(PathBuf),
 }
 
 impl Source<'_> {
     pub fn input(&self, options: ReadOptions) -> PyResult<Input<'_>> {
-        let has_move_rows = options == options.clone().format(Format::MoveRows);
         let (input, options) = match self {
             Self::Array(name, dtype, shape, items) => (Input::array(name, dtype, shape, items.as_slice()?), options),
-            // Here an item is a move and no record, and `list` would replace the format.
-            Self::Records(name, lines) if has_move_rows => (Input::bytes(name, lines), options.header(false)),
+            Self::Columns(name, columns) => (Input::columns(name, columns.get().take()), options),
             Self::Records(name, lines) => (Input::bytes(name, lines), options.list()),
             Self::Path(path) => (Input::path(path), options),
         };

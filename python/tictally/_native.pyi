@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict, type_check_only
 
 import numpy as np
@@ -17,6 +17,14 @@ class Summary(TypedDict):
     read_as: str | None
     skipped_examples: list[str]
     warnings: list[str]
+
+class Columns:
+    @staticmethod
+    def of_stream(stream: object) -> Columns | None: ...
+    @staticmethod
+    def of_array(schema: object, array: object) -> Columns | None: ...
+    @staticmethod
+    def of_strings(items: Iterable[object]) -> Columns | None: ...
 
 def count(data: Source, options: Mapping[str, object]) -> Summary: ...
 def evaluate(

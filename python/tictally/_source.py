@@ -1,14 +1,16 @@
-"""From whatever a user calls data to one of the three forms that the native module reads."""
+"""From whatever a user calls data to one of the forms that the native module reads."""
 
 import json
 import math
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._native import Columns
 from ._options import ReadOptions
 
 
@@ -16,14 +18,20 @@ class SupportsArray(Protocol):
     def __array__(self) -> NDArray[Any]: ...
 
 
-Data: TypeAlias = str | os.PathLike[str] | Sequence[Any] | SupportsArray
-Source: TypeAlias = str | tuple[str, bytes] | tuple[str, str, tuple[int, ...], NDArray[np.uint8]]
+class SupportsArrowStream(Protocol):
+    def __arrow_c_stream__(self) -> object: ...
+
+
+Data: TypeAlias = str | os.PathLike[str] | Sequence[Any] | SupportsArray | SupportsArrowStream
+Source: TypeAlias = str | tuple[str, bytes | Columns] | tuple[str, str, tuple[int, ...], NDArray[np.uint8]]
 
 
 def source(data: Data, options: ReadOptions, keyword: str = "data") -> Source:
     if isinstance(data, str | os.PathLike):
         return os.fsdecode(data)
     name = f"<{keyword}>"
+    if columns := _arrow_columns(data):
+        return name, columns
     if not isinstance(data, Sequence) or isinstance(data, bytes | bytearray):
         array = np.asarray(data)
         if array.ndim == 0 or isinstance(data, bytearray):
@@ -44,7 +52,20 @@ def source(data: Data, options: ReadOptions, keyword: str = "data") -> Source:
         else:
             if _has_plain_rows(array, options):
                 return _array(name, array)
-    return name, _json_lines(data)
+    return name, Columns.of_strings(data) or _json_lines(data)
+
+
+def _arrow_columns(data: Any) -> Columns | None:
+    """The columns of a data frame, or one column, unless Arrow cannot hold them or they are a plain array."""
+    if hasattr(data, "columns") and not _column_names(data):
+        return None
+    # pandas needs pyarrow for this, and fails on a column of mixed objects.
+    with suppress(ImportError, NotImplementedError, OverflowError, TypeError, ValueError):
+        if hasattr(data, "__arrow_c_stream__"):
+            return Columns.of_stream(data.__arrow_c_stream__())
+        if hasattr(data, "__arrow_c_array__"):
+            return Columns.of_array(*data.__arrow_c_array__())
+    return None
 
 
 def _column_names(table: object) -> list[str]:

@@ -6,6 +6,7 @@ use super::sightings::{PLACES, Sightings, spell_places};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::game::{Outcome, Tally};
 use crate::read::Records;
+use crate::simd::MIXER;
 
 /// A column with more values than this holds no results.
 const MAX_LABELS: usize = 64;
@@ -33,23 +34,27 @@ pub struct LabelReport {
 impl Labels {
     pub fn of(records: &Records, outcomes: &[Outcome]) -> Self {
         let mut labels = Self::default();
+        // Labels come in no order, so a search among them would mispredict. A hash of the bytes does not.
+        let mut recent = [(0, 0); 256];
         for (index, &outcome) in outcomes.iter().enumerate().take(records.labelled()) {
-            if let Some(label) = records.label(index).filter(|_| labels.0.len() <= MAX_LABELS) {
-                labels.row(label)[outcome as usize].add(index);
+            let key = records.label_key(index);
+            let slot = &mut recent
+                [key.map_or(0, |key| ((key as u64 ^ (key >> 64) as u64).wrapping_mul(MIXER) >> 56) as usize)];
+            if key != Some(slot.0) {
+                let Some(label) = records.label(index).filter(|_| labels.0.len() <= MAX_LABELS) else { continue };
+                *slot = (key.unwrap_or(0), labels.row(label));
             }
+            labels.0[slot.1].1[outcome as usize].add(index);
         }
         labels
     }
 
-    #[inline]
-    fn row(&mut self, label: &[u8]) -> &mut [Sightings; 5] {
-        // Labels are short, so comparing in line beats a call to `memcmp`.
-        let is_same = |known: &[u8]| known.len() == label.len() && known.iter().zip(label).all(|(a, b)| a == b);
-        let row = self.0.iter().position(|(known, _)| is_same(known)).unwrap_or_else(|| {
+    /// The index of `label`, which is added if it is new.
+    fn row(&mut self, label: &[u8]) -> usize {
+        self.0.iter().position(|(known, _)| known == label).unwrap_or_else(|| {
             self.0.push((label.to_vec(), Default::default()));
             self.0.len() - 1
-        });
-        &mut self.0[row].1
+        })
     }
 
     /// The sightings of which `earlier` has too few places.
@@ -65,7 +70,8 @@ impl Labels {
 
     pub fn merge(&mut self, next: Self, place: impl Fn(u64) -> (usize, u64)) -> Result<(), Diagnosis> {
         for (label, row) in next.0 {
-            self.row(&label).iter_mut().zip(&row).for_each(|(own, next)| own.merge(next, &place));
+            let index = self.row(&label);
+            self.0[index].1.iter_mut().zip(&row).for_each(|(own, next)| own.merge(next, &place));
         }
         if self.0.len() > MAX_LABELS {
             let cause = format!("the column of labels has over {MAX_LABELS} different values");

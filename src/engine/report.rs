@@ -27,6 +27,9 @@ pub struct Report {
     pub warnings: Vec<String>,
     /// The same as data.
     pub diagnoses: Vec<Warning>,
+    /// How many records no fast path took.
+    #[doc(hidden)]
+    pub read_plainly: u64,
 }
 
 impl Report {

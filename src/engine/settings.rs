@@ -36,6 +36,8 @@ pub struct Tuning {
     pub chunk_bytes: Option<usize>,
     /// Every record goes through the plain parser.
     pub no_fast_path: bool,
+    /// Tables and JSON are read field by field from the start.
+    pub prefers_fields: bool,
     /// How long `auto` waits before it brings up a GPU, which may then be a software one.
     pub gpu_delay: Option<Duration>,
 }
@@ -119,7 +121,8 @@ impl Engine {
         self.simd.unwrap_or_else(SimdLevel::best)
     }
 
-    pub(crate) fn thread_count(&self) -> usize {
+    #[doc(hidden)]
+    pub fn thread_count(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         NonZero::new(self.threads).map_or_else(cores, NonZero::get).min(MAX_THREADS)
     }

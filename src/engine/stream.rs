@@ -1,7 +1,7 @@
 //! Running a job over the chunks of an input.
 
 use super::{Run, Worker};
-use crate::read::{Chunk, ChunkSummary, EXAMPLES, Layout, Parser, Place, Reader, Records};
+use crate::read::{Chunk, ChunkSummary, Content, EXAMPLES, FastPaths, Layout, Parser, Place, Reader, Records};
 use crate::sync::lock;
 use crate::{Error, Result};
 
@@ -14,25 +14,22 @@ const IN_PLACE_CHUNK_BYTES: usize = 1 << 21;
 const BULK_CHUNK_BYTES: usize = 1 << 23;
 
 fn usual_chunk_bytes(reader: &Reader) -> usize {
-    if reader.is_in_place() { IN_PLACE_CHUNK_BYTES } else { COPIED_CHUNK_BYTES }
+    // Labels are read in a second pass, for which the chunk should still be in the cache too.
+    if reader.is_in_place() && !reader.layout.has_label() { IN_PLACE_CHUNK_BYTES } else { COPIED_CHUNK_BYTES }
 }
 
 /// A chunk that has been read.
 pub struct Parsed<'a> {
     pub records: Records<'a>,
     pub layout: &'a Layout,
-    text: &'a [u8],
-    is_last: bool,
+    content: Content<'a>,
 }
 
 impl Parsed<'_> {
     /// The line within the chunk of each record up to index `last`, for [`ChunkStart::line`].
     /// This is slow: use it for faults.
     pub fn lines(&self, last: usize) -> Vec<u64> {
-        Parser::places_of_records(self.layout, self.text, self.is_last, last)
-            .into_iter()
-            .map(|(line, _)| line)
-            .collect()
+        Parser::places_of_records(self.layout, self.content, last).into_iter().map(|(line, _)| line).collect()
     }
 }
 
@@ -79,16 +76,18 @@ impl Run<'_> {
         let (name, layout, tuning) = (reader.name.clone(), reader.layout.clone(), self.engine.tuning);
         let chunk_bytes = tuning.chunk_bytes.unwrap_or(chunk_bytes);
         let threads = if reader.is_short && tuning.chunk_bytes.is_none() { 1 } else { self.threads };
-        let release = reader.release;
-        let fast_path = (!tuning.no_fast_path).then_some(self.level);
+        let (release, frames) = (reader.release, reader.frames.clone());
+        let fast_path =
+            (!tuning.no_fast_path).then_some(FastPaths { level: self.level, prefers_fields: tuning.prefers_fields });
 
         let mut start = ChunkStart { name: &name, place: reader.origin };
         let (mut read, mut malformed, mut passed_over, mut blanks) = (0, 0, 0, 0);
         let parse = |worker: &mut Worker, (buffer, parser): &mut (Vec<u8>, Parser), chunk: Chunk| {
-            let (text, is_last) = (chunk.text(buffer), chunk.is_last);
-            let (records, summary) = parser.parse(text, is_last);
-            let result = work(worker, &Parsed { records, layout: &layout, text, is_last })?;
-            release.inspect(|release| release(text));
+            let content = chunk.content(buffer);
+            let (records, summary) = parser.parse(content);
+            let result = work(worker, &Parsed { records, layout: &layout, content })?;
+            release.inspect(|release| release(content.bytes));
+            frames.iter().for_each(|frames| frames.work_ahead(threads + 1));
             self.engine.progress.advance(chunk.bytes as u64);
             Ok((result, records.boards.len() as u64, summary))
         };
@@ -96,8 +95,11 @@ impl Run<'_> {
             sink(result, &start)?;
             if let Some(error) = summary.error {
                 return Err(Error::Record(Box::new(start.place.anchor(error, &name))));
+            } else if let Some(damage) = summary.damage {
+                return Err(Error::input(&name, damage));
             }
             let mut report = lock(&self.report);
+            report.read_plainly += summary.plain;
             report.skipped += summary.skipped;
             let room = EXAMPLES - report.skipped_examples.len();
             report
@@ -111,7 +113,13 @@ impl Run<'_> {
             Ok(())
         };
         let state = || (Vec::new(), Parser::new(&layout, keeps_moves, fast_path));
-        self.spread(threads, state, |_, (buffer, _)| reader.next_chunk(buffer, chunk_bytes), parse, deliver)?;
+        self.spread(
+            threads,
+            state,
+            |_, (buffer, _)| reader.next_chunk(buffer, chunk_bytes, fast_path.map(|it| it.level)),
+            parse,
+            deliver,
+        )?;
 
         reader.finish(read + malformed)?;
         let mut report = lock(&self.report);

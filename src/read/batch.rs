@@ -11,17 +11,24 @@ pub struct Batch {
     pub moves: Option<MoveLists>,
     /// Where in the chunk each label is; kept only if the input has a label column.
     pub labels: Option<Vec<std::ops::Range<usize>>>,
+    /// Takes the place of the chunk for the labels of typed columns.
+    pub label_text: Vec<u8>,
+    /// How many of the records no fast path took.
+    pub plain: u64,
 }
 
 impl Batch {
     pub fn clear(&mut self) {
         self.boards.clear();
+        self.label_text.clear();
+        self.plain = 0;
         self.moves.iter_mut().for_each(MoveLists::clear);
         self.labels.iter_mut().for_each(Vec::clear);
     }
 
     pub fn push(&mut self, board: Board, moves: &[Move], label: std::ops::Range<usize>) {
         self.boards.push(board);
+        self.plain += 1;
         if let Some(lists) = &mut self.moves {
             lists.push(moves);
         }
@@ -61,6 +68,24 @@ impl<'a> Records<'a> {
     pub fn label(&self, index: usize) -> Option<&'a [u8]> {
         let range = self.labels.get(index).filter(|_| self.boards[index] != MALFORMED)?;
         Some(super::text::bare(&self.chunk[range.clone()]))
+    }
+
+    /// A number that only records with the same label as `index` share, if its label is short.
+    #[inline]
+    pub(crate) fn label_key(&self, index: usize) -> Option<u128> {
+        let range = self.labels.get(index).filter(|range| range.len() < 16 && self.boards[index] != MALFORMED)?;
+        let bytes = u128::from_le_bytes(*self.chunk.get(range.start..)?.first_chunk()?);
+        /// For each length, its bytes and then the bit that ends them.
+        static MASKS: [(u128, u128); 16] = {
+            let (mut masks, mut length) = ([(0, 0); 16], 0);
+            while length < 16 {
+                masks[length] = ((1 << (8 * length)) - 1, 1 << (8 * length));
+                length += 1;
+            }
+            masks
+        };
+        let (kept, end) = MASKS[range.len()];
+        Some(bytes & kept | end)
     }
 
     /// The result of perfect play from record `index`, if it is pending and somebody's turn.

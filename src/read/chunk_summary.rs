@@ -3,6 +3,7 @@
 use super::batch::Batch;
 use super::fault::Place;
 use super::options::Malformed;
+use crate::diagnosis::Diagnosis;
 use crate::error::RecordError;
 use crate::game::MALFORMED;
 
@@ -22,20 +23,33 @@ pub struct ChunkSummary {
     pub error: Option<RecordError>,
     /// Whether not even skipping could have gone on.
     pub is_fatal: bool,
+    /// What is wrong with the input as a whole, if the chunk could not be decoded.
+    pub damage: Option<Diagnosis>,
+    /// How many records no fast path took.
+    pub plain: u64,
 }
 
 impl ChunkSummary {
     /// Deals with a record that cannot be read as `malformed` says. `error` words it, if it is to be shown.
     pub(super) fn reject(&mut self, malformed: Malformed, batch: &mut Batch, error: impl FnOnce() -> RecordError) {
-        match malformed {
-            Malformed::Stop => self.error = Some(error()),
-            Malformed::Invalid => batch.push(MALFORMED, &[], 0..0),
-            Malformed::Skip => {
-                self.skipped += 1;
-                if self.examples.len() < EXAMPLES {
+        if !self.reject_unshown(malformed, batch) {
+            match malformed {
+                Malformed::Skip => {
+                    self.skipped += 1;
                     self.examples.push(error());
                 }
+                _ => self.error = Some(error()),
             }
         }
+    }
+
+    /// The same if its error will not be shown. Gives whether that is so.
+    pub(super) fn reject_unshown(&mut self, malformed: Malformed, batch: &mut Batch) -> bool {
+        match malformed {
+            Malformed::Invalid => batch.push(MALFORMED, &[], 0..0),
+            Malformed::Skip if self.examples.len() == EXAMPLES => self.skipped += 1,
+            _ => return false,
+        }
+        true
     }
 }

@@ -51,6 +51,8 @@ pub enum Flaw {
     SummaryRow,
     MissingKey(String),
     NoRecordValue,
+    #[cfg(feature = "arrow")]
+    Null,
     NothingToExtract,
     NotJson {
         cause: String,
@@ -148,6 +150,8 @@ impl Flaw {
                 .offer("set", Setting::open("columns")),
             Self::NoRecordValue => Diagnosis::new(MissingField, "this is no board or move list")
                 .offer("pick the key that holds one with", Setting::open("columns")),
+            #[cfg(feature = "arrow")]
+            Self::Null => say(MissingField, "this row is null", "fill it in"),
             Self::NothingToExtract => say(MissingField, "this record holds no board or move list", "add one"),
             Self::NotJson { cause, .. } => say(Syntax, &format!("this is not JSON ({cause})"), "correct it"),
             Self::JsonStray => say(Syntax, "a JSON value must stand here", "remove the stray character"),

@@ -1,18 +1,24 @@
 //! What to read.
 
 use std::fmt;
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+#[cfg(feature = "arrow")]
+use super::columns::Arrays;
 use super::options::ReadOptions;
 use crate::game::Board;
 
 pub(super) enum Origin<'a> {
     Path(PathBuf),
+    File(File),
     Memory(&'a [u8]),
     Stream(Box<dyn Read + Send + 'a>),
     /// The items of an array in memory, with the dictionary that a `.npy` header would hold.
     Array(String, &'a [u8]),
+    #[cfg(feature = "arrow")]
+    Columns(Arrays<'a, String>),
 }
 
 /// A corpus to read. Its compression, encoding and format are found from its content.
@@ -50,6 +56,22 @@ impl<'a> Input<'a> {
     /// A stream, which is read once and never rewound. `name` is for messages.
     pub fn reader(name: &str, reader: impl Read + Send + 'a) -> Self {
         Self::new(name, Origin::Stream(Box::new(reader)))
+    }
+
+    /// A file that is open, and may be a pipe.
+    #[doc(hidden)]
+    pub fn file(name: &str, file: File) -> Self {
+        Self::new(name, Origin::File(file))
+    }
+
+    /// The Arrow arrays of one column, or the struct arrays of a table. An error says why the next cannot be had.
+    #[doc(hidden)]
+    #[cfg(feature = "arrow")]
+    pub fn columns(
+        name: &str,
+        arrays: impl Iterator<Item = Result<arrow_array::ArrayRef, String>> + Send + 'a,
+    ) -> Self {
+        Self::new(name, Origin::Columns(Box::new(arrays)))
     }
 
     /// The items of a C-ordered array, whose `dtype` is spelled as in a `.npy` file.

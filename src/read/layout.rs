@@ -1,6 +1,8 @@
 //! Everything that was decided about one input.
 
 use super::array::Array;
+#[cfg(feature = "arrow")]
+use super::columns::ColumnLayout;
 use super::findings::Findings;
 use super::framing::Framing;
 use super::notation::cell_spelling::Spaces;
@@ -27,6 +29,8 @@ pub struct Layout {
 pub enum Body {
     Text(TextLayout),
     Array(Array),
+    #[cfg(feature = "arrow")]
+    Columns(ColumnLayout),
 }
 
 impl Layout {
@@ -34,11 +38,17 @@ impl Layout {
         match &self.body {
             Body::Text(text) => Some(&text.coding),
             Body::Array(array) => array.coding.as_ref(),
+            #[cfg(feature = "arrow")]
+            Body::Columns(columns) => Some(&columns.coding),
         }
     }
 
     pub(crate) fn is_packed(&self) -> bool {
         self.coding().is_none()
+    }
+
+    pub(crate) fn has_label(&self) -> bool {
+        matches!(&self.body, Body::Text(text) if text.framing.has_label())
     }
 
     pub(crate) fn is_table(&self) -> bool {
@@ -65,6 +75,8 @@ impl Layout {
         let framing = match &self.body {
             Body::Text(text) => text.describe(),
             Body::Array(array) => array.describe(),
+            #[cfg(feature = "arrow")]
+            Body::Columns(columns) => columns.describe(),
         };
         let coding = self.coding().map_or("packed boards".into(), Coding::describe);
         let view = self.is_relative.then_some("from the mover's side");

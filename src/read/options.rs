@@ -151,9 +151,12 @@ impl ReadOptions {
         Self { label: Some(column.into()), ..self }
     }
 
-    /// For a program's list, written as a JSON value a line: each line is then one record, whatever it holds.
+    /// For a program's list, written as a JSON value a line: each line is then one record or move, whatever it holds.
     #[doc(hidden)]
     pub fn list(self) -> Self {
+        if self.format == Some(Format::MoveRows) {
+            return self.header(false);
+        }
         Self { notation: self.wanted_notation(), is_list: true, ..self }.format(Format::Json).header(false)
     }
 

@@ -1,34 +1,45 @@
 //! Cutting an input into chunks of whole records.
 
 use std::io::{self, Read};
+use std::sync::Arc;
 
-use super::array::{self, npz};
-use super::detect::{Detected, detect};
+use fearless_simd::Level;
+
+#[cfg(feature = "arrow")]
+use super::columns::{Piece, Pieces};
 use super::fault::Place;
-use super::findings::Findings;
-use super::input::{Input, Origin, Release};
+use super::frames::Frames;
+use super::input::{Input, Release};
 use super::layout::{Body, Layout};
 use super::limits::MAX_RECORD_BYTES;
-use super::options::{Format, ReadOptions};
-use super::source::{NPY_MAGIC, NPZ, Source, is_npz, read_error, refuse_binary};
-use super::unnest::{Unnested, Unnester};
-use crate::diagnosis::{Diagnosis, Setting};
+use super::open::{Opened, Rest};
+use super::parser::Content;
+use super::source::{Source, read_error};
 use crate::error::{Error, Result};
 
 /// Whole records, in the input's own memory or in the buffer that was lent for them.
-#[derive(Clone, Copy)]
+#[derive(Default)]
 pub struct Chunk<'a> {
     in_place: Option<&'a [u8]>,
+    #[cfg(feature = "arrow")]
+    piece: Option<Piece>,
     pub bytes: usize,
-    pub is_last: bool,
+    is_last: bool,
 }
 
-impl<'a> Chunk<'a> {
-    pub fn text<'b>(&self, buffer: &'b [u8]) -> &'b [u8]
-    where
-        'a: 'b,
-    {
-        self.in_place.unwrap_or_else(|| &buffer[..self.bytes])
+impl Chunk<'_> {
+    pub fn content<'b>(&'b self, buffer: &'b [u8]) -> Content<'b> {
+        #[cfg(feature = "arrow")]
+        if let Some(piece) = &self.piece {
+            return Content { piece: Some(piece), ..Content::default() };
+        }
+        let bytes = self.in_place.unwrap_or_else(|| &buffer[..self.bytes]);
+        Content {
+            bytes,
+            is_last: self.is_last,
+            #[cfg(feature = "arrow")]
+            piece: None,
+        }
     }
 }
 
@@ -41,6 +52,8 @@ enum Unread<'a> {
         /// A failed read, which is reported after the whole records that came before it.
         failure: Option<io::Error>,
     },
+    #[cfg(feature = "arrow")]
+    Columns(Pieces<'a>),
     Nothing,
 }
 
@@ -53,6 +66,8 @@ pub struct Reader<'a> {
     /// The input is too short to be worth a second thread.
     pub is_short: bool,
     pub(crate) release: Option<Release<'a>>,
+    /// Compressed frames, which any thread may help to unpack.
+    pub(crate) frames: Option<Arc<Frames<'a>>>,
     unread: Unread<'a>,
     bytes_read: u64,
 }
@@ -62,31 +77,22 @@ impl<'a> Reader<'a> {
     pub fn open(input: Input<'a>) -> Result<Self> {
         let Input { name, origin, options, release } = input;
         options.check().map_err(|diagnosis| Error::Options(diagnosis.to_string()))?;
-        let header = if let Origin::Array(header, _) = &origin { Some(header.clone()) } else { None };
-        let mut layers = Vec::new();
-        let source = Source::open(origin, &name, &mut layers)?;
-        let is_short = source.is_short();
-        let opened = if header.is_none() && is_npz(source.head()) {
-            layers.push(NPZ);
-            open_archive(source, &options)
-        } else if header.is_some() || source.head().starts_with(NPY_MAGIC) || options.format == Some(Format::Npy) {
-            open_array(source, header, &options)
-        } else {
-            open_text(source, &options)
-        };
-        let Opened { body, findings, source, origin } = opened.map_err(|diagnosis| Error::input(&name, diagnosis))?;
-        let unread = match source {
-            Source::Memory(bytes) => Unread::Memory(bytes),
-            stream => Unread::Stream { stream: stream.into_stream(), carried: Vec::new(), failure: None },
+        let Opened { body, findings, rest, origin, layers, is_short } = Opened::new(&name, origin, &options)?;
+        let unread = match rest {
+            Rest::Bytes(Source::Memory(bytes)) => Unread::Memory(bytes),
+            Rest::Bytes(stream) => Unread::Stream { stream: stream.into_stream(), carried: Vec::new(), failure: None },
+            #[cfg(feature = "arrow")]
+            Rest::Columns(pieces) => Unread::Columns(pieces),
         };
         // Packed boards say for themselves who holds each cell.
         let is_relative = options.relative && !matches!(&body, Body::Array(array) if array.coding.is_none());
         Ok(Self {
             name,
-            layout: Layout { body, malformed: options.malformed, is_relative, layers, findings },
+            layout: Layout { body, malformed: options.malformed, is_relative, layers: layers.names, findings },
             origin,
             is_short,
             release: release.filter(|_| matches!(unread, Unread::Memory(_))),
+            frames: layers.frames,
             unread,
             bytes_read: 0,
         })
@@ -98,21 +104,39 @@ impl<'a> Reader<'a> {
     }
 
     /// The next chunk, of about `size` bytes.
-    pub fn next_chunk(&mut self, buffer: &mut Vec<u8>, mut size: usize) -> Result<Option<Chunk<'a>>> {
+    pub fn next_chunk(
+        &mut self,
+        buffer: &mut Vec<u8>,
+        mut size: usize,
+        fast_path: Option<Level>,
+    ) -> Result<Option<Chunk<'a>>> {
         // A longer record than the limit is handed on uncut, for the parser to refuse with its place.
         let cut = |text: &[u8]| {
             match &self.layout.body {
-                Body::Text(layout) => Some(layout.cut(text)).filter(|&cut| cut > 0),
-                Body::Array(array) => Some(text.len() - text.len() % array.row_bytes()).filter(|&cut| cut > 0),
+                Body::Text(layout) => Some(layout.cut(text, fast_path)).filter(|&cut| cut > 0),
+                Body::Array(array) => Some(text.len() - text.len() % array.unit_bytes()).filter(|&cut| cut > 0),
+                #[cfg(feature = "arrow")]
+                Body::Columns(_) => None,
             }
             .or((text.len() > 3 * MAX_RECORD_BYTES).then_some(text.len()))
         };
         let chunk = match &mut self.unread {
             Unread::Nothing => return Ok(None),
+            #[cfg(feature = "arrow")]
+            Unread::Columns(pieces) => {
+                let piece = pieces.next().transpose().map_err(|damage| Error::input(&self.name, damage))?;
+                return Ok(piece.map(|piece| Chunk { bytes: piece.bytes(), piece: Some(piece), ..Chunk::default() }));
+            }
             Unread::Memory(rest) => loop {
                 let is_last = rest.len() <= size;
                 if let Some(bytes) = if is_last { Some(rest.len()) } else { cut(&rest[..size]) } {
-                    break Chunk { in_place: rest.split_off(..bytes), bytes, is_last };
+                    break Chunk {
+                        in_place: rest.split_off(..bytes),
+                        bytes,
+                        is_last,
+                        #[cfg(feature = "arrow")]
+                        piece: None,
+                    };
                 }
                 size *= 2;
             },
@@ -129,7 +153,7 @@ impl<'a> Reader<'a> {
                     if let Some(bytes) = if is_last { Some(filled) } else { cut(&buffer[..filled]) } {
                         carried.clear();
                         carried.extend_from_slice(&buffer[bytes..filled]);
-                        break Chunk { in_place: None, bytes, is_last };
+                        break Chunk { bytes, is_last, ..Chunk::default() };
                     } else if let Some(cause) = failure.take() {
                         return Err(read_error(&self.name, &self.layout.layers, cause));
                     }
@@ -149,45 +173,10 @@ impl<'a> Reader<'a> {
     pub fn finish(&self, records: u64) -> Result<()> {
         match &self.layout.body {
             Body::Array(array) => array.check_length(self.bytes_read),
-            Body::Text(_) => self.layout.check_count(records),
+            _ => self.layout.check_count(records),
         }
         .map_err(|problem| Error::input(&self.name, problem))
     }
-}
-
-/// An input whose layout is known.
-struct Opened<'a> {
-    body: Body,
-    findings: Findings,
-    /// The bytes from the first record on, which is at `origin`.
-    source: Source<'a>,
-    origin: Place,
-}
-
-fn open_array<'a>(source: Source<'a>, header: Option<String>, options: &ReadOptions) -> Result<Opened<'a>, Diagnosis> {
-    let (array, findings, source) = array::open(source, header, options)?;
-    Ok(Opened { body: Body::Array(array), findings, source, origin: Place::default() })
-}
-
-fn open_archive<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Opened<'a>, Diagnosis> {
-    let (name, source) = npz::open(source, options)?;
-    let mut opened = open_array(source, None, &ReadOptions { columns: None, ..options.clone() })?;
-    opened.findings.notes.push(format!("the array `{name}`"));
-    opened.findings.settings.insert(0, Setting::text("columns", name));
-    Ok(opened)
-}
-
-fn open_text<'a>(source: Source<'a>, options: &ReadOptions) -> Result<Opened<'a>, Diagnosis> {
-    refuse_binary(source.head())?;
-    let Detected { layout, findings, start, collection } = detect(source.head(), source.is_short(), options)?;
-    let (origin, seen_bytes) = (Place::after(&source.head()[..start]), source.head().len() - start);
-    let mut source = source.skip(start);
-    if let Some(collection) = collection {
-        let unnester = Unnester::new(collection, options.columns.is_none().then_some(seen_bytes));
-        source =
-            Source::Stream { head: Vec::new(), rest: Some(Box::new(Unnested::new(source.into_stream(), unnester))) };
-    }
-    Ok(Opened { body: Body::Text(layout), findings, source, origin })
 }
 
 /// Reads until `buffer` is full or the stream ends, counting in `filled`.

@@ -5,7 +5,7 @@ use super::parser::Parser;
 use super::reader::Reader;
 use super::text::lines;
 use crate::diagnosis::{Diagnosis, Setting};
-use crate::error::{RecordError, Result};
+use crate::error::{Error, RecordError, Result};
 use crate::game::Board;
 
 const SHOWN_RECORDS: usize = 5;
@@ -32,10 +32,13 @@ impl Sniffed {
     /// Reads only the start of the input.
     pub fn of(mut reader: Reader) -> Result<Self> {
         let (layout, mut buffer) = (reader.layout.clone(), Vec::new());
-        let chunk = reader.next_chunk(&mut buffer, CHUNK_BYTES)?;
-        let (text, is_last) = chunk.map_or((&[][..], true), |chunk| (chunk.text(&buffer), chunk.is_last));
+        let chunk = reader.next_chunk(&mut buffer, CHUNK_BYTES, None)?;
+        let content = chunk.as_ref().map(|chunk| chunk.content(&buffer)).unwrap_or_default();
         let mut parser = Parser::new(&layout, false, None);
-        let (records, summary) = parser.parse(text, is_last);
+        let (records, summary) = parser.parse(content);
+        if let Some(damage) = summary.damage {
+            return Err(Error::input(&reader.name, damage));
+        }
         let show = |written: &[u8]| {
             lines(written.trim_ascii_end())
                 .take(SHOWN_LINES)
@@ -43,7 +46,7 @@ impl Sniffed {
                 .collect::<Vec<_>>()
                 .join("\n")
         };
-        let written = Parser::places_of_records(&layout, text, is_last, SHOWN_RECORDS - 1)
+        let written = Parser::places_of_records(&layout, content, SHOWN_RECORDS - 1)
             .into_iter()
             .map(|(_, written)| show(written));
         let findings = layout.findings.clone();

@@ -1,8 +1,10 @@
 //! The first layer: from a file, stream or slice to plain bytes, whatever their compression or encoding.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Seek};
+use std::sync::Arc;
 
+use super::frames::{Codec, Frames, Stream, Unpacked};
 use super::input::Origin;
 use super::limits::MAX_RECORD_BYTES;
 use super::text;
@@ -19,12 +21,13 @@ pub const NPY_MAGIC: &[u8] = b"\x93NUMPY";
 const GZIP: &str = "gzip";
 const ZSTD: &str = "zstd";
 pub const NPZ: &str = "npz";
+pub const PARQUET: &str = "Parquet";
+pub const ARROW: &str = "Arrow";
 const UTF_16: &str = "UTF-16";
 
 /// Formats that are not read, by magic bytes, with the way to convert each.
 const REFUSED: &[(&[u8], &str, &str)] = &[
-    (b"PAR1", "a Parquet file", "convert it with pandas.read_parquet(path).to_csv(out, index=False)"),
-    (b"ARROW1", "an Arrow file", "convert it with pandas.read_feather(path).to_csv(out, index=False)"),
+    (b"FEA1", "a Feather file of version 1", "write it again with pyarrow.feather.write_feather"),
     (b"\xD0\xCF\x11\xE0", "an Excel workbook", "save the sheet as CSV"),
     (b"\x89HDF", "an HDF5 file", "save the array with numpy.save"),
     (b"SQLite format 3", "an SQLite database", "export the table with sqlite3 -header -csv"),
@@ -40,7 +43,16 @@ const REFUSED: &[(&[u8], &str, &str)] = &[
     (b"version https://git-lfs", "a Git LFS pointer", "fetch the data with git lfs pull"),
 ];
 
-type Stream<'a> = Box<dyn Read + Send + 'a>;
+/// What lies between an input and its plain bytes.
+#[derive(Default)]
+pub struct Layers<'a> {
+    /// The compressions and encodings that are undone.
+    pub names: Vec<&'static str>,
+    /// The outermost, if it is a compression.
+    pub frames: Option<Arc<Frames<'a>>>,
+    /// The file itself, if there are none and it can be read in any order.
+    pub file: Option<File>,
+}
 
 /// Plain bytes whose start can be looked at before they are consumed.
 pub enum Source<'a> {
@@ -49,16 +61,24 @@ pub enum Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// Opens `origin` and undoes its layers, whose names are added to `layers`.
-    pub fn open(origin: Origin<'a>, name: &str, layers: &mut Vec<&'static str>) -> Result<Self> {
+    /// Opens `origin` and undoes its `layers`.
+    pub(super) fn open(origin: Origin<'a>, name: &str, layers: &mut Layers<'a>) -> Result<Self> {
+        let mut open = |mut file: File| {
+            let is_whole = file.metadata()?.is_file() && file.stream_position()? == 0;
+            layers.file = file.try_clone().ok().filter(|_| is_whole);
+            Self::peek(file)
+        };
         let mut source = match origin {
             Origin::Array(_, items) => return Ok(Self::Memory(items)),
             Origin::Memory(bytes) => Ok(Self::Memory(bytes)),
-            Origin::Path(path) => File::open(path).and_then(Self::peek),
+            Origin::Path(path) => File::open(path).and_then(open),
+            Origin::File(file) => open(file),
             Origin::Stream(stream) => Self::peek(stream),
+            #[cfg(feature = "arrow")]
+            Origin::Columns(_) => Ok(Self::Memory(&[])),
         }
         .map_err(|cause| Error::io(name, cause))?;
-        while layers.len() < MAX_LAYERS {
+        while layers.names.len() < MAX_LAYERS {
             let head = source.head();
             if let Some((kind, advice)) = refusal(head) {
                 return Err(Error::input(
@@ -69,13 +89,17 @@ impl<'a> Source<'a> {
             let Some(layer) = outer_layer(head) else { break };
             let stream = source.into_stream();
             let decoded = match layer {
-                GZIP => Self::peek(flate2::read::MultiGzDecoder::new(stream)),
-                ZSTD => zstd::Decoder::new(stream).and_then(Self::peek),
+                GZIP | ZSTD => {
+                    let frames = Frames::new(if layer == GZIP { Codec::Gzip } else { Codec::Zstd }, stream);
+                    layers.frames.get_or_insert_with(|| frames.clone());
+                    Self::peek(Unpacked::new(frames))
+                }
                 UTF_16 => Self::peek(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(stream)),
                 _ => Self::peek(CarriageReturns(stream)),
             };
-            layers.push(layer);
-            source = decoded.map_err(|cause| read_error(name, layers, cause))?;
+            layers.names.push(layer);
+            layers.file = None;
+            source = decoded.map_err(|cause| read_error(name, &layers.names, cause))?;
         }
         Ok(source)
     }
@@ -117,15 +141,33 @@ impl<'a> Source<'a> {
     }
 }
 
+/// Whether a file that starts with `head` is read from start to end as it is stored, so that mapping it pays.
+pub fn is_read_as_it_lies(head: &[u8]) -> bool {
+    let is_fortran = || memchr::memmem::find(&head[..head.len().min(256)], b"'fortran_order': True").is_some();
+    outer_layer(head).is_none()
+        && table_kind(head).is_none()
+        && !is_npz(head)
+        && !(head.starts_with(NPY_MAGIC) && is_fortran())
+}
+
+/// The kind of file that starts with `head`, if it holds typed columns.
+pub fn table_kind(head: &[u8]) -> Option<&'static str> {
+    match head {
+        [b'P', b'A', b'R', b'1', ..] => Some(PARQUET),
+        [b'A', b'R', b'R', b'O', b'W', b'1', ..] | [0xFF, 0xFF, 0xFF, 0xFF, ..] => Some(ARROW),
+        _ => None,
+    }
+}
+
 /// The compression or encoding that has to be undone to get plain bytes from those that start with `head`.
-pub fn outer_layer(head: &[u8]) -> Option<&'static str> {
+fn outer_layer(head: &[u8]) -> Option<&'static str> {
     match head {
         [0x1F, 0x8B, ..] => Some(GZIP),
         // The second is a skippable frame, with which pzstd starts.
         [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Some(ZSTD),
         [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Some(UTF_16),
-        _ => (!head.contains(&b'\n') && head.contains(&b'\r') && !head.starts_with(NPY_MAGIC) && !is_npz(head))
-            .then_some("CR line endings"),
+        _ if head.starts_with(NPY_MAGIC) || is_npz(head) || table_kind(head).is_some() => None,
+        _ => (!head.contains(&b'\n') && head.contains(&b'\r')).then_some("CR line endings"),
     }
 }
 

@@ -6,11 +6,18 @@ pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 ///
 /// A byte-order mark is dropped, since files that were joined have one in the middle.
 pub fn first_line(text: &[u8]) -> (&[u8], usize) {
-    let (mut line, length) = memchr::memchr(b'\n', text).map_or((text, text.len()), |end| (&text[..end], end + 1));
+    let (line, length) = memchr::memchr(b'\n', text).map_or((text, text.len()), |end| (&text[..end], end + 1));
+    let line = without_returns(line);
+    (line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line), length)
+}
+
+/// `line` without the carriage returns that end it.
+#[inline]
+pub fn without_returns(mut line: &[u8]) -> &[u8] {
     while let [rest @ .., b'\r'] = line {
         line = rest;
     }
-    (line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line), length)
+    line
 }
 
 /// The lines of `text`, without their endings.

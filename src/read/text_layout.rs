@@ -1,6 +1,9 @@
 //! How to read one text: its framing and notation, and the lines that are no records.
 
+use fearless_simd::Level;
+
 use super::fast::nesting::after_late_closer;
+use super::fast::table_index::standard_length;
 use super::fault::Fault;
 use super::flaw::Flaw;
 use super::framing::json::Shape;
@@ -10,7 +13,7 @@ use super::framing::{Frame, Framed, Framing, Json, Next, Table};
 use super::limits::MAX_RECORD_BYTES;
 use super::notation::{Coding, Record};
 use super::remark::{is_remark, is_set_off};
-use super::text::{bare, first_line, line_start, number, words};
+use super::text::{BYTE_ORDER_MARK, bare, first_line, line_start, number, words};
 
 /// How many lines from the end of a chunk are tried as the place to cut it.
 const LINES_TRIED: usize = 64;
@@ -47,7 +50,7 @@ impl TextLayout {
             return self.framing.frame(text, next);
         }
         let (line, line_length) = first_line(text);
-        let is_heading = self.headings.iter().any(|heading| heading == line.trim_ascii());
+        let is_heading = self.is_heading(line);
         if !(is_heading || (self.passes_remarks && is_remark(line.trim_ascii()))) {
             return self.framing.frame(text, next);
         }
@@ -59,6 +62,20 @@ impl TextLayout {
             return Some((Frame::Record(row), length));
         }
         Some((Frame::PassedOver, line_length))
+    }
+
+    #[inline]
+    fn is_heading(&self, line: &[u8]) -> bool {
+        self.headings.iter().any(|heading| heading == line.trim_ascii())
+    }
+
+    /// Whether a row or an object may be no record, though its fields read as one.
+    #[inline]
+    pub fn may_pass_over(&self, row: &[u8]) -> bool {
+        row.starts_with(BYTE_ORDER_MARK)
+            || self.is_heading(row)
+            || matches!(row.trim_ascii_start(), [b'#' | b'%' | b'/' | b'`', ..] if is_set_off(row))
+            || matches!(&self.framing, Framing::Table(table) if table.has_no_values(row))
     }
 
     /// Whether a line that starts like a comment is a row all the same, as that of a player called `#1fan` is.
@@ -123,14 +140,15 @@ impl TextLayout {
     }
 
     /// The length of the longest start of `text` that is known to be whole frames.
-    pub fn cut(&self, mut text: &[u8]) -> usize {
+    pub fn cut(&self, mut text: &[u8], fast_path: Option<Level>) -> usize {
         if self.framing.is_made_of_lines() {
             text = &text[..line_start(text, text.len())];
         }
         if let Some(at) = self.late_line(text).filter(|_| self.game_end.is_none()) {
             return at;
         }
-        let mut at = self.late_json_value(text).filter(|_| self.game_end.is_none()).unwrap_or(0);
+        let mut at =
+            fast_path.filter(|_| self.game_end.is_none()).and_then(|level| self.late_frame(level, text)).unwrap_or(0);
         let mut whole = at;
         while let Some((frame, length)) = text.get(at).and_then(|_| self.frame(&text[at..], Next::Unread)) {
             // Nothing is read past this fault, and the parser needs all the text that showed it.
@@ -156,12 +174,15 @@ impl TextLayout {
         starts.find(|&at| at > 0 && self.framing.starts_frame(&lines[..at], first_line(&lines[at..]).0))
     }
 
-    /// Where a value starts near the end of `text`, if that is JSON whose lines do not tell.
-    fn late_json_value(&self, text: &[u8]) -> Option<usize> {
+    /// Where a frame starts late in `text`, as a vector scan of its quotes and brackets finds.
+    fn late_frame(&self, level: Level, text: &[u8]) -> Option<usize> {
         match self.framing {
-            Framing::Json(Json { shape: Shape::Values, .. }) => after_late_closer(text, b'}'),
+            Framing::Table(Table { dialect, .. }) if dialect.is_standard() => {
+                Some(standard_length(level, text, dialect.delimiter))
+            }
+            Framing::Json(Json { shape: Shape::Values, .. }) => after_late_closer(level, text, b'}'),
             Framing::Json(Json { shape: Shape::Array, .. }) => {
-                let item = text[after_late_closer(text, b',')?..].trim_ascii_start();
+                let item = text[after_late_closer(level, text, b',')?..].trim_ascii_start();
                 (!item.is_empty()).then_some(text.len() - item.len())
             }
             _ => None,

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use clap::Args;
 use tictally::unstable::{Encoder, Target};
-use tictally::{Error, Result};
+use tictally::{Engine, Error, Result};
 
 use crate::flags::{OutputFlag, one_of};
 use crate::output::{Output, extension};
@@ -38,8 +38,8 @@ impl CorpusFlags {
         })
     }
 
-    pub fn open(&self, target: Target) -> Result<Output> {
-        let output = Output::create(self.output.output.as_deref())?;
+    pub fn open(&self, target: Target, engine: &Engine) -> Result<Output> {
+        let output = Output::with_threads(self.output.output.as_deref(), engine.thread_count())?;
         if output.is_terminal() && Encoder::new(target, true).counts_in_header() {
             return Err(Error::Options(format!("{target} is binary: write it to a file with -o, or into a pipe")));
         }

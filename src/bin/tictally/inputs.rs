@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
-use tictally::unstable::{Reader, outer_layer};
+use tictally::unstable::{Reader, is_read_as_it_lies};
 use tictally::{Error, Input, ReadOptions, Result};
 
 use crate::flags::InputFlags;
@@ -37,10 +37,10 @@ impl<'a> Inputs<'a> {
     /// The bytes that there are to read, if that can be known.
     pub fn bytes(&self) -> Option<u64> {
         let bytes = |path: &&Path| {
-            let mut start = [0; 4];
+            let mut start = [0; 8];
             let length = path.metadata().ok().filter(|it| it.is_file())?.len();
             std::io::Read::read(&mut File::open(path).ok()?, &mut start).ok()?;
-            outer_layer(&start).is_none().then_some(length)
+            is_read_as_it_lies(&start).then_some(length)
         };
         self.files.iter().map(bytes).sum()
     }
@@ -59,7 +59,7 @@ impl<'a> Inputs<'a> {
                     let result = read(Input::bytes(&name, mapped.bytes()).on_release(&|part| mapped.release(part)));
                     mapped.check_length(&file, &name).and(result)?;
                 }
-                None => read(Input::reader(&name, file))?,
+                None => read(Input::file(&name, file))?,
             }
         }
         Ok(())

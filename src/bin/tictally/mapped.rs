@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Seek;
 
 use memmap2::Mmap;
-use tictally::unstable::{outer_layer, printable};
+use tictally::unstable::{is_read_as_it_lies, printable};
 use tictally::{Error, Result};
 
 use crate::signals;
@@ -25,7 +25,7 @@ impl Mapped {
         // parsers do no unchecked access, so an edit can at worst change the result, as with `read`. If
         // the file shrinks, a lost page ends the process with an error, and `check_length` sees the rest.
         let map = unsafe { Mmap::map(file) }.ok()?;
-        outer_layer(map.get(..1 << 16)?).is_none().then_some(Self(map))
+        is_read_as_it_lies(map.get(..1 << 16)?).then_some(Self(map))
     }
 
     pub fn bytes(&self) -> &[u8] {

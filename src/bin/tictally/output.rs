@@ -4,17 +4,16 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use flate2::write::GzEncoder;
 use tempfile::TempPath;
 use tictally::{Error, Result};
 
+use crate::compress::{Codec, Compressor};
 use crate::signals;
 
 enum Stream {
     Stdout(io::Stdout),
     File(File),
-    Gzip(Box<GzEncoder<File>>),
-    Zstd(zstd::Encoder<'static, File>),
+    Compressed(Compressor<File>),
 }
 
 /// Dropping it without [`Output::finish`] leaves the destination as it was.
@@ -31,18 +30,19 @@ pub fn extension(path: &Path) -> String {
 
 impl Output {
     pub fn create(path: Option<&Path>) -> Result<Self> {
+        Self::with_threads(path, 1)
+    }
+
+    /// The same, where `threads` may share the work of compressing.
+    pub fn with_threads(path: Option<&Path>, threads: usize) -> Result<Self> {
         let Some(path) = path.filter(|&path| path != Path::new("-")) else {
             return Ok(Self { name: "stdout".into(), stream: Stream::Stdout(io::stdout()), pending: None });
         };
         let open = || {
             let (file, pending) = open(path)?;
             let stream = match extension(path).as_str() {
-                "gz" => Stream::Gzip(Box::new(GzEncoder::new(file, flate2::Compression::default()))),
-                "zst" => {
-                    let mut encoder = zstd::Encoder::new(file, 0)?;
-                    encoder.include_checksum(true)?;
-                    Stream::Zstd(encoder)
-                }
+                "gz" => Stream::Compressed(Compressor::new(Codec::Gzip, threads, file)),
+                "zst" => Stream::Compressed(Compressor::new(Codec::Zstd, threads, file)),
                 _ => Stream::File(file),
             };
             Ok(Self { name: path.display().to_string(), stream, pending })
@@ -62,8 +62,7 @@ impl Output {
         match &mut self.stream {
             Stream::Stdout(stdout) => stdout.write_all(bytes),
             Stream::File(file) => file.write_all(bytes),
-            Stream::Gzip(encoder) => encoder.write_all(bytes),
-            Stream::Zstd(encoder) => encoder.write_all(bytes),
+            Stream::Compressed(compressor) => compressor.write_all(bytes),
         }
         .map_err(|cause| Error::io(&self.name, cause))
     }
@@ -90,8 +89,7 @@ impl Output {
             let file = match self.stream {
                 Stream::Stdout(mut stdout) => return stdout.flush(),
                 Stream::File(file) => file,
-                Stream::Gzip(encoder) => encoder.finish()?,
-                Stream::Zstd(encoder) => encoder.finish()?,
+                Stream::Compressed(compressor) => compressor.finish()?,
             };
             let Some((temporary, path)) = self.pending else { return Ok(()) };
             // The old content must outlive a crash until the new is on the disk.

@@ -5,28 +5,9 @@
 use std::fmt;
 
 use crate::diagnosis::{Diagnosis, Problem, Setting};
+use crate::read::dtype::Dtype;
 use crate::read::options::{Notation, ReadOptions};
 use crate::read::source::NPY_MAGIC;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Dtype {
-    /// `i`, `u`, `f`, or `b` for bool.
-    pub kind: u8,
-    pub bytes: usize,
-    pub is_big_endian: bool,
-}
-
-impl Dtype {
-    fn parse(descr: &str) -> Option<Self> {
-        let &[order @ (b'<' | b'>' | b'|' | b'='), kind, bytes] = descr.as_bytes() else { return None };
-        let is_known = matches!((kind, bytes), (b'i' | b'u' | b'b', b'1') | (b'i' | b'u' | b'f', b'2' | b'4' | b'8'));
-        is_known.then(|| Self { kind, bytes: usize::from(bytes - b'0'), is_big_endian: order == b'>' })
-    }
-
-    pub fn is_u16(self) -> bool {
-        (self.kind, self.bytes) == (b'u', 2)
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Header {

@@ -4,6 +4,7 @@ mod header;
 pub mod npz;
 mod open;
 mod rows;
+mod tiles;
 
 pub use open::open;
 pub use rows::Array;

@@ -1,7 +1,7 @@
 //! One array out of an `.npz` archive.
 
-use std::borrow::Cow;
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
 
 use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
@@ -10,6 +10,7 @@ use zip::{CompressionMethod, ZipArchive};
 use super::header::Header;
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::read::options::ReadOptions;
+use crate::read::seekable::Seekable;
 use crate::read::source::Source;
 
 /// No `.npy` header that is read is longer.
@@ -32,38 +33,35 @@ impl Member {
         Ok(Checked { stream: CrcReader::new(plain), checksum: self.checksum })
     }
 
-    fn header(&self, archive: &[u8]) -> Option<Header> {
+    fn header(&self, archive: &mut Seekable) -> Option<Header> {
         let mut start = Vec::new();
-        self.open(Cursor::new(archive)).ok()?.take(HEADER_BYTES).read_to_end(&mut start).ok()?;
+        self.open(archive).ok()?.take(HEADER_BYTES).read_to_end(&mut start).ok()?;
         Some(Header::read(&start).ok()?.0)
     }
 }
 
 /// The array that the options name, or else the only one shaped like records, with its name.
-pub fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<(String, Source<'a>), Diagnosis> {
+pub fn open<'a>(
+    source: Source<'a>,
+    file: Option<File>,
+    options: &ReadOptions,
+) -> Result<(String, Source<'a>), Diagnosis> {
     let damaged = |cause: io::Error| {
         Diagnosis::new(Problem::CutOff, format!("the .npz archive is cut off or damaged ({cause})"))
             .advise("copy or save it again")
     };
-    // The list of arrays stands at the end, so a stream has to be held whole.
-    let archive = match source {
-        Source::Memory(bytes) => Cow::Borrowed(bytes),
-        stream => {
-            let mut bytes = Vec::new();
-            stream.into_stream().read_to_end(&mut bytes).map_err(damaged)?;
-            Cow::Owned(bytes)
-        }
-    };
-    let members = members(&archive).map_err(damaged)?;
+    let mut archive = Seekable::new(source, file).map_err(damaged)?;
+    let members = members(&mut archive).map_err(damaged)?;
     let is_wanted = |member: &&Member| match &options.columns {
         Some(name) => member.name == *name,
         None => {
-            members.len() == 1 || member.header(&archive).is_some_and(|header| header.rows_and_width(options).is_some())
+            members.len() == 1
+                || member.header(&mut archive).is_some_and(|header| header.rows_and_width(options).is_some())
         }
     };
     let (cause, offered) = match members.iter().filter(is_wanted).collect::<Vec<_>>() {
         wanted if wanted.len() == 1 => {
-            let source = wanted[0].open(Cursor::new(archive)).and_then(Source::peek).map_err(damaged)?;
+            let source = wanted[0].open(archive).and_then(Source::peek).map_err(damaged)?;
             return Ok((wanted[0].name.clone(), source));
         }
         wanted if wanted.len() > 1 => ("several of its arrays could hold the records", wanted),
@@ -74,8 +72,8 @@ pub fn open<'a>(source: Source<'a>, options: &ReadOptions) -> Result<(String, So
     Err(Diagnosis::new(Problem::Ambiguous, cause).offer_any("pick one with", choices))
 }
 
-fn members(archive: &[u8]) -> io::Result<Vec<Member>> {
-    let mut archive = ZipArchive::new(Cursor::new(archive))?;
+fn members(archive: &mut Seekable) -> io::Result<Vec<Member>> {
+    let mut archive = ZipArchive::new(archive)?;
     let count = archive.len();
     let member = |index| {
         let file = archive.by_index_raw(index)?;

@@ -1,7 +1,10 @@
 //! Detecting how an array is coded.
 
+use std::fs::File;
+
 use super::header::Header;
 use super::rows::Array;
+use super::tiles::Tiles;
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::read::detect::candidate::coding_settings;
 use crate::read::detect::coding::guess_coding;
@@ -9,14 +12,17 @@ use crate::read::detect::larger;
 use crate::read::findings::Findings;
 use crate::read::notation::Coding;
 use crate::read::options::{Format, Notation, ReadOptions};
+use crate::read::seekable::Seekable;
 use crate::read::source::Source;
 
 /// How many rows are looked at first, and how many if those leave a doubt.
 const SAMPLE_ROWS: [usize; 2] = [1000, 20_000];
 
-/// Detects the layout of an array whose `header` is given, or else starts `source`.
+/// Detects the layout of an array whose `header` is given, or else starts `source`. That is the content of
+/// `file`, if there is one.
 pub fn open<'a>(
     source: Source<'a>,
+    file: Option<File>,
     header: Option<String>,
     options: &ReadOptions,
 ) -> Result<(Array, Findings, Source<'a>), Diagnosis> {
@@ -38,17 +44,29 @@ pub fn open<'a>(
     let (rows, width) = header.rows_and_width(options).ok_or_else(|| wrong_shape(&header))?;
     let is_packed = header.is_packed(options);
     let mut array = Array { header, rows, width, coding: None };
-    let mut source = source.skip(start);
-    if array.header.is_column_major {
-        source = array.in_row_order(source)?;
-    }
+    let source =
+        if array.header.is_column_major { tiles(&array, source, file, start as u64)? } else { source.skip(start) };
     let mut findings = Findings::default();
     if !is_packed {
-        (array.coding, findings.notes) = coding(&array, source.head(), options, SAMPLE_ROWS[0])
-            .or_else(|_| coding(&array, source.head(), options, SAMPLE_ROWS[1]))?;
+        let head = source.head();
+        let sample = if source.is_short() { head } else { &head[..head.len() - head.len() % array.unit_bytes()] };
+        (array.coding, findings.notes) = coding(&array, sample, options, SAMPLE_ROWS[0])
+            .or_else(|_| coding(&array, sample, options, SAMPLE_ROWS[1]))?;
     }
     findings.settings = coding_settings(array.coding.as_ref(), options);
     Ok((array, findings, source))
+}
+
+/// The items of an `array` in Fortran order, which lie in `source` from `start` on.
+fn tiles<'a>(array: &Array, source: Source<'a>, file: Option<File>, start: u64) -> Result<Source<'a>, Diagnosis> {
+    if file.is_none() && matches!(source, Source::Stream { rest: Some(_), .. }) {
+        let cause = "a large array in Fortran order cannot be streamed";
+        return Err(Diagnosis::new(Problem::Unsupported, cause).advise("save numpy.ascontiguousarray of it"));
+    }
+    let unreadable = |cause: std::io::Error| Diagnosis::new(Problem::CutOff, cause.to_string());
+    let mut file = Seekable::new(source, file).map_err(unreadable)?;
+    array.check_length(file.length().map_err(unreadable)?.saturating_sub(start))?;
+    Source::peek(Tiles::new(array, file, start)).map_err(unreadable)
 }
 
 fn coding(
@@ -57,7 +75,8 @@ fn coding(
     options: &ReadOptions,
     rows: usize,
 ) -> Result<(Option<Coding>, Vec<String>), Diagnosis> {
-    let texts: Vec<_> = data.chunks_exact(array.row_bytes()).take(rows).map(|row| array.spell(row)).collect();
+    let all = array.tiles(data).flat_map(|tile| (0..tile.rows).map(move |row| array.spell(tile, row)));
+    let texts: Vec<_> = all.take(rows).collect();
     let records: Vec<Vec<_>> = texts.iter().map(|row| row.iter().map(String::as_bytes).collect()).collect();
     let is_boards = array.width > 9 || array.header.shape.last() == Some(&3);
     let mut options = options.clone();

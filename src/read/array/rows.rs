@@ -1,25 +1,21 @@
 //! Reading the rows of an array. An unusual row is spelled out and given to the plain text parser.
 
-use std::borrow::Cow;
-use std::io::{self, Read};
+use std::ops::Range;
 
-use fearless_simd::dispatch;
-
-use super::header::{Dtype, Header};
+use super::header::Header;
 use crate::diagnosis::{Diagnosis, Problem};
 use crate::error::RecordError;
-use crate::game::{Board, Move, Player, play_out};
+use crate::game::Board;
 use crate::read::batch::Batch;
 use crate::read::chunk_summary::ChunkSummary;
-use crate::read::fast::rows::Rows;
-use crate::read::fault::Place;
-use crate::read::notation::{CellCoding, Coding, Marks, Record};
+use crate::read::dtype;
+use crate::read::fast::rows::{BLOCK_ROWS, CodeBook, Order, Rows};
+use crate::read::notation::{Coding, Record};
 use crate::read::options::Malformed;
-use crate::read::source::Source;
 use crate::read::text::plural;
 
-/// How many rows are converted to numbers at a time.
-const BLOCK_ROWS: usize = 256;
+/// The most bytes in a tile of an array in Fortran order. It is the size of a streamed chunk.
+const TILE_BYTES: usize = 1 << 18;
 
 /// How to read one array.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,40 +28,21 @@ pub struct Array {
     pub coding: Option<Coding>,
 }
 
-impl Dtype {
-    /// Replaces `values` with the items in `bytes`.
-    #[inline(always)]
-    fn decode(self, bytes: &[u8], values: &mut Vec<f64>) {
-        macro_rules! decode {
-            ($type:ty, $convert:expr) => {{
-                let from_bytes = |&item: &[u8; size_of::<$type>()]| {
-                    if self.is_big_endian { <$type>::from_be_bytes(item) } else { <$type>::from_le_bytes(item) }
-                };
-                for (value, item) in values.iter_mut().zip(bytes.as_chunks().0) {
-                    *value = $convert(from_bytes(item));
-                }
-            }};
-        }
-        values.resize(bytes.len() / self.bytes, 0.0);
-        match (self.kind, self.bytes) {
-            (b'i', 1) => decode!(i8, f64::from),
-            (b'i', 2) => decode!(i16, f64::from),
-            (b'i', 4) => decode!(i32, f64::from),
-            (b'i', _) => decode!(i64, |item| item as f64),
-            (b'u' | b'b', 1) => decode!(u8, f64::from),
-            (b'u', 2) => decode!(u16, f64::from),
-            (b'u', 4) => decode!(u32, f64::from),
-            (b'u', _) => decode!(u64, |item| item as f64),
-            (_, 2) => decode!(u16, |bits| half::f16::from_bits(bits).to_f64()),
-            (_, 4) => decode!(f32, f64::from),
-            _ => decode!(f64, f64::from),
-        }
-    }
+/// Whole rows, in the array's order.
+#[derive(Clone, Copy)]
+pub(super) struct Tile<'a> {
+    bytes: &'a [u8],
+    pub rows: usize,
 }
 
 impl Array {
-    pub fn row_bytes(&self) -> usize {
+    fn row_bytes(&self) -> usize {
         self.width * self.header.dtype.bytes
+    }
+
+    /// A chunk may be cut at any multiple of this.
+    pub fn unit_bytes(&self) -> usize {
+        self.row_bytes() * if self.header.is_column_major { TILE_BYTES / self.row_bytes() } else { 1 }
     }
 
     /// What is wrong if the array's data was `bytes` long.
@@ -88,17 +65,28 @@ impl Array {
 
     /// The chunk itself, if it is packed boards as they lie in memory.
     pub fn boards_in_place<'a>(&self, chunk: &'a [u8]) -> Option<&'a [Board]> {
-        bytemuck::try_cast_slice(chunk).ok().filter(|_| self.coding.is_none() && !self.header.dtype.is_big_endian)
+        let is_native = !self.header.dtype.is_big_endian && !self.header.is_column_major;
+        bytemuck::try_cast_slice(chunk).ok().filter(|_| self.coding.is_none() && is_native)
+    }
+
+    pub(super) fn tiles<'a>(&self, chunk: &'a [u8]) -> impl Iterator<Item = Tile<'a>> {
+        let length = if self.header.is_column_major { self.unit_bytes() } else { usize::MAX };
+        chunk.chunks(length).map(|bytes| Tile { bytes, rows: bytes.len() / self.row_bytes() })
+    }
+
+    fn values(&self, tile: Tile, row: usize) -> impl Iterator<Item = f64> {
+        let (first, step) = if self.header.is_column_major { (row, tile.rows) } else { (row * self.width, 1) };
+        let dtype = self.header.dtype;
+        (0..self.width).map(move |item| dtype.value(&tile.bytes[(first + item * step) * dtype.bytes..]))
     }
 
     /// The items of one row, as text.
-    pub(super) fn spell(&self, row: &[u8]) -> Vec<String> {
-        let mut values = Vec::new();
-        self.header.dtype.decode(row, &mut values);
-        values.iter().map(|value| if value.abs() < 1e9 { value.to_string() } else { format!("{value:e}") }).collect()
+    pub(super) fn spell(&self, tile: Tile, row: usize) -> Vec<String> {
+        self.values(tile, row).map(dtype::spell).collect()
     }
 
-    /// Adds the whole rows of `chunk` to `batch`. `on_record` gets the number of each, and says whether to go on.
+    /// Adds the whole rows of `chunk` to `batch`. `on_record` gets the number of each that the plain code adds, and
+    /// says whether to go on.
     pub fn parse(
         &self,
         chunk: &[u8],
@@ -108,121 +96,101 @@ impl Array {
         mut on_record: impl FnMut(u64) -> bool,
     ) -> ChunkSummary {
         let mut summary = ChunkSummary::default();
-        let (mut values, mut moves) = (Vec::new(), Vec::new());
-        for block in chunk.chunks(BLOCK_ROWS * self.row_bytes()) {
-            if let Some((rows, coding)) = fast_path.as_mut().zip(self.coding.as_ref()) {
-                dispatch!(rows.level(), _ => self.header.dtype.decode(block, &mut values));
-                if rows.read(coding, &values[..values.len() / self.width * self.width], self.width, batch) {
-                    summary.end.line += (values.len() / self.width) as u64;
-                    continue;
+        for tile in self.tiles(chunk) {
+            let first = summary.end.line;
+            let mut read_plainly = |row: usize, seems_malformed: bool, batch: &mut Batch| {
+                // A NaN of a rare kind has no code, though it may be a cell or padding.
+                let may_be_nan = || self.header.dtype.kind == b'f' && self.values(tile, row).any(f64::is_nan);
+                if seems_malformed && !may_be_nan() && summary.reject_unshown(malformed, batch) {
+                    return true;
                 }
-            } else {
-                self.header.dtype.decode(block, &mut values);
+                let (line, before) = (first + row as u64, batch.boards.len());
+                if let Err(error) = self.read_as_text(tile, row, batch) {
+                    summary.reject(malformed, batch, || RecordError { line, ..*error });
+                }
+                summary.error.is_none() && (batch.boards.len() == before || on_record(line))
+            };
+            let goes_on = match (&self.coding, &mut fast_path) {
+                (None, Some(_)) => {
+                    self.add_packed(tile, &mut batch.boards);
+                    true
+                }
+                (Some(coding), Some(rows)) if Rows::fits(coding, self.width) => {
+                    self.read_in_blocks(coding, tile, rows, batch, read_plainly)
+                }
+                _ => (0..tile.rows).all(|row| read_plainly(row, false, batch)),
+            };
+            if !goes_on {
+                break;
             }
-            for (row, bytes) in values.chunks_exact(self.width).zip(block.chunks_exact(self.row_bytes())) {
-                let (line, before) = (summary.end.line, batch.boards.len());
-                match self
-                    .read_usual_row(row, &mut moves)
-                    .map_or_else(|| self.read_as_text(bytes, line, &mut moves), Ok)
-                {
-                    Ok(board) => batch.push(board, &moves, 0..0),
-                    Err(error) => summary.reject(malformed, batch, || *error),
-                }
-                if summary.error.is_some() || (batch.boards.len() > before && !on_record(line)) {
-                    return summary;
-                }
-                summary.end = Place { line: line + 1, column: 0 };
-            }
+            summary.end.line += tile.rows as u64;
         }
         summary
     }
 
-    #[inline]
-    fn read_usual_row(&self, row: &[f64], moves: &mut Vec<Move>) -> Option<Board> {
-        match &self.coding {
-            None => Some(Board::new(row[0] as u16, row[1] as u16)),
-            Some(Coding::Cells(CellCoding { marks: Marks::Numbers(values), .. })) => {
-                let row: &[f64; 9] = row.try_into().ok()?;
-                let mask = |value: f64| (0..9).fold(0, |mask, cell| mask | u16::from(row[cell] == value) << cell);
-                let board = Board::new(mask(values[0]), mask(values[1]));
-                (board.empty_cells() == mask(values[2])).then_some(board)
+    /// Gives whether to go on, as `read_plainly` does for each unusual row.
+    fn read_in_blocks(
+        &self,
+        coding: &Coding,
+        tile: Tile,
+        rows: &mut Rows,
+        batch: &mut Batch,
+        mut read_plainly: impl FnMut(usize, bool, &mut Batch) -> bool,
+    ) -> bool {
+        let (book, mut start) = (CodeBook::new(coding, self.header.dtype), 0);
+        let packed = book.packed(coding).filter(|_| !self.header.is_column_major);
+        while start < tile.rows {
+            start +=
+                packed.map_or(0, |it| it.take(rows.level, &tile.bytes[9 * start..9 * tile.rows], &mut batch.boards));
+            let order = self.encode(&book, tile, start..tile.rows.min(start + BLOCK_ROWS), rows);
+            let read_plainly =
+                |row, seems_malformed, batch: &mut Batch| read_plainly(start + row, seems_malformed, batch);
+            if !rows.read(coding, self.width, order, batch, read_plainly) {
+                return false;
             }
-            Some(Coding::Moves(coding)) => {
-                let is_pad = |value: f64| value == -1.0 || coding.pads.iter().any(|pad| pad.parse() == Ok(value));
-                let played = row.iter().rposition(|&value| !is_pad(value)).map_or(0, |last| last + 1);
-                moves.clear();
-                for (turn, &value) in row[..played].iter().enumerate() {
-                    let cell = (value as u8).wrapping_sub(coding.base);
-                    if cell > 8 || f64::from(cell + coding.base) != value || is_pad(value) {
-                        return None;
-                    }
-                    moves.push(Move::new(Player::on_turn(turn), cell));
-                }
-                Some(play_out(moves).0)
-            }
-            Some(Coding::Planes(planes)) if row.len() == 9 * planes.order.len() => {
-                let mut masks = [0; 3];
-                for (index, &value) in row.iter().enumerate() {
-                    let (plane, cell) = planes.place(index);
-                    masks[plane] |= u16::from(value == 1.0) << cell;
-                }
-                planes.board_of(masks).filter(|_| row.iter().all(|&value| value == 0.0 || value == 1.0))
-            }
-            Some(_) => None,
+            start += BLOCK_ROWS;
+        }
+        true
+    }
+
+    /// Gives `rows` the codes of a `block` of the tile's rows.
+    fn encode(&self, book: &CodeBook, tile: Tile, block: Range<usize>, rows: &mut Rows) -> Order {
+        let (order, parts, bytes) = match self.header.is_column_major {
+            true => (Order::ByColumn, self.width, self.header.dtype.bytes),
+            false => (Order::ByRow, 1, self.row_bytes()),
+        };
+        for part in tile.bytes.chunks(tile.rows * bytes).take(parts) {
+            book.encode(rows.level, &part[block.start * bytes..block.end * bytes], &mut rows.codes);
+        }
+        order
+    }
+
+    fn add_packed(&self, tile: Tile, boards: &mut Vec<Board>) {
+        let (masks, is_big_endian) = (tile.bytes.as_chunks::<2>().0, self.header.dtype.is_big_endian);
+        let mask = |bytes: [u8; 2]| if is_big_endian { u16::from_be_bytes(bytes) } else { u16::from_le_bytes(bytes) };
+        if self.header.is_column_major {
+            let (x, o) = masks.split_at(tile.rows);
+            boards.extend(x.iter().zip(o).map(|(&x, &o)| Board::new(mask(x), mask(o))));
+        } else {
+            boards.extend(masks.as_chunks().0.iter().map(|&[x, o]| Board::new(mask(x), mask(o))));
         }
     }
 
-    fn read_as_text(&self, row: &[u8], line: u64, moves: &mut Vec<Move>) -> Result<Board, Box<RecordError>> {
-        let text = self.spell(row).join(" ");
+    fn read_as_text(&self, tile: Tile, row: usize, batch: &mut Batch) -> Result<(), Box<RecordError>> {
+        let Some(coding) = &self.coding else {
+            let mut masks = self.values(tile, row).map(|mask| mask as u16);
+            batch.push(Board::new(masks.next().unwrap_or(0), masks.next().unwrap_or(0)), &[], 0..0);
+            return Ok(());
+        };
+        let text = self.spell(tile, row).join(" ");
         let mut record = Record { fields: text.split(' ').map(str::as_bytes).collect(), ..Record::default() };
-        if let Some(Err(fault)) = self.coding.as_ref().map(|coding| coding.read(&mut record)) {
+        if let Err(fault) = coding.read(&mut record) {
             let error = fault.into_error(text.as_bytes(), text.as_bytes());
             let column = text[..error.column as usize].matches(' ').count() as u64;
             let in_row = |it: Diagnosis| Diagnosis { cause: format!("in this row of the array, {}", it.cause), ..it };
-            return Err(Box::new(RecordError { line, column, ..error.amended(in_row) }));
+            return Err(Box::new(RecordError { column, ..error.amended(in_row) }));
         }
-        *moves = record.moves;
-        Ok(record.board)
-    }
-
-    /// The data of a column-major array, row by row. That takes all of it at once.
-    pub(super) fn in_row_order<'a>(&self, source: Source<'a>) -> Result<Source<'a>, Diagnosis> {
-        let columns = match source {
-            Source::Memory(bytes) => Cow::Borrowed(bytes),
-            Source::Stream { head, rest: None } => Cow::Owned(head),
-            Source::Stream { .. } => {
-                let cause = "a large array in Fortran order cannot be streamed";
-                return Err(Diagnosis::new(Problem::Unsupported, cause).advise("save numpy.ascontiguousarray of it"));
-            }
-        };
-        self.check_length(columns.len() as u64)?;
-        Source::peek(Transposed { columns, array: self.clone(), position: 0 })
-            .map_err(|error| Diagnosis::new(Problem::CutOff, error.to_string()))
-    }
-}
-
-struct Transposed<'a> {
-    columns: Cow<'a, [u8]>,
-    array: Array,
-    position: usize,
-}
-
-impl Read for Transposed<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Array { header, rows, width, .. } = &self.array;
-        let is_one_record = header.shape.iter().product::<u64>() == *width as u64;
-        let axes = &header.shape[usize::from(!is_one_record)..];
-        let (item_bytes, length) = (header.dtype.bytes, buffer.len().min(self.columns.len() - self.position));
-        for (byte, position) in buffer[..length].iter_mut().zip(self.position..) {
-            let (row, item) = (position / item_bytes / width, position / item_bytes % width);
-            // The first axis changes fastest, so the item's indices are taken in reverse.
-            let reverse = |(column, rest), &length: &u64| {
-                (column * length as usize + rest % length as usize, rest / length as usize)
-            };
-            let (column, _) = axes.iter().rev().fold((0, item), reverse);
-            *byte = self.columns[(column * *rows as usize + row) * item_bytes + position % item_bytes];
-        }
-        self.position += length;
-        Ok(length)
+        batch.push(record.board, &record.moves, 0..0);
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::shape::{MAX_BYTES, Shape};
+use super::shape::{Digits, MAX_BYTES, Shape};
 use crate::game::{Board, Move, Player};
 use crate::read::framing::{Frame, Framing, Json, Next, json};
 use crate::read::notation::move_spelling::Style;
@@ -11,13 +11,29 @@ use crate::read::remark::is_remark;
 use crate::read::text::{self, offset_in};
 use crate::read::text_layout::TextLayout;
 
+/// What a text is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    /// A whole record, whose shape must also show where it ends.
+    Frame,
+    /// A field whose end is known.
+    Field,
+}
+
 /// The shape of `text`, which was read as `record`, if it can have one.
-pub fn shape_of(layout: &TextLayout, text: &[u8], record: &Record, symbols: &mut [Option<u8>; 3]) -> Option<Shape> {
+pub fn shape_of(
+    layout: &TextLayout,
+    text: &[u8],
+    record: &Record,
+    extent: Extent,
+    symbols: &mut [Option<u8>; 3],
+) -> Option<Shape> {
     // Whether a void row or a comment is a record depends on more than its shape.
     if text.len() >= MAX_BYTES || record.was_copied || layout.is_void(record) || is_remark(text.trim_ascii()) {
         return None;
     }
-    let mut shape = Shape::exactly(text, closer(layout, text)?);
+    let closer = if extent == Extent::Frame { closer(layout, text) } else { text.len().checked_sub(1) };
+    let mut shape = Shape::exactly(text, closer?);
     for field in &record.others {
         loosen(&mut shape, &layout.framing, field, offset_in(text, field));
     }
@@ -25,7 +41,9 @@ pub fn shape_of(layout: &TextLayout, text: &[u8], record: &Record, symbols: &mut
         shape.label = offset_in(text, label)..offset_in(text, label) + label.len();
     }
     match &layout.coding {
-        Coding::Cells(coding) => vary_cells(&mut shape, layout, coding, text, record, symbols),
+        Coding::Cells(coding) => {
+            vary_cells(&mut shape, coding, text, record, symbols, |probe| read_plainly(layout, probe, extent))
+        }
         Coding::Moves(coding) => vary_moves(&mut shape, coding, text, record)?,
         Coding::Planes(_) | Coding::Mixed(_) => return None,
     }
@@ -34,6 +52,17 @@ pub fn shape_of(layout: &TextLayout, text: &[u8], record: &Record, symbols: &mut
     let could_be_heading =
         layout.headings.iter().any(|it| it.len() == text::first_line(text).0.trim_ascii().len() && fits(it));
     (!could_be_heading).then_some(shape)
+}
+
+/// The kind of line of digits that `text` is, if it is one. It has a shape, and was read as `record`.
+pub fn digits_of(coding: &Coding, text: &[u8], record: &Record) -> Option<Digits> {
+    let Coding::Moves(MoveCoding { style: Style::Numbers, base, .. }) = coding else { return None };
+    let (digits, end) = text.split_at_checked(record.moves.len())?;
+    (digits.iter().all(u8::is_ascii_digit) && matches!(end, b"\n" | b"\r\n")).then(|| Digits {
+        first: b'0' + base,
+        ends_in_return: end.len() == 2,
+        counts: 1 << digits.len(),
+    })
 }
 
 /// The offset of the byte that closes the record in `text`, if its frame ends there whatever follows.
@@ -92,11 +121,11 @@ fn loosen(shape: &mut Shape, framing: &Framing, field: &[u8], start: usize) {
 
 fn vary_cells(
     shape: &mut Shape,
-    layout: &TextLayout,
     coding: &CellCoding,
     text: &[u8],
     record: &Record,
     symbols: &mut [Option<u8>; 3],
+    read: impl Fn(&[u8]) -> Option<Board>,
 ) {
     // A cell can vary if its first byte alone says what it is, as in `X`, `1` or `1.0`.
     let role =
@@ -121,7 +150,7 @@ fn vary_cells(
                 expected =
                     [Player::X, Player::O].get(role).map_or(expected, |&player| expected.with(player, cell as u8));
             }
-            read_plainly(layout, &probe) == Some(expected)
+            read(&probe) == Some(expected)
         };
         safe[role] = symbols[role].is_some_and(reads_right);
         if !safe[role] {
@@ -141,17 +170,16 @@ fn vary_cells(
 }
 
 /// The board in `text`, if it is one record and nothing else but the blank lines above a grid.
-fn read_plainly(layout: &TextLayout, mut text: &[u8]) -> Option<Board> {
-    loop {
-        match layout.frame(text, Next::Record)? {
+fn read_plainly(layout: &TextLayout, mut text: &[u8], extent: Extent) -> Option<Board> {
+    let frame = loop {
+        match if extent == Extent::Frame { layout.frame(text, Next::Record)? } else { break text } {
             (Frame::Blank, length) if length < text.len() => text = &text[length..],
-            (Frame::Record(frame), length) if length == text.len() => {
-                let mut record = Record::default();
-                return layout.read(frame, &mut record).ok().map(|()| record.board);
-            }
+            (Frame::Record(frame), length) if length == text.len() => break frame,
             _ => return None,
         }
-    }
+    };
+    let mut record = Record::default();
+    layout.read(frame, &mut record).ok().map(|()| record.board)
 }
 
 fn vary_moves(shape: &mut Shape, coding: &MoveCoding, text: &[u8], record: &Record) -> Option<()> {

@@ -1,11 +1,26 @@
 //! Playing out a block of gathered move lists, several to a vector.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u16x8};
+use fearless_simd::{u8x16, u8x64, u16x8, u64x8};
 
 use super::shape::{BLOCK_BYTES, Moves, Window};
 use crate::game::{ALL_CELLS, Board, InTurn, MoveLists, lines_in_lanes, play_out};
 use crate::simd::bit_table;
+
+/// For each number of moves: all ones in the columns of [`Gathered::earlier`] that are unused, and
+/// [`Gathered::last`] for a last move in cell 0.
+static BY_COUNT: [([u8; 16], u32); 16] = {
+    let (mut table, mut entry) = ([([0; 16], 0); 16], 0);
+    while entry < 16 * 8 {
+        let (count, turn) = (entry / 8, entry % 8);
+        table[count].0[2 * turn + 1] = if turn + 1 < count { 0 } else { u8::MAX };
+        table[count].1 = (256 * count + 16 * ((count + 1) % 2)) as u32;
+        entry += 1;
+    }
+    table
+};
 
 /// Move lists of one to nine moves in turn.
 pub struct Gathered {
@@ -13,11 +28,13 @@ pub struct Gathered {
     earlier: [[u8; 16]; BLOCK_BYTES],
     /// The last move's bit in a board's word, plus 256 times the number of moves.
     last: [u32; BLOCK_BYTES],
+    /// For lines of digits: the eight bytes from the first on, and those from the second on.
+    digits: [[[u8; 8]; BLOCK_BYTES]; 2],
 }
 
 impl Gathered {
     pub fn new() -> Self {
-        Self { earlier: [[0; 16]; _], last: [0; _] }
+        Self { earlier: [[0; 16]; _], last: [0; _], digits: [[[0; 8]; _]; 2] }
     }
 
     #[inline(always)]
@@ -27,24 +44,49 @@ impl Gathered {
         self.last[index % BLOCK_BYTES] = (u32::from(row) * moves.weight + u32::from(column)).wrapping_add(moves.bias);
     }
 
-    /// The same from the first `count` of sixteen `cells`.
+    /// The same from the first `count` of `cells`.
     #[inline(always)]
-    pub fn set_cells<S: Simd>(&mut self, simd: S, index: usize, cells: &[u8], count: usize) {
-        let is_earlier = u8x16::from_fn(simd, |turn| turn as u8 + 1).simd_lt(count as u8);
-        let earlier = is_earlier.select(u8x16::from_slice(simd, cells), u8x16::splat(simd, 9));
-        self.earlier[index % BLOCK_BYTES] = u8x16::splat(simd, 0).zip_low(earlier).to_array();
-        self.last[index % BLOCK_BYTES] = (256 * count + 16 * ((count - 1) % 2)) as u32 + u32::from(cells[count - 1]);
+    pub fn set_cells<S: Simd>(&mut self, simd: S, index: usize, cells: &[u8; 16], count: usize) {
+        let (unused, bias) = &BY_COUNT[count % 16];
+        let earlier = u8x16::splat(simd, 0).zip_low(u8x16::simd_from(simd, *cells));
+        self.earlier[index % BLOCK_BYTES] = (earlier | u8x16::simd_from(simd, *unused)).min(9).to_array();
+        self.last[index % BLOCK_BYTES] = bias + u32::from(cells[count.wrapping_sub(1) % 16]);
     }
 
-    /// Sets the first `count` of `boards`, and adds the moves to `lists` if they are kept.
+    /// Only copies a line of `count` digits. [`Gathered::decode_digits`] does the rest, for many at once.
     #[inline(always)]
-    pub fn play<S: Simd>(
-        &self,
-        simd: S,
-        boards: &mut [Board; BLOCK_BYTES],
-        count: usize,
-        lists: Option<&mut MoveLists>,
-    ) {
+    pub fn set_digits(&mut self, index: usize, digits: &[u8; 16], count: usize) {
+        self.digits[0][index % BLOCK_BYTES].copy_from_slice(&digits[..8]);
+        self.digits[1][index % BLOCK_BYTES].copy_from_slice(&digits[1..9]);
+        self.last[index % BLOCK_BYTES] = (count << 8) as u32 | u32::from(digits[count.wrapping_sub(1) % 16]);
+    }
+
+    /// Makes moves of some `lines` of digits, in which `first` is cell 0. Gives a bit for each length among them.
+    #[inline(always)]
+    pub fn decode_digits<S: Simd>(&mut self, simd: S, lines: usize, first: u8) -> u32 {
+        let (zero, nine) = (u8x64::splat(simd, 0), u8x64::splat(simd, 9));
+        for (index, earlier) in self.earlier.as_chunks_mut::<8>().0.iter_mut().take(lines.div_ceil(8)).enumerate() {
+            let cells = u8x64::from_slice(simd, self.digits[0][8 * index..][..8].as_flattened()) - first;
+            let following = u8x64::from_slice(simd, self.digits[1][8 * index..][..8].as_flattened());
+            // The move before a line end is the last. Negating a line's word sets the bits from there up.
+            let is_last = u64x8::from_bytes(following.simd_lt(b'0').select(!zero, zero));
+            let unused = (is_last | (u64x8::splat(simd, 0) - is_last)).to_bytes();
+            let (low, high) = zero.interleave((cells | unused).min(nine));
+            low.store_slice(earlier[..4].as_flattened_mut());
+            high.store_slice(earlier[4..].as_flattened_mut());
+        }
+        let mut lengths = 0;
+        for last in &mut self.last[..lines] {
+            let count = *last >> 8;
+            lengths |= 1 << count.min(15);
+            *last = last.wrapping_sub(first.into()).wrapping_add(16 * (!count & 1));
+        }
+        lengths
+    }
+
+    /// Sets the first `count` of `boards`.
+    #[inline(always)]
+    pub fn play<S: Simd>(&self, simd: S, boards: &mut [Board; BLOCK_BYTES], count: usize) {
         let lanes = S::u32s::LEN;
         for first in (0..count).step_by(lanes) {
             let bytes = self.earlier[first..first + lanes].as_flattened();
@@ -68,12 +110,15 @@ impl Gathered {
                 illegal &= illegal - 1;
             }
         }
-        if let Some(lists) = lists {
-            let first = lists.in_turn.len();
-            lists.in_turn.resize(first + count, bytemuck::Zeroable::zeroed());
-            for (index, list) in lists.in_turn[first..].iter_mut().enumerate() {
-                *list = self.list(simd, index);
-            }
+    }
+
+    /// Adds the move lists at `indices` to `lists`.
+    #[inline(always)]
+    pub fn keep<S: Simd>(&self, simd: S, indices: Range<usize>, lists: &mut MoveLists) {
+        let first = lists.in_turn.len();
+        lists.in_turn.resize(first + indices.len(), bytemuck::Zeroable::zeroed());
+        for (index, list) in indices.zip(&mut lists.in_turn[first..]) {
+            *list = self.list(simd, index);
         }
     }
 

@@ -4,15 +4,16 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
 use crate::read::brackets::Nesting;
+use crate::simd::running_xor;
 
 /// How much of a text's end is searched.
 const TAIL_BYTES: usize = 4096;
 
 /// The offset after a `closer` near the end of `text` that stands outside all brackets and strings.
-pub fn after_late_closer(text: &[u8], closer: u8) -> Option<usize> {
+pub fn after_late_closer(level: Level, text: &[u8], closer: u8) -> Option<usize> {
     let (blocks, _) = text[..text.len() - TAIL_BYTES.min(text.len() / 2)].as_chunks();
     let mut nesting = Nesting::default();
-    dispatch!(Level::new(), simd => for block in blocks {
+    dispatch!(level, simd => for block in blocks {
         pass_block(simd, &mut nesting, block);
     });
     let start = blocks.as_flattened().len();
@@ -30,9 +31,8 @@ fn pass_block<S: Simd>(simd: S, nesting: &mut Nesting, block: &[u8; 64]) {
     if nesting.is_escaped || bytes.simd_eq(b'\\').any_true() {
         return block.iter().for_each(|&byte| nesting.pass(byte));
     }
-    // A running XOR of the quotes marks the bytes in strings.
     let quotes = bytes.simd_eq(b'"').to_bitmask() ^ u64::from(nesting.is_in_string);
-    let in_string = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |bits, shift| bits ^ bits << shift);
+    let in_string = running_xor(quotes);
     // Square and curly brackets differ in one bit.
     let opening = ((bytes | 0x20).simd_eq(b'{') | bytes.simd_eq(b'(')).to_bitmask() & !in_string;
     let closing = ((bytes | 0x20).simd_eq(b'}') | bytes.simd_eq(b')')).to_bitmask() & !in_string;

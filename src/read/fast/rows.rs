@@ -1,102 +1,232 @@
-//! The fast path for arrays: a block of rows is taken whole if every row is of the usual kind.
+//! The fast path for numbers. Each item of a block becomes a one-byte code, and the codes become boards.
 
+use std::ops::Range;
+
+use bytemuck::Pod;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x16};
+use fearless_simd::{Level, dispatch, u8x16, u8x32};
 
+use super::packed::Packed;
 use super::scan::Scratch;
 use crate::game::{ALL_CELLS, Board};
 use crate::read::batch::Batch;
-use crate::read::notation::{CellCoding, Coding, Marks, MoveCoding, same_number};
+use crate::read::dtype::Dtype;
+use crate::read::notation::move_spelling::Style;
+use crate::read::notation::{CellCoding, Coding, Marks, Planes};
 use crate::read::text::number;
 
-/// The codes of items that are no cell number.
-const PADDING: u8 = 9;
-const OTHER: u8 = u8::MAX;
-/// A row is loaded as one vector.
-const LANES: usize = 16;
+/// The most rows in a block.
+pub const BLOCK_ROWS: usize = 1024;
+/// A code is a move's cell, a plane's bit, or 0, 1 and 2 for X, O and an empty cell. These are the other two.
+pub const PADDING: u8 = 9;
+pub const OTHER: u8 = u8::MAX;
+/// What follows the codes, so that a vector may be loaded from any of them.
+const SLACK: usize = 64;
 
+/// The bits of the items that have a code, in one type of number.
+pub struct CodeBook {
+    dtype: Dtype,
+    entries: Vec<(u64, u8)>,
+}
+
+impl CodeBook {
+    pub fn new(coding: &Coding, dtype: Dtype) -> Self {
+        let values: Vec<_> = match coding {
+            Coding::Cells(CellCoding { marks: Marks::Numbers(marks), .. }) => marks.iter().copied().zip(0..).collect(),
+            Coding::Moves(moves) => {
+                let pads = moves.pads.iter().filter_map(|pad| number(pad.as_bytes())).chain([-1.0, f64::NAN]);
+                (0..9).map(|cell| (f64::from(cell + moves.base), cell)).chain(pads.map(|pad| (pad, PADDING))).collect()
+            }
+            Coding::Planes(_) => vec![(0.0, 0), (1.0, 1)],
+            _ => Vec::new(),
+        };
+        let entries = values.into_iter().flat_map(|(value, code)| dtype.bits_of(value).map(move |bits| (bits, code)));
+        Self { dtype, entries: entries.collect() }
+    }
+
+    /// The kernel for rows of nine cells, if the items are bytes and so need no codes.
+    pub fn packed(&self, coding: &Coding) -> Option<Packed> {
+        let (Coding::Cells(_), 1, &[x, o, empty]) = (coding, self.dtype.bytes, &self.entries[..]) else { return None };
+        Some(Packed::new(&[0; 9], 0, [x, o, empty].map(|(bits, _)| bits as u8)))
+    }
+
+    /// Adds the codes of `items` to `codes`.
+    pub fn encode(&self, level: Level, items: &[u8], codes: &mut Vec<u8>) {
+        let start = codes.len();
+        codes.resize(start + items.len() / self.dtype.bytes, OTHER);
+        let codes = &mut codes[start..];
+        dispatch!(level, _ => match self.dtype.bytes {
+            1 => self.encode_as::<u8>(items, codes),
+            2 => self.encode_as::<u16>(items, codes),
+            4 => self.encode_as::<u32>(items, codes),
+            _ => self.encode_as::<u64>(items, codes),
+        });
+    }
+
+    /// Of two entries with the same bits, the later counts.
+    #[inline(always)]
+    fn encode_as<Bits: Pod + PartialEq>(&self, items: &[u8], codes: &mut [u8]) {
+        for entries in self.entries.chunks(4) {
+            let four: [(Bits, u8); 4] = std::array::from_fn(|index| {
+                let (bits, code) = entries[index.min(entries.len() - 1)];
+                (bytemuck::pod_read_unaligned(&bits.to_le_bytes()[..size_of::<Bits>()]), code)
+            });
+            for (known, item) in codes.iter_mut().zip(items.chunks_exact(size_of::<Bits>())) {
+                let item: Bits = bytemuck::pod_read_unaligned(item);
+                *known = four.iter().fold(*known, |known, &(bits, code)| if item == bits { code } else { known });
+            }
+        }
+    }
+}
+
+/// How the codes of a block lie.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    ByRow,
+    ByColumn,
+}
+
+/// One thread's buffers.
 pub struct Rows {
-    level: Level,
-    /// A byte for each item: a cell number, or 0, 1 and 2 for X, O and empty.
-    codes: Vec<u8>,
+    pub level: Level,
+    /// The block that is to be read.
+    pub codes: Vec<u8>,
+    /// The rows of the block that were not read, in order, and whether each seems malformed.
+    unusual: Vec<(usize, bool)>,
+    packed_codes: Packed,
     scratch: Box<Scratch>,
 }
 
 impl Rows {
     pub fn new(level: Level) -> Self {
-        Self { level, codes: Vec::new(), scratch: Scratch::new() }
-    }
-
-    pub fn level(&self) -> Level {
-        self.level
-    }
-
-    /// Adds all the rows in `values` to `batch`, or none. There may be up to 4,096.
-    pub fn read(&mut self, coding: &Coding, values: &[f64], width: usize, batch: &mut Batch) -> bool {
-        self.codes.clear();
-        self.codes.resize(values.len() + LANES, OTHER);
-        let is_usual = dispatch!(self.level, simd => match coding {
-            Coding::Cells(CellCoding { marks: Marks::Numbers(marks), .. }) if width == 9 => self.boards(simd, *marks, values),
-            Coding::Moves(coding) if width < LANES => self.games(simd, coding, values, width, batch),
-            _ => false,
-        });
-        batch.boards.extend_from_slice(&self.scratch.boards[..if is_usual { values.len() / width } else { 0 }]);
-        is_usual
-    }
-
-    /// Gives `code` to the items that are `wanted`.
-    #[inline(always)]
-    fn mark(&mut self, values: &[f64], wanted: f64, code: u8) {
-        for (known, &value) in self.codes.iter_mut().zip(values) {
-            *known = if same_number(value, wanted) { code } else { *known };
+        Self {
+            level,
+            codes: Vec::new(),
+            unusual: Vec::new(),
+            packed_codes: Packed::new(&[0; 9], 0, [0, 1, 2]),
+            scratch: Scratch::new(),
         }
     }
 
-    fn knows_all(&self, values: &[f64]) -> bool {
-        memchr::memchr(OTHER, &self.codes[..values.len()]).is_none()
-    }
-
-    #[inline(always)]
-    fn boards<S: Simd>(&mut self, simd: S, [x, o, empty]: [f64; 3], values: &[f64]) -> bool {
-        self.mark(values, x, 0);
-        self.mark(values, o, 1);
-        self.mark(values, empty, 2);
-        for (board, start) in self.scratch.boards.iter_mut().zip((0..values.len()).step_by(9)) {
-            let lanes = u8x16::from_slice(simd, &self.codes[start..start + LANES]);
-            let (x, o) = (lanes.simd_eq(0).to_bitmask() as u16, lanes.simd_eq(1).to_bitmask() as u16);
-            *board = Board::new(x & ALL_CELLS, o & ALL_CELLS);
+    /// Whether rows of `width` items can be read.
+    pub fn fits(coding: &Coding, width: usize) -> bool {
+        match coding {
+            Coding::Cells(_) => width == 9,
+            Coding::Moves(moves) => moves.style == Style::Numbers && (2..16).contains(&width),
+            Coding::Planes(planes) => width == 9 * planes.order.len(),
+            Coding::Mixed(_) => false,
         }
-        self.knows_all(values)
     }
 
-    #[inline(always)]
-    fn games<S: Simd>(
+    /// Reads and clears the `codes`. An unusual row goes to `read_plainly`, with whether it seems malformed.
+    /// That says whether to go on.
+    pub fn read(
         &mut self,
-        simd: S,
-        coding: &MoveCoding,
-        values: &[f64],
+        coding: &Coding,
         width: usize,
+        order: Order,
         batch: &mut Batch,
+        mut read_plainly: impl FnMut(usize, bool, &mut Batch) -> bool,
     ) -> bool {
-        for (code, &value) in self.codes.iter_mut().zip(values) {
-            // Adding 2^52 leaves a small whole number in the low bits, and unlike a cast it vectorises.
-            let cell = ((value + (1u64 << 52) as f64).to_bits() as u8).wrapping_sub(coding.base);
-            *code = if (cell < 9) & (f64::from(cell) + f64::from(coding.base) == value) { cell } else { OTHER };
+        let rows = self.codes.len() / width;
+        if !matches!(coding, Coding::Cells(_)) && order == Order::ByColumn {
+            let columns = self.codes.clone();
+            for (item, column) in columns.chunks(rows.max(1)).enumerate() {
+                self.codes.chunks_exact_mut(width).zip(column).for_each(|(row, &code)| row[item] = code);
+            }
         }
-        for pad in coding.pads.iter().filter_map(|pad| number(pad.as_bytes())).chain([-1.0, f64::NAN]) {
-            self.mark(values, pad, PADDING);
+        self.codes.resize(rows * width + SLACK, 0);
+        self.unusual.clear();
+        dispatch!(self.level, simd => match (coding, order) {
+            (Coding::Cells(_), Order::ByRow) => self.boards_by_row(simd, rows),
+            (Coding::Cells(_), Order::ByColumn) => self.boards_by_column(rows),
+            (Coding::Planes(planes), _) => self.planes(simd, planes, rows, width),
+            _ => self.games(simd, rows, width),
+        });
+        self.codes.clear();
+        let mut start = 0;
+        for &(row, seems_malformed) in &self.unusual {
+            self.keep(start..row, batch);
+            if !read_plainly(row, seems_malformed, batch) {
+                return false;
+            }
+            start = row + 1;
         }
-        let (mut is_usual, rows) = (self.knows_all(values), values.len() / width);
+        self.keep(start..rows, batch);
+        true
+    }
+
+    fn keep(&self, rows: Range<usize>, batch: &mut Batch) {
+        if !rows.is_empty() {
+            self.scratch.keep(self.level, rows, batch);
+        }
+    }
+
+    #[inline(always)]
+    fn boards_by_row<S: Simd>(&mut self, simd: S, rows: usize) {
+        let packed = self.packed_codes;
+        for first in (0..rows).step_by(packed.records) {
+            let Some(codes) = self.codes[9 * first..].first_chunk() else { break };
+            let Some(boards) = self.scratch.boards[first..].first_chunk_mut() else { break };
+            let strays = packed.step(simd, codes, boards);
+            if strays != 0 {
+                let unusual = (0..packed.records).filter(|lane| strays >> (9 * lane) & 0x1FF != 0);
+                self.unusual.extend(unusual.map(|lane| (first + lane, true)));
+            }
+        }
+    }
+
+    /// With a cell of many boards side by side, plain loops vectorise.
+    #[inline(always)]
+    fn boards_by_column(&mut self, rows: usize) {
+        const STRAY: u16 = 1 << 15;
+        let boards = &mut self.scratch.boards[..rows];
+        boards.fill(Board::default());
+        for (cell, codes) in self.codes.chunks(rows.max(1)).take(9).enumerate() {
+            for (board, &code) in boards.iter_mut().zip(codes) {
+                let x = u16::from(code == 0) << cell | (u16::from(code > 2) * STRAY);
+                *board = Board::new(board.x | x, board.o | u16::from(code == 1) << cell);
+            }
+        }
+        if boards.iter().fold(0, |all, board| all | board.x) >= STRAY {
+            self.unusual.extend((0..rows).filter(|&row| boards[row].x >= STRAY).map(|row| (row, true)));
+        }
+    }
+
+    #[inline(always)]
+    fn planes<S: Simd>(&mut self, simd: S, planes: &Planes, rows: usize, width: usize) {
+        let mut plane_by_plane = [0; 32];
+        for (item, (plane, cell)) in (0..width).map(|item| (item, planes.place(item))) {
+            plane_by_plane[9 * plane + cell] = item as u8;
+        }
         for row in 0..rows {
-            let cells = &self.codes[row * width..][..LANES];
-            let padding = u8x16::from_slice(simd, cells).simd_eq(PADDING).to_bitmask() | u64::MAX << width;
-            let count = padding.trailing_zeros() as usize;
-            is_usual &= (1..=9).contains(&count) & (padding == u64::MAX << count);
-            self.scratch.moves.set_cells(simd, row, cells, count.max(1));
+            let bits = u8x32::from_slice(simd, &self.codes[row * width..][..32]).swizzle_dyn(plane_by_plane);
+            let ones = bits.simd_eq(1).to_bitmask() & !(u64::MAX << width);
+            let board = planes.board_of([0, 9, 18].map(|first| (ones >> first) as u16 & ALL_CELLS));
+            match board.filter(|_| bits.simd_lt(2).all_true()) {
+                Some(board) => self.scratch.boards[row] = board,
+                None => self.unusual.push((row, true)),
+            }
         }
-        if is_usual {
-            self.scratch.moves.play(simd, &mut self.scratch.boards, rows, batch.moves.as_mut());
+    }
+
+    #[inline(always)]
+    fn games<S: Simd>(&mut self, simd: S, rows: usize, width: usize) {
+        let past_end = u64::MAX << width;
+        for row in 0..rows {
+            let Some(codes) = self.codes[row * width..].first_chunk() else { break };
+            let lanes = u8x16::simd_from(simd, *codes);
+            let (padding, strangers) =
+                (lanes.simd_eq(PADDING).to_bitmask() | past_end, lanes.simd_eq(OTHER).to_bitmask());
+            let (count, has_stranger) = (padding.trailing_zeros() as usize, strangers & !past_end != 0);
+            if (1..=9).contains(&count) && padding == u64::MAX << count && !has_stranger {
+                self.scratch.moves.set_cells(simd, row, codes, count);
+            } else {
+                self.scratch.moves.set_cells(simd, row, &[0; 16], 1);
+                let played = !padding >> (!padding).trailing_zeros().min(63);
+                self.unusual.push((row, has_stranger || !(played + 1).is_power_of_two()));
+            }
         }
-        is_usual
+        self.scratch.moves.play(simd, &mut self.scratch.boards, rows);
     }
 }

@@ -3,14 +3,16 @@
 //! A block of text goes through stages, each a short loop whose turns do not wait for each other:
 //! find where records end, match and gather each, then play all the move lists at once.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u8x32, u8x64};
 
 use super::moves::Gathered;
-use super::shape::{BLOCK_BYTES, BUCKETS, Cells, Ending, Known, MAX_BYTES, STRIDE, Shape, Window};
+use super::shape::{BLOCK_BYTES, BUCKETS, Cells, Ending, Known, MAX_BYTES, STRIDE, Shape, Span, Window};
 use crate::game::Board;
 use crate::read::batch::Batch;
-use crate::simd::prefetch_ahead;
+use crate::simd::{MIXER, places_of, prefetch_ahead};
 
 /// What one stage leaves for the next.
 pub struct Scratch {
@@ -23,6 +25,22 @@ pub struct Scratch {
 impl Scratch {
     pub fn new() -> Box<Self> {
         Box::new(Self { closers: [0; _], boards: [Board::default(); _], moves: Gathered::new() })
+    }
+
+    /// Adds the records at `indices` to `batch`.
+    pub fn keep(&self, level: Level, indices: Range<usize>, batch: &mut Batch) {
+        batch.boards.extend_from_slice(&self.boards[indices.clone()]);
+        if let Some(lists) = &mut batch.moves {
+            dispatch!(level, simd => self.moves.keep(simd, indices, lists));
+        }
+    }
+
+    /// Plays the first `count` records if they are move lists, and adds them to `batch`.
+    fn finish(&mut self, level: Level, has_moves: bool, count: usize, batch: &mut Batch) {
+        if has_moves {
+            dispatch!(level, simd => self.moves.play(simd, &mut self.boards, count));
+        }
+        self.keep(level, 0..count, batch);
     }
 }
 
@@ -41,6 +59,16 @@ pub fn read(level: Level, shapes: &Known, scratch: &mut Scratch, chunk: &[u8], c
     while let Some(room) = chunk.len().checked_sub(cursor.at + MAX_BYTES) {
         let block = &chunk[cursor.at..][..block_bytes.min(room)];
         let closers = dispatch!(level, simd => find(simd, block, shapes.ending.byte, &mut scratch.closers));
+        block_bytes = (2 * block_bytes).min(BLOCK_BYTES);
+        let (text, ends) = (&chunk[cursor.at..], &scratch.closers[..closers]);
+        if let Some(digits) = shapes.digits.filter(|_| is_plain)
+            && dispatch!(level, simd => digits.gather(simd, text, ends, &mut scratch.moves))
+        {
+            *cursor =
+                Cursor { at: cursor.at + usize::from(ends[closers - 1]) + 1, lines: cursor.lines + closers as u64 };
+            scratch.finish(level, true, closers, batch);
+            continue;
+        }
         let block = Block { shapes, closers, chunk };
         let (records, last, is_uniform) = match (shapes.has_moves, is_plain) {
             (true, true) => dispatch!(level, simd => block.take::<_, true, true>(simd, scratch, cursor, batch)),
@@ -48,18 +76,86 @@ pub fn read(level: Level, shapes: &Known, scratch: &mut Scratch, chunk: &[u8], c
             (false, true) => dispatch!(level, simd => block.take::<_, false, true>(simd, scratch, cursor, batch)),
             (false, false) => dispatch!(level, simd => block.take::<_, false, false>(simd, scratch, cursor, batch)),
         };
-        if shapes.has_moves {
-            dispatch!(level, simd => scratch.moves.play(simd, &mut scratch.boards, records, batch.moves.as_mut()));
-        }
-        batch.boards.extend_from_slice(&scratch.boards[..records]);
+        scratch.finish(level, shapes.has_moves, records, batch);
         match last.filter(|_| records == closers / usize::from(shapes.ending.count)) {
             None => return,
-            Some(shape) if is_uniform && batch.labels.is_none() => {
+            Some(shape) if is_uniform => {
+                let (start, first) = (cursor.at, batch.boards.len());
+                if let Some(packed) = shape.packed() {
+                    let taken = packed.take(level, &chunk[start..], &mut batch.boards);
+                    *cursor =
+                        Cursor { at: start + taken * shape.length, lines: cursor.lines + taken as u64 * shape.lines };
+                }
                 dispatch!(level, simd => take_run(simd, shape, scratch, chunk, cursor, batch));
+                let starts = (0..batch.boards.len() - first).map(|record| start + record * shape.length);
+                if let Some(labels) = &mut batch.labels {
+                    labels.extend(starts.map(|at| at + shape.label.start..at + shape.label.end));
+                }
             }
             Some(_) => {}
         }
-        block_bytes = (2 * block_bytes).min(BLOCK_BYTES);
+    }
+}
+
+/// Reads `spans` for as long as they have a known shape, and gives how many.
+pub fn read_spans(level: Level, shapes: &Known, scratch: &mut Scratch, spans: &[Span], batch: &mut Batch) -> usize {
+    let mut read = 0;
+    for block in spans.chunks(BLOCK_BYTES) {
+        let count = match shapes.has_moves {
+            true => dispatch!(level, simd => take_spans::<_, true>(simd, shapes, block, scratch)),
+            false => dispatch!(level, simd => take_spans::<_, false>(simd, shapes, block, scratch)),
+        };
+        scratch.finish(level, shapes.has_moves, count, batch);
+        read += count;
+        if count < block.len() {
+            break;
+        }
+    }
+    read
+}
+
+#[inline(always)]
+fn take_spans<S: Simd, const MOVES: bool>(simd: S, shapes: &Known, spans: &[Span], scratch: &mut Scratch) -> usize {
+    let mut padded = [0; MAX_BYTES];
+    for (record, span) in spans.iter().enumerate() {
+        let window = span.onwards.first_chunk().unwrap_or_else(|| {
+            padded[..span.onwards.len()].copy_from_slice(span.onwards);
+            &padded
+        });
+        let first = shapes.buckets[bucket(simd, window, span.length, shapes.landmarks)];
+        let slots = (&mut scratch.boards, &mut scratch.moves);
+        if take_one::<_, MOVES>(simd, &shapes.shapes, first, window, span.length, slots, record).is_none() {
+            return record;
+        }
+    }
+    spans.len()
+}
+
+/// Tries the chain of shapes from `index` on, and puts what the first to fit gathers at place `record` of the `slots`.
+#[inline(always)]
+fn take_one<'a, S: Simd, const MOVES: bool>(
+    simd: S,
+    shapes: &'a [Shape],
+    mut index: u16,
+    window: &Window,
+    length: usize,
+    (boards, moves): (&mut [Board; BLOCK_BYTES], &mut Gathered),
+    record: usize,
+) -> Option<(u16, &'a Shape)> {
+    loop {
+        let shape = shapes.get(usize::from(index))?;
+        if shape.length == length
+            && let Some(lanes) = gather(simd, shape, window)
+        {
+            if MOVES {
+                moves.set(record, &shape.moves, lanes, window);
+                return Some((index, shape));
+            } else if let Some(board) = board_of(&shape.cells, lanes) {
+                boards[record % BLOCK_BYTES] = board;
+                return Some((index, shape));
+            }
+        }
+        index = shape.next;
     }
 }
 
@@ -71,6 +167,10 @@ fn find<S: Simd>(simd: S, block: &[u8], byte: u8, offsets: &mut [u16; BLOCK_BYTE
         prefetch_ahead(bytes);
         let mut found = u8x64::simd_from(simd, *bytes).simd_eq(byte).to_bitmask();
         let end = count + found.count_ones() as usize;
+        if let Some(places) = places_of(simd, found).filter(|_| end <= count + 32) {
+            (places.widen().0 + (64 * step) as u16).store_slice(&mut offsets[count % BLOCK_BYTES..][..32]);
+            count = end;
+        }
         // Writing four at a time, wanted or not, makes the number of turns easy to predict.
         while count < end {
             for offset in &mut offsets[count % BLOCK_BYTES..][..4] {
@@ -110,27 +210,16 @@ impl<'a> Block<'a> {
         let (step, text) = (usize::from(ending.count), &self.chunk[cursor.at..]);
         let (mut at, mut lines, mut records, mut last, mut changes) = (0, 0, 0, u16::MAX, 0);
         let closers = &scratch.closers[..self.closers.min(BLOCK_BYTES)];
-        'records: while let Some(&closer) = closers.get(records * step + step - 1) {
+        while let Some(&closer) = closers.get(records * step + step - 1) {
             let Some(window) = text.get(at..at + MAX_BYTES).and_then(<[u8]>::first_chunk) else { break };
             let end = usize::from(closer) + 1 + usize::from(ending.tail);
             let length = end.wrapping_sub(at);
-            let mut index = buckets[bucket(simd, window, length, landmarks)];
-            let shape = loop {
-                let Some(shape) = known.get(usize::from(index)) else { break 'records };
-                if shape.length == length
-                    && let Some(lanes) = gather(simd, shape, window)
-                {
-                    if MOVES {
-                        scratch.moves.set(records, &shape.moves, lanes, window);
-                        break shape;
-                    } else if let Some(board) = board_of(&shape.cells, lanes) {
-                        scratch.boards[records % BLOCK_BYTES] = board;
-                        changes += usize::from(index != last);
-                        break shape;
-                    }
-                }
-                index = shape.next;
+            let (first, slots) =
+                (buckets[bucket(simd, window, length, landmarks)], (&mut scratch.boards, &mut scratch.moves));
+            let Some((index, shape)) = take_one::<_, MOVES>(simd, known, first, window, length, slots, records) else {
+                break;
             };
+            changes += usize::from(!MOVES && index != last);
             if !PLAIN && let Some(labels) = &mut batch.labels {
                 labels.push(cursor.at + at + shape.label.start..cursor.at + at + shape.label.end);
             }
@@ -170,8 +259,6 @@ fn take_run<S: Simd>(
 /// A hash of a record's `length` and of the places of the `landmarks` in it.
 #[inline(always)]
 pub fn bucket<S: Simd>(simd: S, window: &Window, length: usize, landmarks: Option<[u8; 2]>) -> usize {
-    // 2^64 over the golden ratio, which mixes every bit into the top ones.
-    const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
     let Some([first, second]) = landmarks else { return length % BUCKETS };
     let mut hash = length as u64;
     for (stride, bytes) in window.as_chunks::<STRIDE>().0.iter().enumerate() {

@@ -2,7 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::game::Board;
+use super::packed::Packed;
+use crate::game::{ALL_CELLS, Board};
 use crate::read::text::count;
 
 /// The bytes that are compared at a time.
@@ -17,6 +18,29 @@ pub const BUCKETS: usize = 1 << 13;
 /// The start of a record and whatever follows it. A fixed size spares the loops their bounds checks.
 pub type Window = [u8; MAX_BYTES];
 
+/// A field, with whatever follows it in memory, so that a vector may be loaded past its end.
+#[derive(Clone, Copy, Default)]
+pub struct Span<'a> {
+    pub onwards: &'a [u8],
+    pub length: usize,
+}
+
+impl<'a> Span<'a> {
+    pub fn text(self) -> &'a [u8] {
+        &self.onwards[..self.length]
+    }
+}
+
+/// The lines of digits that the plain parser has read.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Digits {
+    /// The digit of the first cell.
+    pub first: u8,
+    pub ends_in_return: bool,
+    /// A bit for each number of moves that has been met.
+    pub counts: u16,
+}
+
 /// The shapes that have been learned, as a hash table with chains.
 pub struct Known {
     pub shapes: Vec<Shape>,
@@ -27,6 +51,8 @@ pub struct Known {
     /// Where a record is expected to end: as the latest shape does.
     pub ending: Ending,
     pub has_moves: bool,
+    /// Set once a record has been a line of digits.
+    pub digits: Option<Digits>,
 }
 
 /// What one stride of a record must hold, and what to take from it.
@@ -131,6 +157,17 @@ impl Shape {
     /// Whether one of the shapes has one of `bytes` where the other cannot.
     pub fn differs_in(&self, other: &Self, bytes: [u8; 2]) -> bool {
         (0..self.length).any(|at| bytes.iter().any(|&byte| self.allows(at, byte) != other.allows(at, byte)))
+    }
+
+    /// The same shape for reading several records at a time, if it is short and only its adjacent cells vary.
+    pub fn packed(&self) -> Option<Packed> {
+        let Stride { low, span, pick, .. } = &self.strides[0];
+        let first = span.iter().position(|&span| span > 0)?;
+        let is_packed = self.length <= 16
+            && self.cells.allowed == [ALL_CELLS; 3]
+            && span[..self.length].iter().filter(|&&span| span > 0).count() == 9
+            && (0..9).all(|cell| usize::from(pick[cell]) == first + cell);
+        is_packed.then(|| Packed::new(&low[..self.length], first, self.cells.symbols.map(|lanes| lanes[0])))
     }
 
     pub fn is_like(&self, other: &Self) -> bool {

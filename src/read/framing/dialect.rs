@@ -43,6 +43,11 @@ impl Dialect {
         })
     }
 
+    /// Whether it is RFC 4180, but for the choice of delimiter.
+    pub fn is_standard(self) -> bool {
+        self.quoting == Quoting::Standard && self.delimiter != b' '
+    }
+
     fn is_delimiter(self, byte: u8) -> bool {
         byte == self.delimiter || (self.delimiter == b' ' && byte == b'\t')
     }

@@ -34,6 +34,12 @@ impl Json {
         Self { shape, paths: vec![Path::new()], path_names: String::new(), label: None, takes_objects: false }
     }
 
+    /// The framing of only the value that is read, if that is one member of an object.
+    pub fn narrowed(&self) -> Option<Self> {
+        let is_member = matches!(&self.paths[..], [path] if !path.is_empty());
+        is_member.then(|| Self { takes_objects: self.takes_objects, ..Self::new(Shape::Lines) })
+    }
+
     pub(super) fn frame<'a>(&self, text: &'a [u8], next: Next) -> Framed<'a> {
         let value = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text).trim_ascii_start();
         let fatal = |at: &'a [u8], flaw| {

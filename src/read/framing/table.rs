@@ -1,5 +1,7 @@
 //! Rows of delimited fields, some of which hold the record.
 
+use std::ops::Range;
+
 use super::dialect::Dialect;
 use super::frame::{Frame, Framed, Next};
 use crate::read::fault::Fault;
@@ -52,15 +54,28 @@ impl Table {
 
     pub(super) fn frame<'a>(&self, text: &'a [u8], next: Next) -> Framed<'a> {
         let delimiter = self.dialect.delimiter;
-        let has_no_values = |row: &[u8]| row.iter().all(|&byte| byte == delimiter || byte.is_ascii_whitespace());
         Some(match self.dialect.frame(text, next)? {
-            (Frame::Record(row), length) if has_no_values(row) => {
+            (Frame::Record(row), length) if self.has_no_values(row) => {
                 let is_record = self.has_blank_records && delimiter != b' ' && row.contains(&delimiter);
                 let spacer = if is_blank(row) { Frame::Blank } else { Frame::PassedOver };
                 (if is_record { Frame::Record(row) } else { spacer }, length)
             }
             framed => framed,
         })
+    }
+
+    #[inline]
+    pub fn has_no_values(&self, row: &[u8]) -> bool {
+        row.iter().all(|&byte| byte == self.dialect.delimiter || byte.is_ascii_whitespace())
+    }
+
+    /// The columns from the first that is read to the last, and a table of only those, if this one keeps to RFC 4180.
+    pub fn narrowed(&self) -> Option<(Range<usize>, Self)> {
+        let Columns::Fixed(columns) = &self.columns else { return None };
+        let range = *columns.iter().min()?..columns.iter().max()? + 1;
+        let columns = Columns::Fixed(columns.iter().map(|column| column - range.start).collect());
+        let table = Self::new(self.dialect, range.len(), columns);
+        (self.dialect.is_standard() && range.end <= self.width).then_some((range, table))
     }
 
     pub(super) fn split<'a>(&self, row: &'a [u8], record: &mut Record<'a>) -> Result<(), Fault<'a>> {

@@ -113,3 +113,25 @@ fn a_mapped_file_that_shrinks_gives_an_error() {
         );
     }
 }
+
+#[test]
+fn compressed_output_is_independent_frames_on_any_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |threads: usize, name: &str| {
+        super::run_in(folder.path(), &format!("generate --games 300000 --to line --threads {threads} -o {name}"), "");
+        std::fs::read(folder.path().join(name)).unwrap()
+    };
+    let (plain, zstd, gzip) = (write(1, "a.txt"), write(1, "a.zst"), write(1, "a.gz"));
+    assert!(zstd == write(3, "b.zst") && gzip == write(3, "b.gz"));
+    assert!(zstd::decode_all(&zstd[..]).unwrap() == plain);
+    assert!(zstd::zstd_safe::find_frame_compressed_size(&zstd).unwrap() < zstd.len() / 2);
+    let mut unzipped = Vec::new();
+    std::io::Read::read_to_end(&mut flate2::read::MultiGzDecoder::new(&gzip[..]), &mut unzipped).unwrap();
+    assert!(unzipped == plain);
+    // The marker with which bgzip ends a file.
+    assert!(gzip.ends_with(b"\x1F\x8B\x08\x04\0\0\0\0\0\xFF\x06\0BC\x02\0\x1B\0\x03\0\0\0\0\0\0\0\0\0"));
+    for name in ["a.zst", "a.gz"] {
+        assert!(super::run_in(folder.path(), &format!("convert {name} --to line"), "").bytes == plain);
+    }
+    super::run_in(folder.path(), "count", &gzip[..gzip.len() / 2]).refuses_with("gzip data is cut off");
+}

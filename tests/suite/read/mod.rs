@@ -1,8 +1,12 @@
 //! Reading: every form, every ordinary variation of it, and every way to be wrong.
 
 mod arrays;
+#[cfg(feature = "arrow")]
+mod columns;
+mod compressed;
 mod diagnoses;
 mod errors;
+mod fast_paths;
 mod forms;
 mod full_size;
 mod properties;

@@ -10,7 +10,7 @@ use super::forms::{FORMS, sample_games};
 use super::read_with;
 use crate::support::{cpu, npy};
 
-fn seeded(cases: u32) -> Config {
+pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Config::default() }
 }
 
@@ -54,6 +54,8 @@ proptest! {
         };
         let plain = read(Tuning { no_fast_path: true, ..Tuning::default() }, 1, Input::bytes("in", &text));
         prop_assert!(read(Tuning::default(), 1, Input::bytes("in", &text)) == plain, "fast: {}", String::from_utf8_lossy(&text));
+        let by_fields = Tuning { prefers_fields: true, ..Tuning::default() };
+        prop_assert!(read(by_fields, 1, Input::bytes("in", &text)) == plain, "by fields: {}", String::from_utf8_lossy(&text));
         let chunked = read(Tuning { chunk_bytes: Some(chunk_bytes), ..Tuning::default() }, threads, Input::reader("in", &text[..]));
         prop_assert!(chunked == plain, "chunked: {}", String::from_utf8_lossy(&text));
     }
@@ -62,7 +64,7 @@ proptest! {
     fn arrays_read_the_same_on_the_fast_path(
         seed in 0..1000u64,
         has_moves: bool,
-        edits in prop::collection::vec((any::<Index>(), select(&[-1.0, -0.0, 0.5, 1.0, 2.0, 8.0, 9.0, 264.0, f32::NAN][..])), 0..4),
+        edits in prop::collection::vec((any::<Index>(), select(&[-2.0, -1.0, -0.0, 0.5, 1.0, 2.0, 8.0, 9.0, 264.0, f32::NAN][..])), 0..4),
         malformed in select(Malformed::ALL),
         level in select(SimdLevel::available()),
     ) {

@@ -41,7 +41,7 @@ impl Convert {
         let is_filtered = self.only.is_some() || self.split.is_some() || self.unique;
         let mut filter =
             Filter::new(self.only, self.split.map(|side| Split { side, holdout: self.holdout }), self.unique);
-        let output = self.corpus.open(target)?;
+        let output = self.corpus.open(target, &engine)?;
         let work = if output.is_terminal() { Work::Hidden } else { Work::Bytes(inputs.bytes()) };
 
         // The first input decides whether there is a column of moves.

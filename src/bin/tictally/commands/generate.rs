@@ -32,8 +32,8 @@ impl Generate {
         let encoder =
             Encoder::new(self.corpus.target(Some(if has_moves { Target::Pairs } else { Target::Line }))?, has_moves);
         let encode = |games: &[Game]| (encoder.encode_games(games), games.len() as u64);
-        let output = self.corpus.open(encoder.target)?;
         let engine = self.engine.engine();
+        let output = self.corpus.open(encoder.target, &engine)?;
         let run = Run::new(&engine, Rules::Lines)?;
         if let Some(set) = self.all {
             let (bytes, records) = if has_moves { encode(&all_games()) } else { encode_boards(set, encoder)? };

@@ -47,7 +47,7 @@ pub struct Eval {
 impl Eval {
     pub fn run(self) -> Result<()> {
         let engine = self.engine.engine();
-        let mut output = Output::create(self.output.output.as_deref())?;
+        let mut output = Output::with_threads(self.output.output.as_deref(), engine.thread_count())?;
         let reads_stdin_alone =
             self.input.texts.is_empty() && self.input.files.iter().all(|path| path.as_os_str() == "-");
         if reads_stdin_alone && stdin().is_terminal() {

@@ -1,0 +1,87 @@
+//! Compressing into independent frames, which any decoder reads and which ours reads on every core.
+
+use std::io::{self, Write};
+
+use flate2::{Compression, GzBuilder};
+
+/// What one thread compresses at a time. With zstd it is one frame.
+const PART_BYTES: usize = 16 * BGZF_BYTES;
+/// The most that bgzip puts in a member, so that its length fits 16 bits even if nothing compresses.
+const BGZF_BYTES: usize = 0xFF00;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Codec {
+    /// In bgzip's format, whose members tell their length.
+    Gzip,
+    Zstd,
+}
+
+impl Codec {
+    fn pack(self, plain: &[u8]) -> io::Result<Vec<u8>> {
+        if self == Self::Gzip {
+            return Ok(plain.chunks(BGZF_BYTES).map(bgzf_member).collect::<io::Result<Vec<_>>>()?.concat());
+        }
+        let mut compressor = zstd::bulk::Compressor::new(0)?;
+        compressor.include_checksum(true)?;
+        compressor.compress(plain)
+    }
+}
+
+fn bgzf_member(plain: &[u8]) -> io::Result<Vec<u8>> {
+    let mut encoder = GzBuilder::new().extra(*b"BC\x02\0\0\0").write(Vec::new(), Compression::default());
+    encoder.write_all(plain)?;
+    let mut member = encoder.finish()?;
+    let length = u16::try_from(member.len() - 1).map_err(io::Error::other)?;
+    member[16..18].copy_from_slice(&length.to_le_bytes());
+    Ok(member)
+}
+
+/// Its output is the same for any number of `threads`.
+pub struct Compressor<W> {
+    codec: Codec,
+    threads: usize,
+    pending: Vec<u8>,
+    is_empty: bool,
+    output: W,
+}
+
+impl<W: Write> Compressor<W> {
+    pub fn new(codec: Codec, threads: usize, output: W) -> Self {
+        Self { codec, threads, pending: Vec::new(), is_empty: true, output }
+    }
+
+    pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.pending.extend_from_slice(bytes);
+        let round = self.threads * PART_BYTES;
+        self.pack(self.pending.len() / round * round)
+    }
+
+    pub fn finish(mut self) -> io::Result<W> {
+        self.pack(self.pending.len())?;
+        match self.codec {
+            // bgzip marks the end with an empty member.
+            Codec::Gzip => self.output.write_all(&bgzf_member(&[])?)?,
+            Codec::Zstd if self.is_empty => self.output.write_all(&self.codec.pack(&[])?)?,
+            Codec::Zstd => {}
+        }
+        Ok(self.output)
+    }
+
+    /// Writes the first `length` of the pending bytes.
+    fn pack(&mut self, length: usize) -> io::Result<()> {
+        let codec = self.codec;
+        for round in self.pending[..length].chunks(self.threads * PART_BYTES) {
+            std::thread::scope(|scope| {
+                let spawn = |part| std::thread::Builder::new().spawn_scoped(scope, move || codec.pack(part)).ok();
+                let helpers: Vec<_> = round.chunks(PART_BYTES).skip(1).map(spawn).collect();
+                // The first part is this thread's own, and so is any for which the system granted no other.
+                [None].into_iter().chain(helpers).zip(round.chunks(PART_BYTES)).try_for_each(|(helper, part)| {
+                    self.output.write_all(&helper.and_then(|it| it.join().ok()).unwrap_or_else(|| codec.pack(part))?)
+                })
+            })?;
+            self.is_empty = false;
+        }
+        self.pending.drain(..length);
+        Ok(())
+    }
+}

@@ -1,0 +1,21 @@
+//! Typed columns: Parquet, Arrow files and streams, and the arrays of a data frame.
+//!
+//! A table is a run of struct arrays, so that it and a lone column are read alike. Detection sees the first rows
+//! spelled as JSON, and picks the columns and their coding. After that only an unusual row is ever spelled out.
+
+mod codes;
+mod damage;
+mod ipc;
+mod kernels;
+mod open;
+mod parquet;
+mod parse;
+mod piece;
+mod spell;
+mod values;
+
+pub use damage::Arrays;
+pub use kernels::Kernels;
+pub use open::{Columns, Table};
+pub use parse::ColumnLayout;
+pub use piece::{Piece, Pieces};

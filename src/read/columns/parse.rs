@@ -1,0 +1,119 @@
+//! Reading the rows of a piece of a table.
+
+use arrow_array::Array;
+
+use super::kernels::Kernels;
+use super::piece::Piece;
+use super::spell::write_field;
+use super::values::{column, locate};
+use crate::error::RecordError;
+use crate::read::batch::Batch;
+use crate::read::chunk_summary::ChunkSummary;
+use crate::read::fault::Fault;
+use crate::read::flaw::Flaw;
+use crate::read::framing::Json;
+use crate::read::notation::{Coding, Record};
+use crate::read::options::Malformed;
+
+/// How to read one table.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ColumnLayout {
+    pub(super) kind: &'static str,
+    /// The paths of the record and of its label.
+    pub json: Json,
+    pub coding: Coding,
+}
+
+impl ColumnLayout {
+    pub fn describe(&self) -> String {
+        match self.json.path_names.strip_prefix("key") {
+            Some(names) => format!("{} (column{names})", self.kind),
+            None => self.kind.into(),
+        }
+    }
+
+    /// Adds the rows of `piece` to `batch`. `on_record` gets the number of each that the plain code adds, and says
+    /// whether to go on.
+    pub fn parse(
+        &self,
+        piece: &Piece,
+        malformed: Malformed,
+        mut kernels: Option<&mut Kernels>,
+        batch: &mut Batch,
+        mut on_record: impl FnMut(u64) -> bool,
+    ) -> ChunkSummary {
+        let (mut summary, mut text) = (ChunkSummary::default(), Vec::new());
+        for array in piece.arrays() {
+            let array = match array {
+                Ok(array) if array.is_empty() => continue,
+                Ok(array) => array,
+                Err(damage) => return ChunkSummary { damage: Some(damage), ..summary },
+            };
+            let (first, labels, mut skipped) = (summary.end.line, batch.labels.take(), Vec::new());
+            let mut read_plainly = |row: usize, batch: &mut Batch| {
+                let (line, before) = (first + row as u64, batch.boards.len());
+                self.read_row((&array, row), line, &mut text, malformed, &mut summary, batch);
+                skipped.extend((batch.boards.len() == before).then_some(row));
+                summary.error.is_none() && (batch.boards.len() == before || on_record(line))
+            };
+            let columns: Option<Vec<_>> = self.json.paths.iter().map(|path| column(&array, path)).collect();
+            let goes_on = (kernels.as_mut().zip(columns))
+                .and_then(|(kernels, columns)| kernels.read(&columns, batch, &mut read_plainly))
+                .unwrap_or_else(|| (0..array.len()).all(|row| read_plainly(row, batch)));
+            batch.labels = labels;
+            self.add_labels(&array, &skipped, batch);
+            if !goes_on {
+                break;
+            }
+            summary.end.line += array.len() as u64;
+        }
+        summary
+    }
+
+    /// Spells a row into `text`, and has the notation read that.
+    fn read_row(
+        &self,
+        row: (&dyn Array, usize),
+        line: u64,
+        text: &mut Vec<u8>,
+        malformed: Malformed,
+        summary: &mut ChunkSummary,
+        batch: &mut Batch,
+    ) {
+        text.clear();
+        let mut is_null = true;
+        let mut write = |path: &Vec<String>| {
+            let (value, start) = (locate(row, path), text.len());
+            is_null &= value.is_none();
+            write_field(value, text);
+            text.push(b' ');
+            start..text.len() - 1
+        };
+        let places: Vec<_> = self.json.paths.iter().map(&mut write).collect();
+        let mut record =
+            Record { fields: places.iter().map(|place| &text[place.clone()]).collect(), ..Record::default() };
+        // Among several columns a null is a missing cell or move, as an empty field is.
+        let read = if is_null && places.len() == 1 {
+            Err(Fault::new(text, Flaw::Null))
+        } else {
+            self.coding.read(&mut record)
+        };
+        let Err(fault) = read else { return batch.push(record.board, &record.moves, 0..0) };
+        summary.is_fatal = fault.flaw.is_fatal();
+        summary.reject(if summary.is_fatal { Malformed::Stop } else { malformed }, batch, || {
+            let error = fault.into_error(text, text.trim_ascii_end());
+            RecordError { line, cut_off: false, ..error }
+        });
+    }
+
+    /// Gives its label to each record that lacks one. They come from the rows of `array` that were not `skipped`.
+    fn add_labels(&self, array: &dyn Array, skipped: &[usize], batch: &mut Batch) {
+        let Some((path, labels)) = self.json.label.as_ref().zip(batch.labels.as_mut()) else { return };
+        let rows = (0..array.len()).filter(|row| skipped.binary_search(row).is_err());
+        for row in rows.take(batch.boards.len() - labels.len()) {
+            let start = batch.label_text.len();
+            write_field(locate((array, row), path), &mut batch.label_text);
+            labels.push(start..batch.label_text.len());
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Finding the structure of a block of records first, and then reading only the field that is wanted.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use super::json_walk::Walk;
+use super::scan::Cursor;
+use super::shape::Span;
+use super::spans::Spans;
+use super::table_index::Index;
+use crate::read::batch::Batch;
+use crate::read::framing::json::Shape;
+use crate::read::framing::{Framing, Json, Table};
+use crate::read::json::{self, Path};
+use crate::read::limits::MAX_RECORD_BYTES;
+use crate::read::text::{count, offset_in, without_returns};
+use crate::read::text_layout::TextLayout;
+
+/// The first block is small, so that little is wasted if it holds an odd record. The largest fits the L1 cache.
+const BLOCK_BYTES: Range<usize> = 128..1 << 13;
+
+pub struct Fields<'a> {
+    layout: &'a TextLayout,
+    level: Level,
+    /// In a table, the columns from the first that is read to the last.
+    columns: Range<usize>,
+    index: Index,
+    spans: Spans,
+}
+
+/// The records of a block, with places from its start.
+#[derive(Default)]
+struct Found<'a> {
+    spans: Vec<Span<'a>>,
+    labels: Vec<Range<usize>>,
+    ends: Vec<usize>,
+}
+
+impl<'a> Fields<'a> {
+    /// Nothing unless the layout is a standard one, with the record in one stretch of each row or object.
+    pub fn new(layout: &'a TextLayout, level: Level) -> Option<Self> {
+        let (columns, framing) = match &layout.framing {
+            _ if layout.game_end.is_some() => return None,
+            Framing::Table(table) => table.narrowed().map(|(columns, table)| (columns, Framing::Table(table)))?,
+            Framing::Json(json) => (0..0, Framing::Json(json.narrowed()?)),
+            _ => return None,
+        };
+        Some(Self {
+            layout,
+            level,
+            columns,
+            index: Index::default(),
+            spans: Spans::new(framing, &layout.coding, level),
+        })
+    }
+
+    /// Reads records from `text` for as long as they keep to their standard, and can be read.
+    pub fn read(&mut self, text: &[u8], cursor: &mut Cursor, batch: &mut Batch) {
+        let (mut found, mut bytes) = (Found::default(), BLOCK_BYTES.start);
+        while let Some(rest) = text.get(cursor.at..) {
+            let goes_on = match &self.layout.framing {
+                Framing::Table(table) => self.find_rows(table, rest, bytes, &mut found),
+                Framing::Json(json) => dispatch!(self.level, simd => {
+                    self.find_objects(Walk { simd, text: rest, spans_lines: json.shape != Shape::Lines }, json, bytes, &mut found)
+                })
+                .is_some(),
+                _ => false,
+            };
+            let read = self.spans.read(&found.spans, batch);
+            if let Some(labels) = &mut batch.labels {
+                labels.extend(found.labels[..read].iter().map(|label| cursor.at + label.start..cursor.at + label.end));
+            }
+            let length = found.ends[..read].last().copied().unwrap_or(0);
+            let spans_lines = match &self.layout.framing {
+                Framing::Json(json) => json.shape != Shape::Lines,
+                _ => self.index.has_quoted_line_ends,
+            };
+            let lines = if spans_lines { count(&rest[..length], b'\n') } else { read };
+            *cursor = Cursor { at: cursor.at + length, lines: cursor.lines + lines as u64 };
+            if !goes_on || read < found.spans.len() {
+                return;
+            }
+            found.spans.clear();
+            found.labels.clear();
+            found.ends.clear();
+            bytes = (2 * bytes).min(BLOCK_BYTES.end);
+        }
+    }
+
+    /// Gives whether it stopped only because it had found `bytes` of them.
+    fn find_rows<'t>(&mut self, table: &Table, text: &'t [u8], bytes: usize, found: &mut Found<'t>) -> bool {
+        let goes_on = self.index.fill(self.level, text, table.dialect.delimiter, bytes);
+        let (mut rows, mut start) = (self.index.separators.get().chunks_exact(table.width), 0);
+        for &end in self.index.row_ends.get() {
+            let Some(separators) = rows.next().filter(|it| it.last() == Some(&end)) else { return false };
+            let row = without_returns(&text[start..end as usize]);
+            if self.layout.may_pass_over(row) {
+                return false;
+            }
+            let place = |columns: Range<usize>| {
+                let first = columns.start.checked_sub(1).map_or(start, |before| separators[before] as usize + 1);
+                first..(separators[columns.end - 1] as usize).min(start + row.len())
+            };
+            let field = place(self.columns.clone());
+            found.spans.push(Span { onwards: &text[field.start..], length: field.len() });
+            if let Some(column) = table.label {
+                found.labels.push(place(column..column + 1));
+            }
+            start = end as usize + 1;
+            found.ends.push(start);
+        }
+        goes_on
+    }
+
+    /// Gives something if it stopped only because it had found `bytes` of them.
+    #[inline(always)]
+    fn find_objects<'t, S: Simd>(
+        &self,
+        walk: Walk<'t, S>,
+        json: &Json,
+        bytes: usize,
+        found: &mut Found<'t>,
+    ) -> Option<()> {
+        let (text, mut start) = (walk.text, 0);
+        while start < bytes {
+            let (mut field, mut label) = (None, None);
+            let after = walk.object(walk.spaces(start), |key, value| {
+                let key = json::string(&text[key]);
+                let is_wanted = |path: &Path| path.first().is_some_and(|first| *first.as_bytes() == *key);
+                // As in the plain parser, the first of two equal keys counts.
+                if field.is_none() && is_wanted(&json.paths[0]) {
+                    field = Some(value.clone());
+                }
+                if label.is_none() && json.label.as_ref().is_some_and(is_wanted) {
+                    label = Some(value);
+                }
+            })?;
+            let next = walk.spaces(after);
+            let end = match (json.shape, walk.byte(next)) {
+                (Shape::Lines, b'\n') if !self.layout.may_pass_over(&text[start..next]) => next + 1,
+                (Shape::Values, b'{') => after,
+                (Shape::Array, b',') if walk.byte(walk.spaces(next + 1)) == b'{' => walk.spaces(next + 1),
+                _ => return None,
+            };
+            let place = |member: Option<Range<usize>>, path: &Path| {
+                let value = json::find(&text[member.filter(|_| end - start <= MAX_RECORD_BYTES)?], &path[1..])?;
+                Some(offset_in(text, value)..offset_in(text, value) + value.len())
+            };
+            let field = place(field, &json.paths[0])?;
+            if let Some(path) = &json.label {
+                found.labels.push(place(label, path)?);
+            }
+            found.spans.push(Span { onwards: &text[field.start..], length: field.len() });
+            found.ends.push(end);
+            start = end;
+        }
+        Some(())
+    }
+}

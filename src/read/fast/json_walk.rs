@@ -1,0 +1,143 @@
+//! Checking JSON objects and finding their members, with strings passed 64 bytes at a time.
+//!
+//! Each step takes the offset at which something starts, and gives the one after it. It gives nothing for text that
+//! it is not sure of, which the plain parser then reads or refuses.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+
+use crate::read::limits::MAX_DEPTH;
+use crate::simd::prefetch_ahead;
+
+#[derive(Clone, Copy)]
+pub struct Walk<'a, S> {
+    pub simd: S,
+    pub text: &'a [u8],
+    /// Whether a line end is white space like any other.
+    pub spans_lines: bool,
+}
+
+impl<S: Simd> Walk<'_, S> {
+    #[inline(always)]
+    pub fn byte(self, at: usize) -> u8 {
+        self.text.get(at).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub fn spaces(self, mut at: usize) -> usize {
+        while self.byte(at) <= b' '
+            && (matches!(self.byte(at), b' ' | b'\t' | b'\r') || (self.byte(at) == b'\n' && self.spans_lines))
+        {
+            at += 1;
+        }
+        at
+    }
+
+    /// Passes an object that is not empty. `on_member` gets the place of each key, with its quotes, and of its value.
+    #[inline(always)]
+    pub fn object(self, mut at: usize, mut on_member: impl FnMut(Range<usize>, Range<usize>)) -> Option<usize> {
+        let mut before = b'{';
+        while self.byte(at) == before {
+            let key = self.spaces(at + 1);
+            let (key_end, value) = self.key(key)?;
+            let value_end = self.value(value)?;
+            on_member(key..key_end, value..value_end);
+            (at, before) = (self.spaces(value_end), b',');
+        }
+        (before == b',' && self.byte(at) == b'}').then_some(at + 1)
+    }
+
+    /// Gives where the key ends, and where its value starts.
+    #[inline(always)]
+    fn key(self, at: usize) -> Option<(usize, usize)> {
+        let end = if self.byte(at) == b'"' { self.string(at)? } else { return None };
+        let colon = self.spaces(end);
+        if self.byte(colon) == b':' { Some((end, self.spaces(colon + 1))) } else { None }
+    }
+
+    #[inline(always)]
+    fn value(self, mut at: usize) -> Option<usize> {
+        // The object around the value is one level already.
+        let (mut closers, mut depth) = ([0; MAX_DEPTH - 1], 0);
+        loop {
+            let mut wants_item = false;
+            match self.byte(at) {
+                b'"' => at = self.string(at)?,
+                opener @ (b'[' | b'{') => {
+                    let closer = if opener == b'[' { b']' } else { b'}' };
+                    *closers.get_mut(depth)? = closer;
+                    (depth, at) = (depth + 1, self.spaces(at + 1));
+                    wants_item = self.byte(at) != closer;
+                }
+                b'-' => at = self.number(at + 1)?,
+                b'0'..=b'9' => at = self.number(at)?,
+                _ => at = self.word(at)?,
+            }
+            while !wants_item {
+                let Some(&closer) = closers.get(depth.wrapping_sub(1)) else { return Some(at) };
+                at = self.spaces(at);
+                match self.byte(at) {
+                    b',' => (at, wants_item) = (self.spaces(at + 1), true),
+                    byte if byte == closer => (at, depth) = (at + 1, depth - 1),
+                    _ => return None,
+                }
+            }
+            if closers[depth - 1] == b'}' {
+                at = self.key(at)?.1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn string(self, mut at: usize) -> Option<usize> {
+        at += 1;
+        loop {
+            let ahead = self.text.get(at..)?.first_chunk()?;
+            prefetch_ahead(ahead);
+            let bytes = u8x64::simd_from(self.simd, *ahead);
+            let stops = (bytes.simd_eq(b'"') | bytes.simd_eq(b'\\') | bytes.simd_lt(b' ')).to_bitmask();
+            if stops == 0 {
+                at += 64;
+                continue;
+            }
+            at += stops.trailing_zeros() as usize;
+            at += match self.text[at..] {
+                [b'"', ..] => return Some(at + 1),
+                [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => 2,
+                [b'\\', b'u', a, b, c, d, ..] if [a, b, c, d].iter().all(u8::is_ascii_hexdigit) => 6,
+                _ => return None,
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn number(self, mut at: usize) -> Option<usize> {
+        at = if self.byte(at) == b'0' { at + 1 } else { self.digits(at)? };
+        if self.byte(at) == b'.' {
+            at = self.digits(at + 1)?;
+        }
+        if matches!(self.byte(at), b'e' | b'E') {
+            at = self.digits(at + 1 + usize::from(matches!(self.byte(at + 1), b'+' | b'-')))?;
+        }
+        Some(at)
+    }
+
+    #[inline(always)]
+    fn digits(self, start: usize) -> Option<usize> {
+        let mut at = start;
+        while self.byte(at).is_ascii_digit() {
+            at += 1;
+        }
+        (at > start).then_some(at)
+    }
+
+    fn word(self, at: usize) -> Option<usize> {
+        let rest = self.text.get(at..)?;
+        ["true", "false", "null", "NaN"]
+            .iter()
+            .find(|word| rest.starts_with(word.as_bytes()))
+            .map(|word| at + word.len())
+    }
+}

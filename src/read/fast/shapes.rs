@@ -1,0 +1,118 @@
+//! The shapes that have been met.
+//!
+//! A corpus has few shapes: its records differ in their marks and digits, and little else. When the
+//! plain parser has read a record, [`Shapes::learn`] notes which bytes held its cells or moves and
+//! what range each other byte may take. A later record of that shape is then checked with a few
+//! vector comparisons, and its cells are gathered with a shuffle.
+
+use fearless_simd::{Level, dispatch};
+
+use super::learn::{self, Extent};
+use super::scan::{self, Cursor, Scratch};
+use super::shape::{self, BUCKETS, Digits, Ending, Known, Span};
+use crate::read::batch::Batch;
+use crate::read::framing::Framing;
+use crate::read::notation::{CellCoding, Coding, Marks, Record};
+use crate::read::text_layout::TextLayout;
+
+/// Input with more shapes than this has no common case, and learning more would only cost memory.
+const MAX_SHAPES: usize = 4096;
+/// The most shapes that are tried for one record.
+const MAX_IN_BUCKET: usize = 24;
+/// Learning costs several plain readings, so it stops when this many attempts have led to nothing.
+const MAX_FAILURES: usize = 1024;
+
+/// The shapes that one thread has met in one input.
+pub struct Shapes {
+    level: Level,
+    known: Known,
+    /// The landmarks to use if lengths prove not to be enough.
+    possible_landmarks: [u8; 2],
+    /// The latest spelling of X, O and an empty cell in one byte.
+    symbols: [Option<u8>; 3],
+    failures: usize,
+    /// A measure of the time that has gone into learning, and into trying the wrong shapes.
+    pub effort: usize,
+    scratch: Option<Box<Scratch>>,
+}
+
+impl Shapes {
+    /// Nothing if records of this layout have no shapes.
+    pub fn new(layout: &TextLayout, level: Level) -> Option<Self> {
+        let delimiter = match &layout.framing {
+            _ if layout.game_end.is_some() || matches!(layout.coding, Coding::Planes(_) | Coding::Mixed(_)) => {
+                return None;
+            }
+            Framing::Grid(_) => b'\n',
+            Framing::Table(table) => table.dialect.delimiter,
+            _ => b',',
+        };
+        let second = match &layout.coding {
+            Coding::Cells(CellCoding { marks: Marks::Letters { .. }, .. }) => b',',
+            // A minus sign makes a cell or padding another shape, often of the same length.
+            _ => b'-',
+        };
+        let (buckets, has_moves) = (Box::new([u16::MAX; BUCKETS]), layout.coding.has_moves());
+        let known =
+            Known { shapes: Vec::new(), buckets, landmarks: None, ending: Ending::LINE, has_moves, digits: None };
+        Some(Self {
+            level,
+            known,
+            possible_landmarks: [delimiter, second],
+            symbols: [None; 3],
+            failures: 0,
+            effort: 0,
+            scratch: None,
+        })
+    }
+
+    /// Reads records from `text` for as long as they have a known shape.
+    pub fn read(&mut self, text: &[u8], cursor: &mut Cursor, batch: &mut Batch) {
+        if !self.known.shapes.is_empty() {
+            scan::read(self.level, &self.known, self.scratch.get_or_insert_with(Scratch::new), text, cursor, batch);
+        }
+    }
+
+    /// Reads `spans` for as long as they have a known shape, and gives how many.
+    pub fn read_spans(&mut self, spans: &[Span], batch: &mut Batch) -> usize {
+        scan::read_spans(self.level, &self.known, self.scratch.get_or_insert_with(Scratch::new), spans, batch)
+    }
+
+    /// Learns the shape of `text`, which the plain parser has read as `record`.
+    pub fn learn(&mut self, layout: &TextLayout, text: &[u8], record: &Record, extent: Extent) {
+        self.effort += 1;
+        if self.known.shapes.len() == MAX_SHAPES || self.failures > MAX_FAILURES {
+            return;
+        }
+        let Some(mut shape) = learn::shape_of(layout, text, record, extent, &mut self.symbols) else {
+            self.failures += 1;
+            return;
+        };
+        self.known.ending = shape.ending;
+        if let Some(mut digits) = learn::digits_of(&layout.coding, text, record) {
+            let is_alike = |known: &Digits| known.ends_in_return == digits.ends_in_return;
+            digits.counts |= self.known.digits.filter(is_alike).map_or(0, |known| known.counts);
+            self.known.digits = Some(digits);
+        }
+        let mut window = [0; shape::MAX_BYTES];
+        window[..text.len()].copy_from_slice(text);
+        let bucket = dispatch!(self.level, simd => scan::bucket(simd, &window, text.len(), self.known.landmarks));
+        shape.next = self.known.buckets[bucket];
+        let follow = |index: u16| self.known.shapes.get(usize::from(index));
+        let chain: Vec<_> = std::iter::successors(follow(shape.next), |it| follow(it.next)).collect();
+        self.effort += chain.len();
+        if chain.len() == MAX_IN_BUCKET || chain.iter().any(|known| known.is_like(&shape)) {
+            self.failures += usize::from(self.known.ending == Ending::LINE);
+        } else if self.known.landmarks.is_none()
+            && chain.iter().any(|known| known.differs_in(&shape, self.possible_landmarks))
+        {
+            // Start again with the better hash.
+            self.known.landmarks = Some(self.possible_landmarks);
+            self.known.shapes.clear();
+            self.known.buckets.fill(u16::MAX);
+        } else {
+            self.known.buckets[bucket] = self.known.shapes.len() as u16;
+            self.known.shapes.push(shape);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Reading fields whose places are known, be they in a table, in JSON or in a column of strings.
+
+use fearless_simd::Level;
+
+use super::learn::Extent;
+use super::shape::Span;
+use super::shapes::Shapes;
+use crate::read::batch::Batch;
+use crate::read::framing::Framing;
+use crate::read::notation::{Coding, Record};
+use crate::read::text_layout::TextLayout;
+
+pub struct Spans {
+    /// The layout of a text that is nothing but the field.
+    layout: TextLayout,
+    shapes: Option<Shapes>,
+}
+
+impl Spans {
+    /// For fields that `framing` splits.
+    pub fn new(framing: Framing, coding: &Coding, level: Level) -> Self {
+        let layout =
+            TextLayout { framing, coding: coding.clone(), headings: Vec::new(), passes_remarks: false, game_end: None };
+        Self { shapes: Shapes::new(&layout, level), layout }
+    }
+
+    /// Reads `spans` up to the first that is malformed or void, and gives how many it read. It adds no labels.
+    pub fn read(&mut self, spans: &[Span], batch: &mut Batch) -> usize {
+        let (labels, mut record, mut read) = (batch.labels.take(), Record::default(), 0);
+        loop {
+            read += self.shapes.as_mut().map_or(0, |shapes| shapes.read_spans(&spans[read..], batch));
+            let Some(text) = spans.get(read).map(|span| span.text()) else { break };
+            if text.is_empty() || self.layout.read(text, &mut record).is_err() || self.layout.is_void(&record) {
+                break;
+            }
+            batch.push(record.board, &record.moves, 0..0);
+            self.shapes.iter_mut().for_each(|shapes| shapes.learn(&self.layout, text, &record, Extent::Field));
+            read += 1;
+        }
+        batch.labels = labels;
+        read
+    }
+}
