@@ -17,10 +17,10 @@ from peers import GRID_BYTES, HAS_LINE, Tally, numpy_judge
 from timing import TICTALLY, command
 
 CELL_NAMES = [f"{row}-{column}" for row in ("top", "middle", "bottom") for column in ("left", "middle", "right")]
-WORDS = (
-    'you are playing a game of noughts and crosses, so think about each move before you answer. the board has nine '
+PROSE = (
+    "you are playing a game of noughts and crosses, so think about each move before you answer. the board has nine "
     'cells; reply with "the best move" and explain why it blocks the opponent or wins the position for your side.\n'
-).split(" ")
+)
 PROMPTS = 50_000
 # A block of these has fewer games, or one copy of it would be larger than the size asked for.
 LONG_RECORDS = ("prompts.csv", "prompts.jsonl")
@@ -107,7 +107,7 @@ def with_ids(games: int) -> pl.DataFrame:
 def with_prompts(games: int) -> pl.DataFrame:
     """About 80 words before each game, with commas, quotes and line breaks among them."""
     random = np.random.default_rng(0)
-    words = random.choice(WORDS, (PROMPTS, 100)).tolist()
+    words = random.choice(PROSE.split(" "), (PROMPTS, 100)).tolist()
     prompts = pl.Series([" ".join(row[: random.integers(60, 101)]) for row in words])
     moves = pl.Series(array(games, "npy-moves")).arr.to_list().list.eval(pl.element().filter(pl.element() >= 0))
     prompts = prompts.gather(random.integers(0, PROMPTS, games))

@@ -184,7 +184,11 @@ PEERS = [
     Job("parquet", "`count`, Parquet of boards as strings", lambda i: against_reading(i["boards.parquet"])),
     Job("polars-column", "Python's `count`, a Polars column of those", polars_column),
     Job("zstd", "`count`, pairs in a `.zst` that tictally wrote", lambda i: against_zstd(i.zstd_pairs())),
-    Job("npy", "`count`, packed `.npy`", lambda i: against(i["packed.npy"], Numba=peers.numba_packed, NumPy=peers.numpy_packed)),
+    Job(
+        "npy",
+        "`count`, packed `.npy`",
+        lambda i: against(i["packed.npy"], Numba=peers.numba_packed, NumPy=peers.numpy_packed),
+    ),
     Job("audit", "`audit --label`, CSV of nine cells and a label", lambda i: audit_labels(i["cells.csv"])),
     Job("simulate", "`simulate` on the CPU", simulate),
     Job("cpu-tally", "`cpu-tally`", lambda i: bench(i, "cpu-tally", "cpu-read")),

@@ -34,7 +34,10 @@ TABLES = {
     "nine marks": ({f"c{at}": pa.array(MARKS[:, at], mask=CELLS[:, at] == 0) for at in range(9)}, {}),
     "lists of cells": ({"board": CELLS.tolist()}, NUMERIC),
     "grids": ({"board": CELLS.reshape(-1, 3, 3).tolist()}, NUMERIC),
-    "planes": ({"obs": np.stack([CELLS == 1, CELLS == -1], 1).reshape(-1, 2, 3, 3).astype(int).tolist()}, {"planes": "x,o"}),
+    "planes": (
+        {"obs": np.stack([CELLS == 1, CELLS == -1], 1).reshape(-1, 2, 3, 3).astype(int).tolist()},
+        {"planes": "x,o"},
+    ),
 }
 
 
@@ -68,7 +71,7 @@ def test_each_codec(codec, tmp_path):
     chunk, damaged = pq.read_metadata(path).row_group(0).column(3), bytearray(path.read_bytes())
     damaged[chunk.data_page_offset + chunk.total_compressed_size - 100] ^= ord("X") ^ ord("O")
     path.write_bytes(damaged)
-    with pytest.raises(ValueError, match="games.parquet: the Parquet data is cut off or damaged"):
+    with pytest.raises(ValueError, match=r"games\.parquet: the Parquet data is cut off or damaged"):
         tictally.count(path)
 
 
@@ -76,7 +79,8 @@ def test_lone_columns_and_their_nulls():
     boards = [*BOARDS, None]
     columns = [pa.array(boards), pa.chunked_array([boards[:5], boards[5:]]), pl.Series(boards), pd.Series(boards)]
     for data in [*columns, pl.Series(boards, dtype=pl.Categorical), pl.Series([*MOVES, None]), boards]:
-        assert np.array_equal(tictally.evaluate(data, malformed="skip"), OUTCOMES)
+        with pytest.warns(match="skipped 1 malformed"):
+            assert np.array_equal(tictally.evaluate(data, malformed="skip"), OUTCOMES)
         with pytest.raises(ValueError, match=rf"row {ROWS + 1} \(data\[{ROWS}\]\): this row is null"):
             tictally.count(data)
 

@@ -36,7 +36,7 @@ pub struct Parser<'a> {
 /// A body, and its fast paths if they may run.
 enum Route<'a> {
     Text(&'a TextLayout, Option<Box<TextPaths<'a>>>),
-    Array(&'a Array, Option<Rows>),
+    Array(&'a Array, Option<Box<Rows>>),
     #[cfg(feature = "arrow")]
     Columns(&'a ColumnLayout, Option<Box<Kernels<'a>>>),
 }
@@ -48,7 +48,7 @@ impl<'a> Parser<'a> {
             Body::Text(text) => {
                 (Route::Text(text, fast.map(|it| TextPaths::new(text, it).into())), text.framing.has_label())
             }
-            Body::Array(array) => (Route::Array(array, fast.map(|it| Rows::new(it.level))), false),
+            Body::Array(array) => (Route::Array(array, fast.map(|it| Rows::new(it.level).into())), false),
             #[cfg(feature = "arrow")]
             Body::Columns(columns) => {
                 let kernels = fast.map(|it| Kernels::new(&columns.coding, it.level).into());
@@ -96,7 +96,7 @@ impl<'a> Parser<'a> {
         match &mut self.route {
             Route::Text(text, fast) => parse_text(text, chunk, malformed, fast.as_deref_mut(), batch, on_record),
             Route::Array(array, fast) => {
-                array.parse(chunk.bytes, malformed, fast.as_mut(), batch, |row| on_record(row, &[]))
+                array.parse(chunk.bytes, malformed, fast.as_deref_mut(), batch, |row| on_record(row, &[]))
             }
             #[cfg(feature = "arrow")]
             Route::Columns(columns, fast) => chunk.piece.map_or_else(ChunkSummary::default, |piece| {
