@@ -73,10 +73,22 @@ impl Columns {
 /// Plain numbers are an array, and pairs of `uint16` may be packed boards.
 fn holds_records(kind: &DataType) -> bool {
     match kind {
+        _ if has_null_type(kind) => false,
         DataType::Struct(fields) => fields.len() != 2 || fields.iter().any(|it| *it.data_type() != DataType::UInt16),
         DataType::List(item) | DataType::LargeList(item) => *item.data_type() != DataType::UInt16,
         DataType::Dictionary(_, value) => holds_records(value),
         _ => kind.is_string() || kind.is_binary(),
+    }
+}
+
+/// Polars exports this type in a way that `arrow_array` refuses.
+fn has_null_type(kind: &DataType) -> bool {
+    match kind {
+        DataType::Struct(fields) => fields.iter().any(|field| has_null_type(field.data_type())),
+        DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _) => {
+            has_null_type(item.data_type())
+        }
+        _ => kind.is_null(),
     }
 }
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.feather as feather
 import pyarrow.parquet as pq
 import pytest
@@ -102,3 +103,29 @@ def test_an_error_in_a_stream_is_no_short_count():
 
     with pytest.raises(ValueError, match="the disk is gone"):
         tictally.count(pa.RecordBatchReader.from_batches(pa.schema({"board": pa.string()}), batches()))
+
+
+def test_frames_with_odd_columns_beside_the_boards():
+    boards, expected = ["XXXOO....", "XOXXOOOXX", "XO......."], tictally.Tally(x=1, draw=1, pending=1)
+    frames = [
+        pd.DataFrame({"after": boards}, index=pd.Index(["........."] * 3, name="board")),
+        pd.DataFrame({"x": [7, 0o615, 1], "o": [24, 0o162, 2]}, dtype="uint16").iloc[[2, 0, 1]],
+        pl.DataFrame({"board": boards, "nothing": [None] * 3, "empty": [[], [], []]}),
+        pa.table({"board": pc.run_end_encode(pa.array(boards))}),
+        pa.table({"moves": pa.array([[0, 3, 1, 4, 2], [0, 1, 2, 4, 3, 5, 7, 6, 8], [0, 1]], pa.list_view(pa.int8()))}),
+    ]
+    assert [tictally.count(frame) for frame in frames] == [expected] * len(frames)
+
+
+def test_large_values_leave_room_in_the_sample():
+    images = pa.table({"image": [b"\xff" * 400_000] * 4, "board": [None, *["XXXOO...."] * 3]})
+    assert tictally.count(images, columns="board", malformed="invalid") == tictally.Tally(x=3, invalid=1)
+
+
+def test_tables_with_no_rows(tmp_path):
+    empty = pl.DataFrame(schema={"id": pl.Int64, "board": pl.String})
+    empty.write_parquet(tmp_path / "polars.parquet")
+    empty.write_ipc(tmp_path / "polars.arrow")
+    feather.write_feather(empty.to_arrow(), tmp_path / "arrow.feather")
+    for data in [empty, *tmp_path.iterdir()]:
+        assert tictally.count(data) == tictally.Tally()

@@ -59,6 +59,8 @@ def _arrow_columns(data: Any) -> Columns | None:
     """The columns of a data frame, or one column, unless Arrow cannot hold them or they are a plain array."""
     if hasattr(data, "columns") and not _column_names(data):
         return None
+    if hasattr(data, "reset_index"):
+        data = data.reset_index(drop=True)  # Or the index would become a column.
     # pandas needs pyarrow for this, and fails on a column of mixed objects.
     with suppress(ImportError, NotImplementedError, OverflowError, TypeError, ValueError):
         if hasattr(data, "__arrow_c_stream__"):

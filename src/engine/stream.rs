@@ -124,7 +124,7 @@ impl Run<'_> {
         reader.finish(read + malformed)?;
         let mut report = lock(&self.report);
         report.read_as.push(layout.describe(passed_over, blanks));
-        for diagnosis in layout.warnings(read, malformed) {
+        for diagnosis in layout.warnings(read, malformed).into_iter().chain(frames.and_then(|it| it.doubt())) {
             report.warn(Some(&name), diagnosis);
         }
         Ok(())

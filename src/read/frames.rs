@@ -9,6 +9,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use flate2::read::MultiGzDecoder;
 
+use crate::diagnosis::{Diagnosis, Problem};
 use crate::sync::lock;
 
 /// Small frames are taken together, up to this many compressed bytes.
@@ -90,6 +91,8 @@ struct State<'a> {
     /// The pieces after the first `taken`. A place is empty while a thread works on it.
     queue: VecDeque<Option<io::Result<Piece<'a>>>>,
     taken: usize,
+    /// Whether the last frame so far is a member of bgzip's, and not the empty one with which it ends a file.
+    lacks_marker: bool,
     spare_buffers: Vec<Vec<u8>>,
 }
 
@@ -100,6 +103,7 @@ impl<'a> State<'a> {
         while let Some(input) = self.input.as_mut().filter(|_| length < PIECE_BYTES) {
             let rest = &self.packed[length..];
             if let Some(frame) = codec.frame_length(rest) {
+                self.lacks_marker = matches!(codec, Codec::Gzip) && !rest[..frame].ends_with(&[0; 8]);
                 length += frame;
             } else if rest.len() >= MOST_PACKED_BYTES
                 || !codec.may_end(rest)
@@ -119,6 +123,7 @@ impl<'a> Frames<'a> {
             packed: Vec::new(),
             queue: VecDeque::new(),
             taken: 0,
+            lacks_marker: false,
             spare_buffers: Vec::new(),
         };
         Arc::new(Self { codec, state: Mutex::new(state), is_filled: Condvar::new() })
@@ -136,6 +141,7 @@ impl<'a> Frames<'a> {
                 let rest = state.input.take().filter(|_| !state.packed.is_empty());
                 let rest =
                     rest.map(|input| self.codec.stream(Cursor::new(std::mem::take(&mut state.packed)).chain(input)));
+                state.lacks_marker &= rest.is_none();
                 return state.queue.extend(end.err().map(Err).or(rest).map(Some));
             }
         };
@@ -148,6 +154,14 @@ impl<'a> Frames<'a> {
         let state = &mut *lock(&self.state);
         state.queue[number - state.taken] = Some(piece);
         self.is_filled.notify_all();
+    }
+
+    /// Once all has been read: what shows that the input may have been cut off between two frames.
+    pub fn doubt(&self) -> Option<Diagnosis> {
+        let cause = "its gzip data lacks the marker with which bgzip ends a file, so it may be cut off";
+        lock(&self.state)
+            .lacks_marker
+            .then(|| Diagnosis::new(Problem::CutOff, cause).advise("copy or download it again"))
     }
 
     /// The piece after the one that is `done`.

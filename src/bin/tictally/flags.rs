@@ -37,7 +37,7 @@ pub struct OutputFlag {
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputFlags {
-    /// Files to read; `-` or none is stdin
+    /// Files to read: text, NumPy, Parquet or Arrow; `-` or none is stdin
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Read TEXT, before any files; may be repeated

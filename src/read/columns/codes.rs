@@ -56,11 +56,11 @@ pub struct ListCodes<'a> {
 impl<'a> ListCodes<'a> {
     /// Nothing unless `array`, which has rows, is lists of cells or moves, or of regular lists of them.
     pub fn of(array: &'a dyn Array, coding: &Coding, level: Level) -> Option<Self> {
-        let lists = Lists::of(array)?;
+        let lists = Lists::in_order(array)?;
         let used = lists.range(0).start..lists.range(array.len() - 1).end;
         let items = lists.items.slice(used.start, used.len());
         let is_pairs = matches!(coding, Coding::Moves(MoveCoding { style: Style::Pairs, .. }));
-        let (codes, per_item) = match Lists::of(&items).filter(|_| !items.is_empty()) {
+        let (codes, per_item) = match Lists::in_order(&items).filter(|_| !items.is_empty()) {
             None if is_pairs => return None,
             None => (of_items(&items, coding, level)?, 1),
             Some(inner) => {

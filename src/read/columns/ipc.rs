@@ -1,31 +1,66 @@
 //! Arrow's own formats: the file, which is also called Feather, and the stream.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, RecordBatch, StructArray};
-use arrow_ipc::reader::{FileReader, StreamReader};
+use arrow_ipc::Block;
+use arrow_ipc::reader::{FileReader, StreamReader, read_footer_length};
 use arrow_schema::ArrowError;
 
 use super::damage::{Arrays, guard_each, guarded};
 use crate::diagnosis::Diagnosis;
-use crate::read::seekable::Seekable;
 use crate::read::source::ARROW;
+
+/// The end marker and padding. No batch is so small.
+const MOST_GAP_BYTES: u64 = 72;
 
 fn as_array(batch: Result<RecordBatch, ArrowError>) -> Result<ArrayRef, ArrowError> {
     Ok(Arc::new(StructArray::from(batch?)))
 }
 
 /// The columns of `file` that are wanted. The others are neither unpacked nor checked.
-pub fn file<'a>(mut file: Seekable<'a>, is_wanted: impl Fn(&str) -> bool) -> Result<Arrays<'a>, Diagnosis> {
+pub fn file<'a>(
+    mut file: impl Read + Seek + Send + 'a,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Result<Arrays<'a>, Diagnosis> {
+    guarded(ARROW, || check_footer(&mut file))?;
     let schema = guarded(ARROW, || FileReader::try_new(&mut file, None))?.schema();
     let columns = (0..schema.fields().len()).filter(|&column| is_wanted(schema.field(column).name())).collect();
-    Ok(guard_each(ARROW, guarded(ARROW, || FileReader::try_new(file, Some(columns)))?.map(as_array)))
+    let mut batches = guarded(ARROW, || FileReader::try_new(file, Some(columns)))?;
+    // The decoder takes some damaged batches for the end.
+    let missing = || Err(ArrowError::IpcError("a batch is missing".into()));
+    Ok(guard_each(ARROW, (0..batches.num_batches()).map(move |_| batches.next().map_or_else(missing, as_array))))
 }
 
-/// All columns of a `file` that is only lent.
-pub fn lent_file<'a>(file: &'a mut Seekable) -> Result<Arrays<'a>, Diagnosis> {
-    Ok(guard_each(ARROW, guarded(ARROW, || FileReader::try_new(file, None))?.map(as_array)))
+/// Checks that the blocks which the footer lists reach up to it, and no further. The decoder would allocate whatever
+/// they claim, and not miss one that the list has lost.
+fn check_footer(file: &mut (impl Read + Seek)) -> Result<(), ArrowError> {
+    let (mut end, outside) = ([0; 10], || ArrowError::IpcError("its footer does not match its batches".into()));
+    let length = file.seek(SeekFrom::End(-10))?;
+    file.read_exact(&mut end)?;
+    let start = length.checked_sub(read_footer_length(end)? as u64).ok_or_else(outside)?;
+    let mut footer = vec![0; (length - start) as usize];
+    file.seek(SeekFrom::Start(start))?;
+    file.read_exact(&mut footer)?;
+    let footer = arrow_ipc::root_as_footer(&footer).map_err(|_| outside())?;
+    let end_of = |block: &Block| {
+        let parts = [block.offset(), block.metaDataLength().into(), block.bodyLength()];
+        parts.into_iter().map(i64::cast_unsigned).fold(0, u64::saturating_add)
+    };
+    let last = footer.recordBatches().into_iter().chain(footer.dictionaries()).flatten().map(end_of).max();
+    let last = last.map_or_else(|| end_of_schema(file, start), Ok)?;
+    if start.checked_sub(last).is_some_and(|gap| gap <= MOST_GAP_BYTES) { Ok(()) } else { Err(outside()) }
+}
+
+/// The schema follows the magic bytes, some padding, a marker and its length. The footer starts at `footer`.
+fn end_of_schema(file: &mut (impl Read + Seek), footer: u64) -> io::Result<u64> {
+    let mut head = Vec::new();
+    file.rewind()?;
+    file.take(footer.min(128)).read_to_end(&mut head)?;
+    let mut words = (4..).step_by(4).zip(head.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word))).skip(2);
+    let length = words.find(|(_, word)| ![0, u32::MAX].contains(word));
+    Ok(length.map_or(footer, |(start, length)| footer.min(start + u64::from(length))))
 }
 
 pub fn stream<'a>(stream: impl Read + Send + 'a) -> Result<Arrays<'a>, Diagnosis> {

@@ -22,6 +22,8 @@ use crate::read::unnest::Refusal;
 
 /// The most rows that detection sees. As with text, they also lie within the first MiB.
 const SAMPLE_ROWS: usize = 10_000;
+/// Of a longer string or list it sees only the end, so that images and embeddings leave room for other rows.
+const SAMPLED_ITEMS: usize = 1024;
 
 pub enum Table<'a> {
     Parquet(ParquetFile),
@@ -91,7 +93,7 @@ impl<'a> Table<'a> {
                 let array = array?;
                 seen.push(Ok(array.clone()));
                 for row in 0..array.len() {
-                    write_json(&array, row, &mut text);
+                    write_json(&array, row, SAMPLED_ITEMS, &mut text);
                     text.push(b'\n');
                     rows += 1;
                     if rows == SAMPLE_ROWS || text.len() >= MAX_RECORD_BYTES {
@@ -103,7 +105,7 @@ impl<'a> Table<'a> {
         };
         match self {
             Self::Parquet(file) => spell(&mut (Box::new(Piece::of_groups(file.clone()).flat_map(arrays_of)) as _))?,
-            Self::ArrowFile(file) => spell(&mut ipc::lent_file(file)?)?,
+            Self::ArrowFile(file) => spell(&mut ipc::file(file, |_| true)?)?,
             Self::Arrays(arrays) => {
                 spell(arrays)?;
                 let rest = std::mem::replace(arrays, Box::new(std::iter::empty()));
@@ -137,7 +139,7 @@ impl Read for JsonLines<'_> {
             let Some(array) = self.arrays.next() else { break };
             let (array, mut text) = (array.map_err(|damage| io::Error::other(Refusal(damage)))?, Vec::new());
             for row in 0..array.len() {
-                write_json(&array, row, &mut text);
+                write_json(&array, row, usize::MAX, &mut text);
                 text.push(b'\n');
             }
             self.text = Cursor::new(text);

@@ -9,22 +9,25 @@ use super::values::{Lists, Strings, Value, dtype, fixed_width, present};
 pub fn write_field(value: Option<Value>, text: &mut Vec<u8>) {
     match value.map(|(array, row)| (array, row, Strings::of(array))) {
         Some((_, row, Some(strings))) => text.extend_from_slice(strings.span(row).text()),
-        Some((array, row, None)) => write_json(array, row, text),
+        Some((array, row, None)) => write_json(array, row, usize::MAX, text),
         None => text.extend_from_slice(b"null"),
     }
 }
 
-pub fn write_json(array: &dyn Array, row: usize, text: &mut Vec<u8>) {
+/// Of each string only the last `most` bytes are written, and of each list as many items.
+pub fn write_json(array: &dyn Array, row: usize, most: usize, text: &mut Vec<u8>) {
     let Some((array, row)) = present((array, row)) else { return text.extend_from_slice(b"null") };
     if let Some(strings) = Strings::of(array) {
-        write_string(strings.span(row).text(), text);
+        let string = strings.span(row).text();
+        write_string(&string[string.len().saturating_sub(most)..], text);
     } else if let Some(lists) = Lists::of(array) {
-        write_all(*b"[]", lists.range(row), text, |item, text| write_json(lists.items, item, text));
+        let items = lists.range(row).skip(lists.range(row).len().saturating_sub(most));
+        write_all(*b"[]", items, text, |item, text| write_json(lists.items, item, most, text));
     } else if let Some(fields) = array.as_struct_opt() {
         write_all(*b"{}", fields.fields().iter().zip(fields.columns()), text, |(field, column), text| {
             write_string(field.name().as_bytes(), text);
             text.push(b':');
-            write_json(column, row, text);
+            write_json(column, row, most, text);
         });
     } else if let Some(booleans) = array.as_boolean_opt() {
         text.extend(booleans.value(row).to_string().bytes());

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, downcast_dictionary_array};
+use arrow_array::{Array, downcast_dictionary_array, downcast_run_array};
 use arrow_buffer::{ArrowNativeType, Buffer};
 use arrow_schema::DataType;
 
@@ -13,10 +13,14 @@ use crate::read::fast::Span;
 /// A row of an array.
 pub type Value<'a> = (&'a dyn Array, usize);
 
-/// The value itself, where a dictionary stands for it. Nothing if it is null.
+/// The value itself, where a dictionary or a run stands for it. Nothing if it is null.
 pub fn present((array, row): Value) -> Option<Value> {
     downcast_dictionary_array! {
         array => present((array.values(), array.key(row)?)),
+        DataType::RunEndEncoded(..) => downcast_run_array! {
+            array => present((array.values(), array.get_physical_index(row))),
+            _ => None,
+        },
         DataType::Null => None,
         _ => array.is_valid(row).then_some((array, row)),
     }
@@ -42,6 +46,9 @@ enum Offsets<'a> {
     Narrow(&'a [i32]),
     Wide(&'a [i64]),
     Every(usize),
+    /// Starts and lengths, in any order.
+    NarrowViews(&'a [i32], &'a [i32]),
+    WideViews(&'a [i64], &'a [i64]),
 }
 
 impl Offsets<'_> {
@@ -51,6 +58,12 @@ impl Offsets<'_> {
             Self::Narrow(offsets) => offsets[row].as_usize()..offsets[row + 1].as_usize(),
             Self::Wide(offsets) => offsets[row].as_usize()..offsets[row + 1].as_usize(),
             Self::Every(length) => row * length..(row + 1) * length,
+            Self::NarrowViews(starts, lengths) => {
+                starts[row].as_usize()..starts[row].as_usize() + lengths[row].as_usize()
+            }
+            Self::WideViews(starts, lengths) => {
+                starts[row].as_usize()..starts[row].as_usize() + lengths[row].as_usize()
+            }
         }
     }
 }
@@ -66,6 +79,14 @@ impl<'a> Lists<'a> {
         let (offsets, items): (_, &dyn Array) = match array.data_type() {
             DataType::List(_) => (Offsets::Narrow(array.as_list().offsets()), array.as_list::<i32>().values()),
             DataType::LargeList(_) => (Offsets::Wide(array.as_list().offsets()), array.as_list::<i64>().values()),
+            DataType::ListView(_) => {
+                let lists = array.as_list_view();
+                (Offsets::NarrowViews(lists.offsets(), lists.sizes()), lists.values())
+            }
+            DataType::LargeListView(_) => {
+                let lists = array.as_list_view();
+                (Offsets::WideViews(lists.offsets(), lists.sizes()), lists.values())
+            }
             DataType::Map(..) => (Offsets::Narrow(array.as_map().offsets()), array.as_map().entries()),
             DataType::FixedSizeList(_, length) => {
                 (Offsets::Every(length.as_usize()), array.as_fixed_size_list().values())
@@ -73,6 +94,11 @@ impl<'a> Lists<'a> {
             _ => return None,
         };
         Some(Self { offsets, items })
+    }
+
+    /// The same, if each list's items follow those of the one before.
+    pub fn in_order(array: &'a dyn Array) -> Option<Self> {
+        Self::of(array).filter(|lists| !matches!(lists.offsets, Offsets::NarrowViews(..) | Offsets::WideViews(..)))
     }
 
     /// The items of one list.

@@ -133,5 +133,7 @@ fn compressed_output_is_independent_frames_on_any_threads() {
     for name in ["a.zst", "a.gz"] {
         assert!(super::run_in(folder.path(), &format!("convert {name} --to line"), "").bytes == plain);
     }
+    assert!(!super::run_in(folder.path(), "count", &gzip).stderr.contains("warning"));
+    assert!(super::run_in(folder.path(), "count", &gzip[..gzip.len() - 28]).stderr.contains("may be cut off"));
     super::run_in(folder.path(), "count", &gzip[..gzip.len() / 2]).refuses_with("gzip data is cut off");
 }

@@ -116,6 +116,18 @@ fn a_file_that_is_cut_anywhere_is_refused_by_name() {
     }
 }
 
+#[test]
+fn no_zeroed_byte_makes_a_short_count() {
+    for file in files(&table(0, 30, &[]).0) {
+        for at in 8..file.len() {
+            let damaged = [&file[..at], &[0], &file[at + 1..]].concat();
+            let read = read_with(&cpu().threads(1), Input::bytes("in", &damaged));
+            let rows = read.map_or(30, |(records, _)| records.len());
+            assert_eq!(rows, 30, "at {at} of {} from {:?}", file.len(), &file[..6]);
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(400))]
 
@@ -135,7 +147,7 @@ proptest! {
     }
 
     #[test]
-    fn damage_never_panics_or_shortens_a_parquet_file(kind in 0..KINDS, edits in prop::collection::vec(any::<(Index, u8)>(), 1..4)) {
+    fn damage_never_panics_or_shortens_a_file(kind in 0..KINDS, edits in prop::collection::vec(any::<(Index, u8)>(), 1..4)) {
         let (batch, options) = table(kind, 90, &[]);
         for (index, mut file) in files(&batch).into_iter().enumerate() {
             edits.iter().for_each(|(place, byte)| *place.get_mut(&mut file[8..]) = *byte);
