@@ -15,6 +15,14 @@ const MAX_LABELS: usize = 64;
 #[derive(Default)]
 pub struct Labels(Vec<(Vec<u8>, [Sightings; 5])>);
 
+/// A label that has been met in a chunk, and its records by verdict. The first few of each are in its row too.
+#[derive(Clone, Copy, Default)]
+struct Recent {
+    key: u128,
+    row: usize,
+    counts: [u32; 5],
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct LabelRow {
     pub label: String,
@@ -35,18 +43,38 @@ impl Labels {
     pub fn of(records: &Records, outcomes: &[Outcome]) -> Self {
         let mut labels = Self::default();
         // Labels come in no order, so a search among them would mispredict. A hash of the bytes does not.
-        let mut recent = [(0, 0); 256];
-        for (index, &outcome) in outcomes.iter().enumerate().take(records.labelled()) {
-            let key = records.label_key(index);
-            let slot = &mut recent
-                [key.map_or(0, |key| ((key as u64 ^ (key >> 64) as u64).wrapping_mul(MIXER) >> 56) as usize)];
-            if key != Some(slot.0) {
-                let Some(label) = records.label(index).filter(|_| labels.0.len() <= MAX_LABELS) else { continue };
-                *slot = (key.unwrap_or(0), labels.row(label));
+        let mut recent = [Recent::default(); 256];
+        for (index, (key, &outcome)) in records.label_keys().zip(outcomes).enumerate() {
+            let slot = &mut recent[((key as u64 ^ (key >> 64) as u64).wrapping_mul(MIXER) >> 56) as usize];
+            if slot.key == key && slot.counts[outcome as usize] >= PLACES as u32 {
+                slot.counts[outcome as usize] += 1;
+            } else {
+                labels.sight(records.label(index), key, outcome, index, slot);
             }
-            labels.0[slot.1].1[outcome as usize].add(index);
         }
+        recent.iter().for_each(|slot| labels.settle(slot));
         labels
+    }
+
+    /// Counts a record with its place, and has `slot` stand for its label if that has a `key`.
+    #[cold]
+    fn sight(&mut self, label: Option<&[u8]>, key: u128, outcome: Outcome, index: usize, slot: &mut Recent) {
+        let Some(label) = label.filter(|_| self.0.len() <= MAX_LABELS) else { return };
+        let row = self.row(label);
+        self.0[row].1[outcome as usize].add(index);
+        if key != 0 {
+            if slot.key != key {
+                self.settle(&std::mem::replace(slot, Recent { key, row, counts: [0; 5] }));
+            }
+            slot.counts[outcome as usize] += 1;
+        }
+    }
+
+    /// Adds the records that only `slot` has counted.
+    fn settle(&mut self, slot: &Recent) {
+        for (code, &count) in slot.counts.iter().enumerate().filter(|&(_, &count)| count > PLACES as u32) {
+            self.0[slot.row].1[code].count += u64::from(count) - PLACES as u64;
+        }
     }
 
     /// The index of `label`, which is added if it is new.

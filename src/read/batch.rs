@@ -58,11 +58,6 @@ impl<'a> Records<'a> {
         self.moves.filter(|_| self.boards[index] != MALFORMED)?.get(index)
     }
 
-    /// How many of the records have a place for a label: all or none.
-    pub(crate) fn labelled(&self) -> usize {
-        self.labels.len()
-    }
-
     /// The label of record `index` as it was written, if it has one.
     #[inline]
     pub fn label(&self, index: usize) -> Option<&'a [u8]> {
@@ -70,11 +65,9 @@ impl<'a> Records<'a> {
         Some(super::text::bare(&self.chunk[range.clone()]))
     }
 
-    /// A number that only records with the same label as `index` share, if its label is short.
+    /// For each label, a number that only equal labels share; or 0 if it is long, or its record is malformed.
     #[inline]
-    pub(crate) fn label_key(&self, index: usize) -> Option<u128> {
-        let range = self.labels.get(index).filter(|range| range.len() < 16 && self.boards[index] != MALFORMED)?;
-        let bytes = u128::from_le_bytes(*self.chunk.get(range.start..)?.first_chunk()?);
+    pub(crate) fn label_keys(&self) -> impl Iterator<Item = u128> {
         /// For each length, its bytes and then the bit that ends them.
         static MASKS: [(u128, u128); 16] = {
             let (mut masks, mut length) = ([(0, 0); 16], 0);
@@ -84,8 +77,13 @@ impl<'a> Records<'a> {
             }
             masks
         };
-        let (kept, end) = MASKS[range.len()];
-        Some(bytes & kept | end)
+        let chunk = self.chunk;
+        let key = move |range: &std::ops::Range<usize>| {
+            let (kept, end) = MASKS.get(range.end.wrapping_sub(range.start))?;
+            Some(u128::from_le_bytes(*chunk.get(range.start..)?.first_chunk()?) & kept | end)
+        };
+        let labelled = self.labels.iter().zip(self.boards);
+        labelled.map(move |(range, &board)| key(range).filter(|_| board != MALFORMED).unwrap_or(0))
     }
 
     /// The result of perfect play from record `index`, if it is pending and somebody's turn.

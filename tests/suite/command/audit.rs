@@ -142,3 +142,12 @@ fn lists_out_of_turn_are_reported() {
     assert_eq!(run("audit --json --rules any-first", lists).json()["lists_out_of_turn"], 1);
     run("audit - --against -", lists).refuses_with("only once");
 }
+
+#[test]
+fn labels_of_any_length_and_number_are_counted_exactly() {
+    let label = |row: usize| format!("{}{}", "win".repeat(row % 60 % 8), row % 60);
+    let rows: String = (0..60_000).map(|row| format!("XXXOO....,\"{}\"\n", label(row))).collect();
+    let labels = super::run("audit --json --label label", format!("board,label\n{rows}")).json()["labels"].clone();
+    let counts: Vec<_> = labels.as_array().unwrap().iter().map(|it| (it["label"].clone(), it["x"].clone())).collect();
+    assert_eq!(counts, (0..60).map(|row| (label(row).into(), 1000.into())).collect::<Vec<_>>());
+}
