@@ -42,6 +42,20 @@ fn nth_cell(mask: u32, rank: u32) -> u32 {
     return select(cell, 8u, countOneBits(mask & 255u) <= rank);
 }
 
+fn fraction_of(number: vec2<u32>) -> vec3<u32> {
+    let bits = threefry(job.keys[CHOICES].xy, number);
+    return vec3(bits.x << 2u, (bits.y << 12u) | (bits.x >> 20u), bits.y >> 10u) & vec3(LIMB);
+}
+
+// Multiplies `fraction` by `radix`, and takes out the whole part.
+fn take(fraction: ptr<function, vec3<u32>>, radix: u32) -> u32 {
+    var product = *fraction * radix;
+    product.y += product.x >> 22u;
+    product.z += product.y >> 22u;
+    *fraction = product & vec3(LIMB);
+    return product.z >> 22u;
+}
+
 // Makes move number `turn` unless the game has ended or has `limit` moves.
 fn make_move(before: Game, turn: u32, coin: u32, limit: u32) -> Game {
     let o_moves = (turn & 1u) == 1u;
@@ -52,14 +66,11 @@ fn make_move(before: Game, turn: u32, coin: u32, limit: u32) -> Game {
         candidates = best_moves[own | (other << 9u)];
     }
 
-    // The whole part of the product picks a candidate; the rest is the next fraction.
-    var product = before.fraction * select(9u - turn, countOneBits(candidates), HAS_PERFECT_MOVES);
-    product.y += product.x >> 22u;
-    product.z += product.y >> 22u;
-    let cell = nth_cell(candidates, product.z >> 22u);
+    var fraction = before.fraction;
+    let cell = nth_cell(candidates, take(&fraction, select(9u - turn, countOneBits(candidates), HAS_PERFECT_MOVES)));
 
     var game = before;
-    game.fraction = product & vec3(LIMB);
+    game.fraction = fraction;
     if before.outcome == PENDING && turn < limit {
         game.masks |= select(vec2(0u), vec2(1u << cell), vec2(!o_moves, o_moves));
         game.cells |= select(vec3(0u), vec3(cell << (8u * (turn & 3u))), vec3(turn >> 2u) == vec3(0u, 1u, 2u));
@@ -83,9 +94,7 @@ fn make_two_moves(before: Game, number: vec2<u32>, turn: u32, limit: u32) -> Gam
 
 // Unrolled, so that everything that depends on the turn alone is a constant.
 fn play(number: vec2<u32>, limit: u32) -> Game {
-    let bits = threefry(job.keys[CHOICES].xy, number);
-    let fraction = vec3(bits.x << 2u, (bits.y << 12u) | (bits.x >> 20u), bits.y >> 10u) & vec3(LIMB);
-    var game = Game(vec2(0u), vec3(0u), 0u, PENDING, fraction);
+    var game = Game(vec2(0u), vec3(0u), 0u, PENDING, fraction_of(number));
     game = make_two_moves(game, number, 0u, limit);
     game = make_two_moves(game, number, 2u, limit);
     game = make_two_moves(game, number, 4u, limit);
@@ -107,6 +116,52 @@ fn play_or_cut(number: vec2<u32>) -> Game {
     return game;
 }
 
+// Takes the cell of this `rank` out of `deck`, which lists the empty cells in order, four bits each.
+fn deal(deck: ptr<function, u32>, rank: u32) -> u32 {
+    let cell = (*deck >> (4u * rank)) & 15u;
+    let above = 0xffffffffu << (4u * rank);
+    *deck = (*deck & ~above) | ((*deck >> 4u) & above);
+    return 1u << cell;
+}
+
+// For three masks of ten bits each, some bit of the same ten if that mask holds a line.
+fn lines_of_three(masks: u32) -> u32 {
+    const EACH = 0x100401u;
+    let rows = masks & (masks >> 1u) & (masks >> 2u) & (0x49u * EACH);
+    let columns = masks & (masks >> 3u) & (masks >> 6u) & (7u * EACH);
+    let diagonals = (masks >> 4u) & ((masks & (masks >> 8u)) | ((masks >> 2u) & (masks >> 6u))) & EACH;
+    return rows | columns | diagonals;
+}
+
+// The outcome of `play` for two random players. It fills the whole board first, and then asks who had a line sooner.
+fn random_outcome(number: vec2<u32>) -> u32 {
+    // Three wide products give the same digits as multiplying by 9, 8, 7 and so on.
+    var fraction = fraction_of(number);
+    let early = take(&fraction, 9u * 8u);
+    let middle = take(&fraction, 7u * 6u);
+    let late = take(&fraction, 5u * 4u * 3u * 2u);
+    // `n * 43 >> 8` is `n / 6` for every `n` up to 130.
+    let sixths = (vec2(middle, late) * 43u) >> vec2(8u);
+    let rests = vec2(middle, late) - sixths * 6u;
+
+    // Eight cells are left after the opening, so they fit one word. A shift by 32 would be one by 0.
+    let opening = early >> 3u;
+    var deck = 0x76543210u + ((0x11111111u << (2u * opening)) << (2u * opening));
+    let o1 = deal(&deck, early & 7u);
+    let x2 = (1u << opening) | deal(&deck, sixths.x);
+    let o2 = o1 | deal(&deck, rests.x);
+    let x3 = x2 | deal(&deck, sixths.y >> 2u);
+    let o3 = o2 | deal(&deck, sixths.y & 3u);
+    let x4 = x3 | deal(&deck, rests.y >> 1u);
+    let o4 = o3 | deal(&deck, rests.y & 1u);
+
+    let x_lines = lines_of_three(x3 | (x4 << 10u) | ((o4 ^ 0x1ffu) << 20u));
+    let o_lines = lines_of_three(o3 | (o4 << 10u));
+    // X's line counts if it came in the same round as O's first, or before.
+    let in_time = select(select(0xffffffffu, 0xfffffu, o_lines != 0u), 0x3ffu, (o_lines & 0x3ffu) != 0u);
+    return select(select(DRAW, O_WINS, o_lines != 0u), X_WINS, (x_lines & in_time) != 0u);
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(
     @builtin(global_invocation_id) id: vec3<u32>,
@@ -116,7 +171,13 @@ fn main(
     var counts = Counts();
     for (var i = id.x; i < job.count; i += workgroups.x * WORKGROUP_SIZE) {
         let low = job.start.x + i;
-        let game = play_or_cut(vec2(low, job.start.y + u32(low < i)));
+        let number = vec2(low, job.start.y + u32(low < i));
+        var game = Game();
+        if STORES_GAMES || HAS_PERFECT_MOVES || CUTS_GAMES {
+            game = play_or_cut(number);
+        } else {
+            game.outcome = random_outcome(number);
+        }
         counts.valid += vec4<u32>(vec4(game.outcome) == vec4(X_WINS, O_WINS, DRAW, PENDING));
         if STORES_GAMES {
             games[i] = vec4(game.masks.x | (game.masks.y << 16u), game.cells.xy, game.cells.z | (game.length << 8u));

@@ -16,17 +16,11 @@ impl Run<'_> {
         let mut plan = Plan::new(play)?;
         // One submission fills a GPU, and a second thread's would spoil the timing of the first.
         let threads = if self.may_use_cpu() { self.threads_for(plan.games.div_ceil(CPU_APPETITE)) } else { 1 };
-        let simulate = |worker: &mut Worker, (): &mut (), part: Plan| worker.simulate(part).map(|()| part.games);
-        self.spread(
-            threads,
-            || (),
-            |worker, ()| Ok(plan.take(worker.appetite())),
-            simulate,
-            |games| {
-                self.engine.progress.advance(games);
-                Ok(())
-            },
-        )
+        let simulate = |worker: &mut Worker, (): &mut (), part: Plan| {
+            worker.simulate(part).map(|()| self.engine.progress.advance(part.games))
+        };
+        // Tallies need no order, so no thread waits while a slow adapter finishes an earlier piece.
+        self.spread_within(usize::MAX, threads, || (), |worker, ()| Ok(plan.take(worker.appetite())), simulate, Ok)
     }
 
     /// Has threads generate the games of `play` in parts and `work` on them; `sink` gets the results in order.

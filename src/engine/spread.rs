@@ -22,7 +22,20 @@ impl Run<'_> {
         work: impl Fn(&mut Worker, &mut State, Piece) -> Result<T> + Sync,
         sink: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
-        let pipeline = Pipeline::new(next, sink, 2 * threads + 2);
+        self.spread_within(2 * threads + 2, threads, state, next, work, sink)
+    }
+
+    /// The same, where up to `window` pieces may be taken before the first of them is done.
+    pub(super) fn spread_within<State, Piece, T: Send>(
+        &self,
+        window: usize,
+        threads: usize,
+        state: impl Fn() -> State + Sync,
+        next: impl FnMut(&mut Worker, &mut State) -> Result<Option<Piece>> + Send,
+        work: impl Fn(&mut Worker, &mut State, Piece) -> Result<T> + Sync,
+        sink: impl FnMut(T) -> Result<()> + Send,
+    ) -> Result<()> {
+        let pipeline = Pipeline::new(next, sink, window);
         let is_cancelled = || self.engine.progress.is_cancelled();
         let serve = |index| {
             let (mut worker, mut state) = (Worker::new(self, index), state());

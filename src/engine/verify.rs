@@ -174,6 +174,9 @@ fn compare_games(dealer: &mut Dealer, levels: &[SimdLevel], plan: Plan) -> Resul
     let expected_tally = expected.iter().map(|game| reference::judge(game.board, Rules::Lines)).collect();
     let mut findings = Findings::default();
     let mut compare = |kernel: &str, games: &[Game], tally| {
+        if games.len() != expected.len() {
+            findings.note(None, || format!("{kernel} made {} games of {}", games.len(), expected.len()));
+        }
         for ((number, found), expected) in (plan.start..).zip(games).zip(&expected).filter(|((_, a), b)| a != b) {
             findings.note(None, || {
                 format!("game {number} is {:?} to {kernel}, {:?} to the reference", found.moves(), expected.moves())

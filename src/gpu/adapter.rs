@@ -1,5 +1,6 @@
 //! Finding adapters and choosing one.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{LazyLock, OnceLock};
 
 use crate::{Error, Result};
@@ -47,7 +48,9 @@ static GL: LazyLock<Vec<wgpu::Adapter>> = LazyLock::new(|| load(wgpu::Backends::
 fn load(apis: wgpu::Backends) -> Vec<wgpu::Adapter> {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
     descriptor.backends &= apis;
-    let mut adapters = pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(apis));
+    // A driver that panics while it is loaded offers no adapter.
+    let list = || pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(apis));
+    let mut adapters = catch_unwind(AssertUnwindSafe(list)).unwrap_or_default();
     adapters.retain(|it| it.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
     adapters
 }
@@ -75,10 +78,11 @@ fn describe(index: usize, adapter: &wgpu::Adapter) -> Device {
     let info = adapter.get_info();
     Device {
         index,
+        // wgpu does not know every software renderer by name.
+        software: info.device_type == wgpu::DeviceType::Cpu || info.name.contains("softpipe"),
         name: info.name,
         api: info.backend.to_str().into(),
         driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
-        software: info.device_type == wgpu::DeviceType::Cpu,
     }
 }
 
@@ -88,11 +92,13 @@ impl Choice {
         refuse_forked_child()?;
         let best = |adapters: &'static [wgpu::Adapter], first_index| {
             let described = (first_index..).zip(adapters).map(|(index, it)| (describe(index, it), it));
-            described.filter(|(device, _)| self.allows(device)).min_by_key(|(_, it)| match it.get_info().device_type {
-                wgpu::DeviceType::DiscreteGpu => 0,
-                wgpu::DeviceType::IntegratedGpu => 1,
-                wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
-                wgpu::DeviceType::Cpu => 3,
+            described.filter(|(device, _)| self.allows(device)).min_by_key(|(device, it)| {
+                match it.get_info().device_type {
+                    _ if device.software => 3,
+                    wgpu::DeviceType::DiscreteGpu => 0,
+                    wgpu::DeviceType::IntegratedGpu => 1,
+                    _ => 2,
+                }
             })
         };
         match best(&NATIVE, 0) {

@@ -1,10 +1,11 @@
 //! An open device, and the guard that turns each way it can fail into an error.
 
+use std::any::Any;
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::adapter::{Choice, Device, refuse_forked_child};
 use super::kernel::{self, Kernel, TILE_BOARDS};
@@ -60,8 +61,9 @@ impl Gpu {
         if let Some(gpu) = open.iter().find(is_reusable) {
             return Ok(gpu);
         }
-        let gave_up = Error::Gpu(format!("cannot open {}: the driver stopped answering", info.name));
-        let created = catch_unwind(AssertUnwindSafe(|| Self::create(info, adapter, tuning))).map_err(|_| gave_up)?;
+        let name = info.name.clone();
+        let gave_up = |panic| Error::Gpu(format!("cannot open {name}: {}", describe(panic)));
+        let created = catch_unwind(AssertUnwindSafe(|| Self::create(info, adapter, tuning))).map_err(gave_up)?;
         let gpu = Box::leak(Box::new(created?));
         open.push(gpu);
         Ok(gpu)
@@ -121,7 +123,7 @@ impl Gpu {
         self.check()?;
         let result = catch_unwind(AssertUnwindSafe(calls));
         self.check()?;
-        result.unwrap_or_else(|_| Err(self.fail("the driver stopped answering")))
+        result.unwrap_or_else(|panic| Err(self.fail(describe(panic))))
     }
 
     pub fn is_sound(&self) -> bool {
@@ -172,6 +174,18 @@ impl Gpu {
     /// Waits for one submission. Waiting for the newest, wgpu's default, would end all overlap.
     pub(super) fn wait_for(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
         let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(PATIENCE) };
-        self.device.poll(wait).map(drop).map_err(|error| self.fail(error))
+        let started = Instant::now();
+        loop {
+            match self.device.poll(wait.clone()) {
+                // On GL, wgpu ends any wait after about two seconds.
+                Err(wgpu::PollError::Timeout) if started.elapsed() < PATIENCE => {}
+                polled => return polled.map(drop).map_err(|error| self.fail(error)),
+            }
+        }
     }
+}
+
+fn describe(panic: Box<dyn Any + Send>) -> String {
+    let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
+    format!("the driver stopped answering ({})", text.unwrap_or("wgpu gave no reason"))
 }

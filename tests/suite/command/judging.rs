@@ -111,3 +111,11 @@ fn completions_and_the_manual_come_from_the_flags() {
     let manual = run("man", "").stdout;
     assert!(manual.contains("TICTALLY AUDIT") && manual.contains("holdout"));
 }
+
+#[test]
+fn verify_says_when_it_had_no_board() {
+    if !adapters().is_empty() {
+        assert!(run("verify -", "").stderr.contains("nothing was compared"));
+        assert!(!run("verify -", "XXXOO....").stderr.contains("nothing was compared"));
+    }
+}

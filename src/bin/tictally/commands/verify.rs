@@ -62,6 +62,9 @@ impl Verify {
             let verify = || Verification::of_inputs(&engine, rules, |read| inputs.for_each(read));
             let verification = progress::show(&engine, || Work::Bytes(inputs.bytes()), verify)?;
             summary::tell(&verification.report, &inputs.names());
+            if verification.boards == 0 {
+                say("warning: the input held no board, so nothing was compared");
+            }
             verification
         };
         output.finish_with(if self.json { as_json(&verification) } else { as_text(&verification) })?;
