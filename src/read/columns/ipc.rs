@@ -49,7 +49,8 @@ fn check_footer(file: &mut (impl Read + Seek)) -> Result<(), ArrowError> {
         parts.into_iter().map(i64::cast_unsigned).fold(0, u64::saturating_add)
     };
     let last = footer.recordBatches().into_iter().chain(footer.dictionaries()).flatten().map(end_of).max();
-    let last = last.map_or_else(|| end_of_schema(file, start), Ok)?;
+    // With no batch there is only the schema. Polars does not say how long that is, but the footer repeats it.
+    let last = last.map_or_else(|| end_of_schema(file, start).map(|end| end.max(start.min(length - start))), Ok)?;
     if start.checked_sub(last).is_some_and(|gap| gap <= MOST_GAP_BYTES) { Ok(()) } else { Err(outside()) }
 }
 
