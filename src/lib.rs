@@ -46,6 +46,8 @@ mod read;
 mod set_if;
 mod simd;
 mod sync;
+mod threads;
+mod verify;
 mod write;
 
 pub use diagnosis::{Diagnosis, Problem, Remedy, Setting, SettingValue};
@@ -57,19 +59,27 @@ pub use play::{Play, Policy};
 pub use read::{Format, Input, Malformed, Notation, ReadOptions};
 pub use simd::SimdLevel;
 
+/// Hooks for this crate's own tests and benchmarks. Any release may change them, and they can make a shader unsound.
+#[cfg(feature = "testing")]
+pub mod testing {
+    pub use crate::engine::Tuning;
+    pub use crate::gpu::{GpuTuning, Kernel};
+}
+
 /// What the command, the Python package, the benches and the tests need beyond the API above.
 /// It is unstable, as is every method hidden from these docs: any release may change it.
 #[doc(hidden)]
 pub mod unstable {
     pub use crate::audit::{Audit, Census};
-    pub use crate::bench::{Bench, BenchPlan, Measurement, Row};
-    pub use crate::engine::{Filter, LeftOut, Parsed, Run, Side, Split, Tuning, Verification, Worker};
+    pub use crate::bench::{Baseline, Bench, BenchPlan, Comparison, Measurement, Row};
+    pub use crate::engine::{Filter, LeftOut, Parsed, Run, Side, Split, Worker};
     pub use crate::error::printable;
     pub use crate::game::solver::{Solution, solve};
     pub use crate::game::{LINES, MALFORMED, Move, cells_of, reference};
-    pub use crate::gpu::{GpuTuning, HOW_TO_GET_AN_ADAPTER};
+    pub use crate::gpu::HOW_TO_GET_AN_ADAPTER;
     pub use crate::play::{Set, agrees_with, all_games};
     pub use crate::read::{Reader, Records, Sniffed, is_read_as_it_lies, plural};
     pub use crate::set_if::SetIf;
+    pub use crate::verify::{Interval, Verification};
     pub use crate::write::{Encoder, Target};
 }

@@ -101,19 +101,25 @@ def audit_labels(file: Input) -> list[Speed]:
     return race(Contestant("tictally", file.records, file.size, run, is_right), replace(count(file), name="`count`"))
 
 
-def simulate(inputs: Inputs) -> list[Speed]:
-    """A game for each byte of the other jobs' inputs. A slow peer plays only a share of them."""
+def simulate(inputs: Inputs, *flags: str) -> list[Speed]:
+    """A game for each byte of the other jobs' inputs, times a share that suits the player's speed."""
 
     def contestant(name: str, play: Callable[[int], Tally], share: float = 1) -> Contestant:
         games = math.ceil(inputs.size * share / peers.BLOCK) * peers.BLOCK
         return Contestant(name, games, None, partial(play, games), partial(fits_random_play, games))
 
     def ours(games: int) -> Tally:
-        return tally_of(command(TICTALLY, "simulate", "--json", "--backend", "cpu", "--games", games))
+        return tally_of(command(TICTALLY, "simulate", "--json", *flags, "--games", games))
 
+    scalar = contestant("Numba, scalar", partial(peers.numba_simulate, vectorised=False), 1 / 4)
+    if "perfect" in flags:
+        games = inputs.size
+        return race(Contestant("tictally", games, None, partial(ours, games), [0, 0, games, 0, 0].__eq__), scalar)
+    if "gpu" in flags:
+        return race(contestant("tictally", ours), scalar)
     return race(
-        contestant("tictally", ours),
-        contestant("Numba, scalar", partial(peers.numba_simulate, vectorised=False), 1 / 4),
+        contestant("tictally", ours, 4),
+        scalar,
         contestant("Numba, vectorised", partial(peers.numba_simulate, vectorised=True)),
         contestant("Pgx", peers.pgx_simulate, 1 / 500),
     )
@@ -190,7 +196,13 @@ PEERS = [
         lambda i: against(i["packed.npy"], Numba=peers.numba_packed, NumPy=peers.numpy_packed),
     ),
     Job("audit", "`audit --label`, CSV of nine cells and a label", lambda i: audit_labels(i["cells.csv"])),
-    Job("simulate", "`simulate` on the CPU", simulate),
+    Job("simulate", "`simulate` on the CPU", lambda i: simulate(i, "--backend", "cpu")),
+    Job(
+        "simulate-perfect",
+        "the same, perfect against perfect",
+        lambda i: simulate(i, "--backend", "cpu", "--x-policy", "perfect", "--o-policy", "perfect"),
+    ),
+    Job("simulate-shader", "`simulate` in the shader", lambda i: simulate(i, "--backend", "gpu")),
     Job("cpu-tally", "`cpu-tally`", lambda i: bench(i, "cpu-tally", "cpu-read")),
     Job("gpu-tally", "`gpu-tally`", lambda i: bench(i, "gpu-tally", "gpu-read", "gpu-tally-simple")),
     Job("small", "`count`, a file of 292 grids", lambda i: against_wc(i.few_grids(292))),

@@ -3,7 +3,8 @@
 //! The last four bytes of the data are not text: they pick the format, two options and the size of a chunk.
 #![no_main]
 
-use tictally::unstable::{Move, Parsed, Reader, Run, SetIf, Sniffed, Tuning, Worker};
+use tictally::testing::Tuning;
+use tictally::unstable::{Move, Parsed, Reader, Run, SetIf, Sniffed, Worker};
 use tictally::{Backend, Board, Engine, Format, Input, Malformed, Notation, ReadOptions, Rules};
 
 /// The fast path leaves the end of a chunk alone, so a short text is also tried repeated to this length.

@@ -47,7 +47,7 @@ impl<'py> Keywords<'py> {
     fn into_engine(self) -> PyResult<Engine> {
         let engine = Engine::new()
             .set_if(self.named("backend")?, Engine::backend)
-            .set_if(self.value::<Bound<PyAny>>("device")?, Engine::device)
+            .set_if(self.value::<Bound<PyAny>>("device")?.map(one_or_many), Engine::devices)
             .set_if(self.value("require_hardware")?, Engine::require_hardware)
             .set_if(self.value("threads")?, Engine::threads)
             .set_if(self.named("simd")?, Engine::simd);
@@ -67,6 +67,11 @@ impl<'py> Keywords<'py> {
     fn named<T: FromStr<Err = Error>>(&self, key: &str) -> PyResult<Option<T>> {
         self.value::<String>(key)?.map(|name| name.parse().map_err(exception)).transpose()
     }
+}
+
+/// The items of a list or a tuple, or else the value itself.
+fn one_or_many(value: Bound<PyAny>) -> Vec<Bound<PyAny>> {
+    value.extract().unwrap_or_else(|_| vec![value])
 }
 
 /// Names the keyword in any error, and makes a number that is out of range a `ValueError`.

@@ -6,7 +6,7 @@ from typing import TypedDict
 
 class EngineOptions(TypedDict, total=False):
     backend: str | None
-    device: str | int | None
+    device: str | int | Sequence[str | int] | None
     require_hardware: bool | None
     threads: int | None
     simd: str | None

@@ -1,23 +1,25 @@
 //! What is known of an adapter as a whole.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
 use crate::engine::Engine;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{Board, Rules};
 use crate::gpu::Device;
 
 /// An adapter that was measured.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Adapter {
+    /// Which it is.
     #[serde(flatten)]
     pub device: Device,
-    /// Loading the driver if it was the first to need it, opening the device and one first tally.
+    /// Its share of loading the drivers and opening the devices, and one first tally.
     pub startup_seconds: f64,
     /// From how many boards on it beats the CPU, with the upload; null if it does not. It is left out
-    /// unless both were measured, and right.
+    /// unless both were measured, right and undisturbed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub beats_cpu_uploaded_from: Option<Option<usize>>,
     /// The same for games that are generated on it.
@@ -26,15 +28,11 @@ pub struct Adapter {
 }
 
 impl Adapter {
-    /// Opens the adapter of `engine`, and times that.
-    pub(super) fn start(engine: &Engine) -> Result<Self> {
+    /// Runs a first tally on the adapter of `engine`, and adds the time of that to `opening`.
+    pub(super) fn start(engine: &Engine, device: Device, opening: Duration) -> Result<Self> {
         let started = Instant::now();
-        let report = engine.count(&[Board::default()][..], Rules::Lines)?;
-        Ok(Self {
-            device: report.gpu.ok_or_else(|| Error::Gpu("no adapter ran".into()))?,
-            startup_seconds: started.elapsed().as_secs_f64(),
-            beats_cpu_uploaded_from: None,
-            beats_cpu_generated_from: None,
-        })
+        engine.count(&[Board::default()][..], Rules::Lines)?;
+        let startup_seconds = (opening + started.elapsed()).as_secs_f64();
+        Ok(Self { device, startup_seconds, beats_cpu_uploaded_from: None, beats_cpu_generated_from: None })
     }
 }

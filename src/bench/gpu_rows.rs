@@ -1,72 +1,77 @@
 //! The rows that run on a GPU.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use super::data::Sample;
-use super::measurement::{Measurement, Trial};
+use super::measurement::Trial;
+use super::race::Contestant;
 use super::row::Row;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::game::{Rules, Tally};
-use crate::gpu::{Dealer, Kernel, Resident};
+use crate::gpu::{GameLauncher, Gpu, Kernel, Resident};
 use crate::play::Plan;
 
 const RULES: Rules = Rules::Lines;
-/// The simple tally is one dispatch, and four times this would near a desktop's watchdog.
-const LONGEST_DISPATCH_SECONDS: f64 = 0.1;
 
-/// Adds a measurement for each of `rows` to `results`. A row on which the device fails is added as wrong.
-pub fn measure(
-    engine: &Engine,
+/// A contestant for each of `rows` on `gpu`, which is that of `engine`.
+pub fn contestants<'a>(
+    engine: &'a Engine,
+    gpu: &'static Gpu,
     rows: &[Row],
-    sample: &Sample,
-    on_row: &mut impl FnMut(Row, usize),
-    results: &mut Vec<Measurement>,
-) -> Result<()> {
-    let (gpu, boards) = (engine.open_gpu()?, sample.boards);
-    let mut resident = engine.upload(boards)?;
+    sample: &'a Sample,
+) -> Result<Vec<Contestant<'a>>> {
+    let (boards, adapter) = (sample.boards, Some(gpu.info.index));
+    let allocate = || Resident::allocate(gpu, boards.len(), engine.thread_count());
+    let mut resident = allocate()?;
+    resident.upload(boards)?;
     resident.start_timing()?;
+    // The rows share the corpus, and the one that it is copied to.
+    let copies = rows.contains(&Row::GpuCopy) || rows.contains(&Row::GpuUpload);
+    let corpora = Rc::new(RefCell::new((resident, copies.then(allocate).transpose()?)));
     let is_right = |tally| tally == sample.tally;
-    for &row in rows {
-        let so_far = results.iter().filter(|it| (it.name, it.adapter) == (row, Some(gpu.info.index)));
-        let is_slow = so_far.flat_map(|it| &it.samples).any(|&seconds| seconds > LONGEST_DISPATCH_SECONDS);
-        if row == Row::GpuTallySimple && is_slow && !gpu.info.software {
-            continue;
-        }
-        on_row(row, boards.len());
-        let take = |trial: &mut dyn FnMut() -> Result<Trial>| {
-            Measurement::take(row, Some(gpu.info.index), boards.len(), trial)
-        };
-        let measured = match row {
+
+    let contestant = |&row: &Row| {
+        let corpora = corpora.clone();
+        Ok(match row {
             Row::GpuRead => {
                 // The kernel's four counters wrap, but their sum is that of all the words.
                 let expected = boards.iter().fold(0u32, |sum, &board| sum.wrapping_add(bytemuck::cast(board)));
-                take(&mut || kernel_trial(&mut resident, Kernel::Read, |sums| sums.boards() as u32 == expected))
+                let is_sum = move |sums: Tally| sums.boards() as u32 == expected;
+                Contestant::new(row, adapter, move || kernel_trial(&mut corpora.borrow_mut().0, Kernel::Read, is_sum))
             }
-            Row::GpuTally => take(&mut || kernel_trial(&mut resident, Kernel::Tally(RULES), is_right)),
-            Row::GpuTallySimple => take(&mut || kernel_trial(&mut resident, Kernel::TallySimple(RULES), is_right)),
-            Row::GpuCopy | Row::GpuUpload => {
-                let mut target = Resident::allocate(gpu, boards.len())?;
-                take(&mut || {
-                    target.clear()?;
-                    let fill = || if row == Row::GpuCopy { resident.copy_to(&target) } else { target.upload(boards) };
-                    let trial = Trial::of(fill, |()| Ok(true))?;
-                    Ok(Trial { is_correct: is_right(target.count(RULES)?), ..trial })
+            Row::GpuTally | Row::GpuTallySimple => {
+                let kernel = if row == Row::GpuTally { Kernel::Tally(RULES) } else { Kernel::TallySimple(RULES) };
+                Contestant::new(row, adapter, move || kernel_trial(&mut corpora.borrow_mut().0, kernel, is_right))
+            }
+            Row::GpuCopy | Row::GpuUpload => Contestant::new(row, adapter, move || {
+                let (source, Some(target)) = &mut *corpora.borrow_mut() else {
+                    unreachable!("it is made for these rows")
+                };
+                target.clear()?;
+                let mut is_on_device_clock = false;
+                let fill = || match row {
+                    Row::GpuCopy => source.copy_to(target).map(|is_timed| is_on_device_clock = is_timed),
+                    _ => target.upload(boards),
+                };
+                let wall = Trial::of(fill, |()| Ok(true))?.wall;
+                let device = if is_on_device_clock { source.device_time()? } else { None };
+                Ok(Trial { wall, device, is_correct: is_right(target.count(RULES)?) })
+            }),
+            Row::GpuEndToEnd => Contestant::new(row, adapter, move || {
+                Trial::of(|| engine.count(boards, RULES), |report| Ok(is_right(report.tally)))
+            }),
+            _ => {
+                let (expected, plan) = (sample.games_tally(engine)?, Plan::new(&sample.play())?);
+                let mut launcher = GameLauncher::new(gpu)?;
+                Contestant::new(row, adapter, move || {
+                    Trial::of(|| launcher.simulate(plan), |tally| Ok(tally == expected))
                 })
             }
-            Row::GpuEndToEnd => {
-                take(&mut || Trial::of(|| engine.count(boards, RULES), |report| Ok(is_right(report.tally))))
-            }
-            _ => {
-                let (expected, plan, mut dealer) =
-                    (sample.games_tally(engine)?, Plan::new(&sample.play())?, Dealer::new(gpu)?);
-                take(&mut || Trial::of(|| dealer.simulate(plan), |tally| Ok(tally == expected)))
-            }
-        };
-        if !gpu.is_sound() {
-            results.push(take(&mut || Trial::of(|| Ok(()), |()| Ok(false)))?);
-        }
-        results.push(measured?);
-    }
-    Ok(())
+        })
+    };
+    rows.iter().map(contestant).collect()
 }
 
 fn kernel_trial(resident: &mut Resident, kernel: Kernel, is_right: impl Fn(Tally) -> bool) -> Result<Trial> {

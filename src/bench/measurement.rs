@@ -1,4 +1,4 @@
-//! Timing one row at one size.
+//! The speed of one row at one size.
 
 use std::time::{Duration, Instant};
 
@@ -7,12 +7,8 @@ use serde::Serialize;
 use super::row::Row;
 use crate::error::Result;
 
-const MIN_SAMPLES: usize = 3;
-const MAX_SAMPLES: usize = 31;
-/// Samples beyond the least are taken until this much time has gone.
-const BUDGET: Duration = Duration::from_millis(100);
-/// A first run this long has made any cost of warming up vanish, and counts as a sample.
-const NEEDS_NO_WARM_UP: Duration = Duration::from_millis(400);
+/// A smaller corpus may stay in the caches of the largest cards and processors: 256 MiB.
+const UNCACHED_BOARDS: usize = 1 << 26;
 
 /// One timed run.
 pub struct Trial {
@@ -33,42 +29,40 @@ impl Trial {
 
 /// The speed of one row at one size. A wrong result leaves every figure null.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Measurement {
+    /// The work that was timed.
     pub name: Row,
     /// The adapter's index; null for the CPU.
     pub adapter: Option<usize>,
+    /// The boards or games in one sample.
     pub boards: usize,
+    /// Whether every result was right.
     pub correct: bool,
     /// From the median sample.
     pub boards_per_second: Option<f64>,
+    /// The same in bytes read and written, if the work moves any.
     pub gigabytes_per_second: Option<f64>,
     /// The range of the middle half of the samples, over the median.
     pub spread: Option<f64>,
+    /// The bytes a second, as a share of those of a kernel that only reads.
     pub share_of_ceiling: Option<f64>,
+    /// The same as a share of the card's rated bandwidth.
     pub share_of_peak: Option<f64>,
     /// `device` or `wall`.
     pub clock: &'static str,
+    /// The boards may have come from a cache, so the speed need not be that of memory.
+    pub cached: bool,
+    /// Other work took the processor meanwhile, so the speed may be too low.
+    pub contended: bool,
     /// In seconds.
     pub samples: Vec<f64>,
 }
 
 impl Measurement {
-    pub(super) fn take(
-        name: Row,
-        adapter: Option<usize>,
-        boards: usize,
-        mut trial: impl FnMut() -> Result<Trial>,
-    ) -> Result<Self> {
-        let warm_up = trial()?;
-        let mut correct = warm_up.is_correct;
-        let mut trials: Vec<_> =
-            Some(warm_up).filter(|it| it.wall > NEEDS_NO_WARM_UP && boards > 1 << 22).into_iter().collect();
-        let started = Instant::now();
-        while correct && (trials.len() < MIN_SAMPLES || (trials.len() < MAX_SAMPLES && started.elapsed() < BUDGET)) {
-            trials.push(trial()?);
-            correct = trials.iter().all(|it| it.is_correct);
-        }
-        trials.retain(|_| correct);
+    /// Sums up `trials`, which were taken if the row was `correct` throughout.
+    pub(super) fn of(name: Row, adapter: Option<usize>, boards: usize, trials: Option<Vec<Trial>>) -> Self {
+        let (correct, trials) = (trials.is_some(), trials.unwrap_or_default());
         // Some drivers give stamps that are stale or longer than the wait for them.
         let on_device: Option<Vec<_>> = trials.iter().map(|it| it.device.filter(|&time| time <= it.wall)).collect();
         let clock = if on_device.is_some() && correct { "device" } else { "wall" };
@@ -79,7 +73,7 @@ impl Measurement {
         sorted.sort_by(f64::total_cmp);
         let quartile = |quarters: usize| sorted.get(sorted.len() * quarters / 4).copied();
         let boards_per_second = quartile(2).map(|median| boards as f64 / median);
-        Ok(Self {
+        Self {
             name,
             adapter,
             boards,
@@ -92,8 +86,10 @@ impl Measurement {
             share_of_ceiling: None,
             share_of_peak: None,
             clock,
+            cached: name.bytes_per_board().is_some() && boards < UNCACHED_BOARDS,
+            contended: false,
             samples,
-        })
+        }
     }
 }
 
@@ -101,30 +97,24 @@ impl Measurement {
 mod tests {
     use super::*;
 
-    fn measure(trials: &[(u64, Option<u64>, bool)]) -> Measurement {
-        let mut trials = trials.iter().cycle().map(|&(wall, device, is_correct)| Trial {
+    fn measure(trials: &[(u64, u64)]) -> Measurement {
+        let trial = |&(wall, device)| Trial {
             wall: Duration::from_millis(wall),
-            device: device.map(Duration::from_millis),
-            is_correct,
-        });
-        Measurement::take(Row::GpuTally, Some(0), 1000, || Ok(trials.next().unwrap())).unwrap()
+            device: Some(Duration::from_millis(device)),
+            is_correct: true,
+        };
+        Measurement::of(Row::GpuTally, Some(0), 1000, Some(trials.iter().map(trial).collect()))
     }
 
     #[test]
     fn sane_device_times_are_preferred() {
-        let measurement = measure(&[(4, Some(2), true)]);
+        let measurement = measure(&[(4, 2)]);
         assert_eq!((measurement.clock, measurement.boards_per_second), ("device", Some(500_000.0)));
     }
 
     #[test]
     fn one_insane_device_time_puts_all_on_the_wall_clock() {
-        let measurement = measure(&[(4, Some(2), true), (4, Some(9), true)]);
+        let measurement = measure(&[(4, 2), (4, 9)]);
         assert_eq!((measurement.clock, measurement.boards_per_second), ("wall", Some(250_000.0)));
-    }
-
-    #[test]
-    fn one_wrong_result_withholds_the_speed() {
-        let measurement = measure(&[(4, None, true), (4, None, true), (4, None, false)]);
-        assert!(!measurement.correct && measurement.boards_per_second.is_none() && measurement.samples.is_empty());
     }
 }

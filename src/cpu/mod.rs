@@ -4,6 +4,7 @@
 //! compiles a copy of each with that set enabled.
 
 mod judge;
+mod outcomes;
 mod planes;
 mod play;
 mod policy_play;

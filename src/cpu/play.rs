@@ -3,15 +3,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::judge::tally;
 use super::planes::{Counters, MAX_LANES};
-use super::policy_play;
 use super::random_play::RandomGames;
-use crate::game::{Board, Game, Rules, Tally};
+use super::{outcomes, policy_play};
+use crate::game::{Game, Rules, Tally};
 use crate::play::Plan;
-
-/// The games that [`simulate`] makes at a time when it has to store them.
-const GAMES_IN_CACHE: u64 = 1024;
 
 fn is_all_random(plan: &Plan) -> bool {
     !plan.has_perfect_moves() && plan.unfinished == 0
@@ -45,11 +41,8 @@ pub fn simulate(level: Level, plan: &Plan) -> Tally {
     {
         total = dispatch!(level, simd => simulate_random(simd, whole));
     }
-    let mut games = Vec::new();
-    while let Some(part) = rest.take(GAMES_IN_CACHE) {
-        generate(level, &part, &mut games);
-        let boards: Vec<Board> = games.iter().map(Game::board).collect();
-        total += tally(level, &boards, Rules::Lines);
+    if rest.games > 0 {
+        total += dispatch!(level, simd => outcomes::simulate(simd, rest));
     }
     total
 }

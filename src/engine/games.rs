@@ -1,26 +1,100 @@
 //! Running a job over a range of synthetic games.
 
-use super::worker::CPU_APPETITE;
-use super::{Run, Worker};
-use crate::Result;
-use crate::game::Game;
-use crate::play::{Plan, Play};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
-/// The games that are stored at a time. The CPU's should stay in its cache; the GPU's must fill it.
+use super::run::Run;
+use super::worker::Worker;
+use crate::error::Result;
+use crate::game::{Game, Tally};
+use crate::gpu::GameLauncher;
+use crate::play::{Plan, Play};
+use crate::sync::lock;
+use crate::threads::side_by_side;
+
+/// The games that the CPU stores at a time, which should stay in its cache.
 const CPU_GAMES: u64 = 1 << 13;
-const GPU_GAMES: u64 = 1 << 16;
+/// All threads together store about this many games from a GPU, but each enough for a thousand workgroups.
+const GPU_GAMES: u64 = 1 << 21;
+const MIN_GPU_GAMES: u64 = 1 << 18;
+/// How long the CPU plays before its speed is believed.
+const TRIAL: Duration = Duration::from_millis(100);
+/// A job has to wait for a driver that it has begun to load, so it must have more left than that can take.
+const WORTH_A_GPU: Duration = Duration::from_secs(3);
+
+/// The games of a simulation that no worker has taken yet. Tallies need no order, so nobody waits for anybody.
+struct Unplayed(Mutex<Plan>);
+
+impl Unplayed {
+    fn take_for(&self, worker: &Worker) -> Option<Plan> {
+        lock(&self.0).take(worker.batch_games())
+    }
+}
 
 impl Run<'_> {
     /// Adds the outcomes of `play` to the tally.
     pub fn simulate(&self, play: &Play) -> Result<()> {
-        let mut plan = Plan::new(play)?;
-        // One submission fills a GPU, and a second thread's would spoil the timing of the first.
-        let threads = if self.may_use_cpu() { self.threads_for(plan.games.div_ceil(CPU_APPETITE)) } else { 1 };
-        let simulate = |worker: &mut Worker, (): &mut (), part: Plan| {
-            worker.simulate(part).map(|()| self.engine.progress.advance(part.games))
+        let plan = Plan::new(play)?;
+        let (unplayed, started) = (Unplayed(Mutex::new(plan)), Instant::now());
+        let is_long = || {
+            let (left, elapsed) = (lock(&unplayed.0).games, started.elapsed());
+            let seconds_left = elapsed.as_secs_f64() * left as f64 / (plan.games - left) as f64;
+            self.engine.tuning.is_eager_for_gpu || (elapsed > TRIAL && seconds_left > WORTH_A_GPU.as_secs_f64())
         };
-        // Tallies need no order, so no thread waits while a slow adapter finishes an earlier piece.
-        self.spread_within(usize::MAX, threads, || (), |worker, ()| Ok(plan.take(worker.appetite())), simulate, Ok)
+        // The GPU is opened by a thread of its own, while the CPU's threads play on.
+        let join_late = || {
+            let Some(member) = self.seek_gpu() else { return Ok(Tally::default()) };
+            let worker = Worker::new(self, 0, Some(member));
+            self.play(unplayed.take_for(&worker), worker, &unplayed, || ())
+        };
+        // Each worker is dealt its first games here, so that a short job starts no idle thread.
+        let dealt: Vec<_> = self.players().map_while(|worker| Some((unplayed.take_for(&worker)?, worker))).collect();
+        let tallies = std::thread::scope(|scope| {
+            let latecomer = std::sync::OnceLock::new();
+            let after_each_batch = || {
+                if latecomer.get().is_none() && self.may_seek_gpu() && is_long() {
+                    latecomer.get_or_init(|| std::thread::Builder::new().spawn_scoped(scope, join_late).ok());
+                }
+            };
+            let mut tallies =
+                side_by_side(dealt, |(first, worker)| self.play(Some(first), worker, &unplayed, after_each_batch));
+            let late = latecomer.into_inner().flatten();
+            tallies.extend(late.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))));
+            tallies
+        });
+        let tally = tallies.into_iter().sum::<Result<Tally>>()?;
+        lock(&self.report).tally += tally;
+        Ok(())
+    }
+
+    /// A worker for each GPU, which one submission fills, and then the CPU's.
+    ///
+    /// A thread that feeds a card mostly sleeps, but a software adapter needs a core.
+    fn players(&self) -> impl Iterator<Item = Worker<'_>> {
+        let software = self.gpus().iter().filter(|member| member.gpu.info.software).count();
+        let on_cpu = if self.may_use_cpu() { self.threads.saturating_sub(software) } else { 0 };
+        let members = self.gpus().iter().map(Some).chain(std::iter::repeat_n(None, on_cpu));
+        members.enumerate().map(|(index, member)| Worker::new(self, index, member))
+    }
+
+    /// Has `worker` play `first`, and then what it can get of `unplayed`.
+    fn play(
+        &self,
+        first: Option<Plan>,
+        mut worker: Worker,
+        unplayed: &Unplayed,
+        after_each_batch: impl Fn(),
+    ) -> Result<Tally> {
+        let mut next = first;
+        while let Some(batch) = next {
+            let played = self.engine.progress.check().and_then(|()| worker.simulate(batch));
+            // An error leaves nothing for the other workers, who then stop too.
+            played.inspect_err(|_| lock(&unplayed.0).games = 0)?;
+            self.engine.progress.advance(batch.games);
+            after_each_batch();
+            next = unplayed.take_for(&worker);
+        }
+        worker.finish()
     }
 
     /// Has threads generate the games of `play` in parts and `work` on them; `sink` gets the results in order.
@@ -31,18 +105,16 @@ impl Run<'_> {
         sink: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
         let mut plan = Plan::new(play)?;
-        let threads = self.threads_for(plan.games.div_ceil(CPU_GAMES));
+        let threads = plan.games.div_ceil(CPU_GAMES).clamp(1, self.threads as u64);
         let generate = |worker: &mut Worker, games: &mut Vec<Game>, part: Plan| {
             worker.generate(part, games)?;
             self.engine.progress.advance(part.games);
             Ok(work(games))
         };
-        let next =
-            |_: &mut Worker, _: &mut Vec<Game>| Ok(plan.take(if self.gpu().is_some() { GPU_GAMES } else { CPU_GAMES }));
-        self.spread(threads, Vec::new, next, generate, sink)
-    }
-
-    fn threads_for(&self, pieces: u64) -> usize {
-        pieces.clamp(1, self.threads as u64) as usize
+        let gpu_games = (GPU_GAMES / threads).clamp(MIN_GPU_GAMES, GameLauncher::MAX_STORED_GAMES);
+        let next = |worker: &Worker, _: &mut Vec<Game>| {
+            Ok(plan.take(if worker.generates_on_gpu() { gpu_games } else { CPU_GAMES }))
+        };
+        self.spread(threads as usize, Vec::new, next, generate, sink)
     }
 }

@@ -5,6 +5,7 @@
 
 mod convert;
 mod games;
+mod gpus;
 mod pipeline;
 mod progress;
 mod read_back;
@@ -13,15 +14,15 @@ mod run;
 mod settings;
 mod spread;
 mod stream;
-mod verify;
 mod worker;
 
 pub use convert::{Filter, LeftOut, Side, Split};
 pub use report::{Evaluation, Generated, Report};
 pub use run::Run;
-pub use settings::{Backend, Engine, Tuning};
+#[cfg(feature = "testing")]
+pub use settings::Tuning;
+pub use settings::{Backend, Engine};
 pub use stream::{ChunkStart, Parsed};
-pub use verify::Verification;
 pub use worker::Worker;
 
 use crate::error::{Error, Result};
@@ -93,8 +94,10 @@ impl Engine {
     }
 
     /// Copies `boards` to the GPU, whatever the back end, to be judged there many times.
+    ///
+    /// Of several adapters it takes the first that opens, which [`Resident::device`] names.
     pub fn upload(&self, boards: &[Board]) -> Result<Resident> {
-        let mut resident = Resident::allocate(self.open_gpu()?, boards.len())?;
+        let mut resident = Resident::allocate(self.open_gpus()?.gpus[0], boards.len(), self.thread_count())?;
         resident.upload(boards)?;
         Ok(resident)
     }

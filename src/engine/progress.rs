@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use crate::error::{Error, Result};
+
 /// How far an engine's jobs have come, for another thread to watch or stop.
 #[derive(Debug, Default)]
 pub struct Progress {
@@ -15,16 +17,17 @@ impl Progress {
         self.done.load(Relaxed)
     }
 
-    /// Makes the job, and any later one, end with [`Error::Cancelled`](crate::error::Error::Cancelled).
+    /// Makes the job, and any later one, end with [`Error::Cancelled`].
     pub fn cancel(&self) {
         self.is_cancelled.store(true, Relaxed);
     }
 
-    pub(super) fn is_cancelled(&self) -> bool {
-        self.is_cancelled.load(Relaxed)
+    /// Fails if the job is to stop.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.is_cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 
-    pub(super) fn advance(&self, amount: u64) {
+    pub(crate) fn advance(&self, amount: u64) {
         self.done.fetch_add(amount, Relaxed);
     }
 }

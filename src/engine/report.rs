@@ -19,8 +19,10 @@ pub struct Report {
     pub backend: &'static str,
     /// The same, by name.
     pub device: String,
-    /// The adapter, if one did any of the work.
+    /// The first of `gpus`.
     pub gpu: Option<Device>,
+    /// The adapters that did any of the work.
+    pub gpus: Vec<Device>,
     /// What each input was read as, including any lines that were passed over.
     pub read_as: Vec<String>,
     /// What did not stop the job and should be known: a reading that is in doubt, or a GPU whose work the CPU redid.

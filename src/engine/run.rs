@@ -1,57 +1,55 @@
-//! What one job's threads share: its GPU if it gets one, and its report.
+//! What one job's threads share: its GPUs if it gets any, and its report.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
-use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
 
+use super::gpus::{Gpus, Member};
 use super::report::Report;
 use super::settings::{Backend, Engine};
 use crate::diagnosis::{Diagnosis, Problem};
 use crate::error::{Error, Result};
 use crate::game::Rules;
-use crate::gpu::{Choice, Gpu};
+use crate::gpu::{Choice, Opened};
 use crate::sync::lock;
-
-/// Loading a driver takes about this long, so a shorter job is better off without.
-const GPU_DELAY: Duration = Duration::from_millis(500);
 
 /// A job in progress. It may span several inputs, whose results it sums.
 pub struct Run<'e> {
     pub(super) engine: &'e Engine,
     pub(crate) rules: Rules,
     pub(crate) level: Level,
-    pub(super) threads: usize,
+    pub(crate) threads: usize,
     pub(super) report: Mutex<Report>,
     pub(super) used_cpu: AtomicBool,
-    pub(super) used_gpu: AtomicBool,
-    gpu: OnceLock<&'static Gpu>,
-    gpu_was_sought: AtomicBool,
-    gpu_has_failed: AtomicBool,
-    started: Instant,
+    gpus: OnceLock<Gpus>,
 }
 
 impl<'e> Run<'e> {
     pub fn new(engine: &'e Engine, rules: Rules) -> Result<Self> {
-        let level = engine.simd_level().require()?;
-        let gpu = OnceLock::new();
-        if engine.demands_gpu() {
-            _ = gpu.set(engine.open_gpu()?);
-        }
-        Ok(Self {
+        let run = Self {
             engine,
             rules,
-            level,
+            level: engine.simd_level().require()?,
             threads: engine.thread_count(),
             report: Mutex::default(),
             used_cpu: AtomicBool::new(false),
-            used_gpu: AtomicBool::new(false),
-            gpu_was_sought: AtomicBool::new(engine.backend != Backend::Auto || gpu.get().is_some()),
-            gpu_has_failed: AtomicBool::new(false),
-            gpu,
-            started: Instant::now(),
-        })
+            gpus: OnceLock::new(),
+        };
+        if engine.demands_gpu() {
+            run.enlist(engine.open_gpus()?);
+        }
+        Ok(run)
+    }
+
+    fn enlist(&self, Opened { gpus, failures }: Opened) {
+        let names: Vec<_> = gpus.iter().map(|gpu| gpu.info.to_string()).collect();
+        failures.iter().for_each(|failure| self.warn_of_gpu(format!("{failure}; using {}", names.join(" and "))));
+        _ = self.gpus.set(Gpus::new(gpus));
+    }
+
+    fn warn_of_gpu(&self, text: String) {
+        lock(&self.report).warn(None, Diagnosis::new(Problem::GpuFailed, text));
     }
 
     /// Whether the CPU may do work, be it for want of a GPU, beside one or after one has failed.
@@ -59,48 +57,58 @@ impl<'e> Run<'e> {
         self.engine.backend != Backend::Gpu
     }
 
-    pub(super) fn gpu(&self) -> Option<&'static Gpu> {
-        self.gpu.get().copied().filter(|_| !self.gpu_has_failed.load(Relaxed))
+    pub(crate) fn gpus(&self) -> &[Member] {
+        self.gpus.get().map_or(&[], |gpus| &gpus.0)
     }
 
-    /// Under `auto`, has one thread look for a hardware GPU once the job has shown itself to be long.
-    pub(super) fn seek_gpu(&self) {
-        let Engine { choice, tuning, .. } = self.engine;
-        let is_due = || self.started.elapsed() >= tuning.gpu_delay.unwrap_or(GPU_DELAY);
-        if !self.gpu_was_sought.load(Relaxed) && is_due() && !self.gpu_was_sought.swap(true, Relaxed) {
-            let choice = Choice { require_hardware: tuning.gpu_delay.is_none(), skip_gl: true, ..choice.clone() };
-            match choice.matches_any().then(|| Gpu::open(&choice, tuning.gpu)) {
-                Some(Ok(gpu)) => _ = self.gpu.set(gpu),
-                Some(Err(error)) => lock(&self.report)
-                    .warn(None, Diagnosis::new(Problem::GpuFailed, format!("{error}; the CPU did the work"))),
-                None => {}
-            }
+    pub(super) fn gpu_for_worker(&self, index: usize) -> Option<&Member> {
+        self.gpus.get()?.for_worker(index)
+    }
+
+    /// Whether `auto` has left it open if a GPU takes part.
+    pub(super) fn may_seek_gpu(&self) -> bool {
+        self.engine.backend == Backend::Auto && self.gpus.get().is_none()
+    }
+
+    /// Loads the drivers and opens the best hardware GPU, if there is one. That can take seconds.
+    pub(super) fn seek_gpu(&self) -> Option<&Member> {
+        let tuning = self.engine.tuning;
+        let choice = Choice { names: Vec::new(), require_hardware: !tuning.is_eager_for_gpu, skip_gl: true };
+        match choice.has_candidates().then(|| choice.open(tuning.gpu))? {
+            Ok(opened) => self.enlist(opened),
+            Err(error) => self.warn_of_gpu(format!("{error}; the CPU did the work")),
         }
+        self.gpu_for_worker(0)
     }
 
-    /// Gives up the GPU after `error`: with a warning if the CPU may take over, else with the error.
-    pub(super) fn give_up_gpu(&self, error: Error) -> Result<()> {
-        if !self.may_use_cpu() {
+    /// Takes `failed` out of the job, and gives the GPU that takes over for worker `index`.
+    /// With none left the CPU does, if it may.
+    pub(super) fn replace_gpu(&self, failed: &Member, error: Error, index: usize) -> Result<Option<&Member>> {
+        let (is_news, next) = (failed.retire(), self.gpu_for_worker(index));
+        if next.is_none() && !self.may_use_cpu() {
             return Err(error);
         }
-        if !self.gpu_has_failed.swap(true, Relaxed) {
-            lock(&self.report)
-                .warn(None, Diagnosis::new(Problem::GpuFailed, format!("{error}; the CPU redid its share")));
+        if is_news {
+            let heir = if next.is_some() { "the other adapters" } else { "the CPU" };
+            self.warn_of_gpu(format!("{error}; {heir} redid its share"));
         }
-        Ok(())
+        Ok(next)
     }
 
     /// The report on all that this run has done.
     pub fn finish(self) -> Report {
-        let gpu =
-            self.gpu.get().filter(|_| self.used_gpu.load(Relaxed) || !self.may_use_cpu()).map(|gpu| gpu.info.clone());
-        let threads = if self.threads == 1 { "1 thread".into() } else { format!("{} threads", self.threads) };
-        let cpu = format!("CPU ({}, {threads})", self.engine.simd_level());
-        let (backend, device) = match &gpu {
-            None => ("cpu", cpu),
-            Some(gpu) if self.used_cpu.load(Relaxed) => ("gpu+cpu", format!("{gpu} and {cpu}")),
-            Some(gpu) => ("gpu", gpu.to_string()),
+        let mut gpus = self.gpus.get().map(Gpus::used).unwrap_or_default();
+        if gpus.is_empty() && !self.may_use_cpu() {
+            gpus.extend(self.gpus().iter().map(|member| member.gpu.info.clone()));
+        }
+        let backend = match (gpus.is_empty(), self.used_cpu.load(Relaxed)) {
+            (true, _) => "cpu",
+            (false, true) => "gpu+cpu",
+            (false, false) => "gpu",
         };
-        Report { backend, device, gpu, ..std::mem::take(&mut lock(&self.report)) }
+        let threads = if self.threads == 1 { "1 thread".into() } else { format!("{} threads", self.threads) };
+        let cpu = (backend != "gpu").then(|| format!("CPU ({}, {threads})", self.engine.simd_level()));
+        let device = gpus.iter().map(ToString::to_string).chain(cpu).collect::<Vec<_>>().join(" and ");
+        Report { backend, device, gpu: gpus.first().cloned(), gpus, ..std::mem::take(&mut lock(&self.report)) }
     }
 }

@@ -2,13 +2,13 @@
 
 use std::num::NonZero;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use super::progress::Progress;
 use crate::error::Result;
-use crate::gpu::{Choice, Gpu, GpuTuning, Ring};
+use crate::gpu::{Choice, Gpu, GpuTuning, Opened, Ring};
 use crate::named::named_enum;
 use crate::simd::SimdLevel;
+use crate::sync::lock;
 
 /// Each thread has buffers of its own, so an absurd number must not be taken at its word.
 const MAX_THREADS: usize = 256;
@@ -18,7 +18,7 @@ named_enum! {
     #[derive(Default)]
     #[non_exhaustive]
     pub enum Backend as "back end" {
-        /// On the CPU at once, and after half a second on a hardware GPU too, if there is one.
+        /// On the CPU. A hardware GPU joins a long simulation, the one job that it makes faster.
         /// If that GPU fails, the CPU redoes its share, with a warning.
         #[default]
         Auto = "auto",
@@ -32,14 +32,16 @@ named_enum! {
 /// Overrides for tests, none of which may change a result.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tuning {
+    /// Those of the GPU.
     pub gpu: GpuTuning,
+    /// The size of the chunks that an input is cut into.
     pub chunk_bytes: Option<usize>,
     /// Every record goes through the plain parser.
     pub no_fast_path: bool,
     /// Tables and JSON are read field by field from the start.
     pub prefers_fields: bool,
-    /// How long `auto` waits before it brings up a GPU, which may then be a software one.
-    pub gpu_delay: Option<Duration>,
+    /// `auto` takes any simulation for a long one, and a software adapter for a GPU.
+    pub is_eager_for_gpu: bool,
 }
 
 /// Judges and generates games in bulk. It is cheap to make, and keeps its GPU buffers between jobs.
@@ -58,10 +60,10 @@ pub struct Engine {
     pub(crate) backend: Backend,
     pub(crate) choice: Choice,
     threads: usize,
-    pub(super) simd: Option<SimdLevel>,
+    pub(crate) simd: Option<SimdLevel>,
     pub(super) tuning: Tuning,
-    pub(super) progress: Arc<Progress>,
-    pub(super) spare_rings: Mutex<Vec<Ring>>,
+    pub(crate) progress: Arc<Progress>,
+    spare_rings: Mutex<Vec<Ring>>,
 }
 
 impl Engine {
@@ -76,8 +78,15 @@ impl Engine {
     }
 
     /// Picks the adapter: its index in [`devices`](crate::devices), a part of its name, or its API.
-    pub fn device(mut self, device: impl ToString) -> Self {
-        self.choice.name = Some(device.to_string());
+    ///
+    /// `"all"` picks each hardware GPU once, or every software adapter if there is none.
+    pub fn device(self, device: impl ToString) -> Self {
+        self.devices([device])
+    }
+
+    /// Picks several adapters, each as for [`Engine::device`]. They share a job, which goes on if one of them fails.
+    pub fn devices(mut self, devices: impl IntoIterator<Item = impl ToString>) -> Self {
+        self.choice.names = devices.into_iter().map(|device| device.to_string()).collect();
         self
     }
 
@@ -97,7 +106,8 @@ impl Engine {
         Self { simd: Some(simd), ..self }
     }
 
-    #[doc(hidden)]
+    /// Sets the overrides for tests.
+    #[cfg(feature = "testing")]
     pub fn tuning(self, tuning: Tuning) -> Self {
         Self { tuning, ..self }
     }
@@ -107,13 +117,26 @@ impl Engine {
         self.progress.clone()
     }
 
-    pub(crate) fn open_gpu(&self) -> Result<&'static Gpu> {
-        Gpu::open(&self.choice, self.tuning.gpu)
+    pub(crate) fn open_gpus(&self) -> Result<Opened> {
+        self.choice.open(self.tuning.gpu)
+    }
+
+    /// A ring on `gpu` that an earlier job gave back, or a new one.
+    pub(crate) fn take_ring(&self, gpu: &'static Gpu) -> Ring {
+        let mut spares = lock(&self.spare_rings);
+        spares.retain(|ring| ring.gpu().is_sound());
+        let found = spares.iter().position(|ring| std::ptr::eq(ring.gpu(), gpu));
+        found.map_or_else(|| Ring::new(gpu, self.thread_count()), |index| spares.swap_remove(index))
+    }
+
+    /// Keeps a ring, in which nothing is in flight, for the next job.
+    pub(crate) fn give_back(&self, ring: Ring) {
+        lock(&self.spare_rings).push(ring);
     }
 
     /// Whether the settings ask for an adapter, which must then exist however short a job is.
     pub(crate) fn demands_gpu(&self) -> bool {
-        let is_picky = self.choice.name.is_some() || self.choice.require_hardware;
+        let is_picky = !self.choice.names.is_empty() || self.choice.require_hardware;
         self.backend == Backend::Gpu || (self.backend == Backend::Auto && is_picky)
     }
 
@@ -129,8 +152,8 @@ impl Engine {
 
     /// The same settings, on another back end or adapter.
     pub(crate) fn on(&self, backend: Backend, device: Option<usize>) -> Self {
-        let name = device.map(|index| index.to_string()).or_else(|| self.choice.name.clone());
-        let choice = Choice { name, ..self.choice.clone() };
+        let names = device.map_or_else(|| self.choice.names.clone(), |index| vec![index.to_string()]);
+        let choice = Choice { names, ..self.choice.clone() };
         Self { backend, choice, progress: self.progress(), spare_rings: Mutex::default(), ..*self }
     }
 }

@@ -5,62 +5,42 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use super::pipeline::Pipeline;
 use super::run::Run;
 use super::worker::Worker;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::game::Tally;
 use crate::sync::lock;
-
-/// A job that has done fewer pieces by the time a GPU is due is only waiting for its input.
-const PIECES_BEFORE_GPU: u64 = 8;
+use crate::threads::side_by_side;
 
 impl Run<'_> {
-    /// Has up to `threads` threads each take pieces from `next`, one at a time, and `work` on them.
+    /// Has `threads` threads each take pieces from `next`, one at a time, and `work` on them.
     /// `sink` gets the results in order. Each thread has a `state` of its own.
-    pub(super) fn spread<State, Piece, T: Send>(
+    pub(crate) fn spread<State, Piece, T: Send>(
         &self,
         threads: usize,
         state: impl Fn() -> State + Sync,
-        next: impl FnMut(&mut Worker, &mut State) -> Result<Option<Piece>> + Send,
+        next: impl FnMut(&Worker, &mut State) -> Result<Option<Piece>> + Send,
         work: impl Fn(&mut Worker, &mut State, Piece) -> Result<T> + Sync,
         sink: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
-        self.spread_within(2 * threads + 2, threads, state, next, work, sink)
-    }
-
-    /// The same, where up to `window` pieces may be taken before the first of them is done.
-    pub(super) fn spread_within<State, Piece, T: Send>(
-        &self,
-        window: usize,
-        threads: usize,
-        state: impl Fn() -> State + Sync,
-        next: impl FnMut(&mut Worker, &mut State) -> Result<Option<Piece>> + Send,
-        work: impl Fn(&mut Worker, &mut State, Piece) -> Result<T> + Sync,
-        sink: impl FnMut(T) -> Result<()> + Send,
-    ) -> Result<()> {
-        let pipeline = Pipeline::new(next, sink, window);
-        let is_cancelled = || self.engine.progress.is_cancelled();
+        // No GPU is left without a thread to feed it.
+        let threads = threads.max(self.gpus().len());
+        let pipeline = Pipeline::new(next, sink, 2 * threads + 2);
         let serve = |index| {
-            let (mut worker, mut state) = (Worker::new(self, index), state());
+            let (mut worker, mut state) = (Worker::new(self, index, self.gpu_for_worker(index)), state());
             while let Some((number, piece)) =
-                pipeline.take(|next| if is_cancelled() { Err(Error::Cancelled) } else { next(&mut worker, &mut state) })
+                pipeline.take(|next| self.engine.progress.check().and_then(|()| next(&worker, &mut state)))
             {
                 pipeline.finish(number, piece.and_then(|piece| work(&mut worker, &mut state, piece)));
-                if number >= PIECES_BEFORE_GPU {
-                    self.seek_gpu();
-                }
             }
             worker.finish()
         };
-        let serve = |index| catch_unwind(AssertUnwindSafe(|| serve(index))).inspect_err(|_| pipeline.abandon());
-        let finished = std::thread::scope(|scope| {
-            // If the system grants fewer threads, those that there are do all the work.
-            let spawn = |index| std::thread::Builder::new().spawn_scoped(scope, move || serve(index)).ok();
-            let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
-            let own = serve(0);
-            helpers.into_iter().map(|helper| helper.join().and_then(|served| served)).chain([own]).collect::<Vec<_>>()
+        let tallies = side_by_side(0..threads, |index| {
+            catch_unwind(AssertUnwindSafe(|| serve(index))).unwrap_or_else(|panic| {
+                pipeline.abandon();
+                resume_unwind(panic)
+            })
         });
-        let finished: Result<Vec<_>> =
-            finished.into_iter().map(|it| it.unwrap_or_else(|panic| resume_unwind(panic))).collect();
         pipeline.into_result()?;
-        let tally = finished?.into_iter().sum();
+        let tally = tallies.into_iter().sum::<Result<Tally>>()?;
         lock(&self.report).tally += tally;
         Ok(())
     }

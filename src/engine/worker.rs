@@ -1,67 +1,79 @@
-//! One thread's choice, batch by batch, between the GPU and the CPU.
+//! One thread's choice, batch by batch, between its GPU and the CPU.
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Run;
+use super::gpus::Member;
+use super::run::Run;
+use crate::cpu;
+use crate::error::{Error, Result};
 use crate::game::{Board, Game, Outcome, Tally};
-use crate::gpu::{Dealer, Gpu, Kernel, Ring};
+use crate::gpu::{GameLauncher, Gpu, Kernel, Ring};
 use crate::play::Plan;
-use crate::sync::lock;
-use crate::{Error, Result, cpu};
 
-/// The games that the CPU plays at a time: a few milliseconds' worth.
-pub const CPU_APPETITE: u64 = 1 << 20;
+/// The games that the CPU plays at a time: about a millisecond's worth.
+const CPU_BATCH_GAMES: u64 = 1 << 20;
 
 pub struct Worker<'r> {
     run: &'r Run<'r>,
     index: usize,
+    member: Option<&'r Member>,
+    /// These two are on the GPU of `member`, and are made when first needed.
     ring: Option<Ring>,
-    dealer: Option<Dealer>,
+    launcher: Option<GameLauncher>,
     tally: Tally,
 }
 
 impl<'r> Worker<'r> {
-    pub(super) fn new(run: &'r Run<'r>, index: usize) -> Self {
-        Self { run, index, ring: None, dealer: None, tally: Tally::default() }
+    /// Worker number `index`, which uses the GPU of `member` where it can.
+    pub(super) fn new(run: &'r Run<'r>, index: usize, member: Option<&'r Member>) -> Self {
+        Self { run, index, member, ring: None, launcher: None, tally: Tally::default() }
     }
 
-    pub(super) fn ring(&mut self, gpu: &'static Gpu) -> &mut Ring {
-        let spare = || lock(&self.run.engine.spare_rings).pop().filter(|ring| ring.is_on(gpu));
-        self.ring.get_or_insert_with(|| spare().unwrap_or_else(|| Ring::new(gpu, self.run.threads)))
+    fn ring(&mut self, gpu: &'static Gpu) -> &mut Ring {
+        self.ring.get_or_insert_with(|| self.run.engine.take_ring(gpu))
     }
 
-    /// Runs `job` if there is a GPU. Nothing comes back if the CPU is to do the work instead.
-    fn try_gpu<T>(&mut self, job: impl FnOnce(&mut Self, &'static Gpu) -> Result<Option<T>>) -> Result<Option<T>> {
-        let done = match self.run.gpu().map(|gpu| job(self, gpu)) {
-            Some(Err(error)) => self.recover(error).map(|()| None)?,
-            Some(Ok(done)) => done,
-            None => None,
-        };
-        let used = if done.is_some() { &self.run.used_gpu } else { &self.run.used_cpu };
-        used.store(true, Relaxed);
-        Ok(done)
+    fn launcher(&mut self, gpu: &'static Gpu) -> Result<&mut GameLauncher> {
+        let launcher = self.launcher.take().map_or_else(|| GameLauncher::new(gpu), Ok)?;
+        Ok(self.launcher.insert(launcher))
     }
 
-    /// Has the CPU redo whatever a failed GPU had not yet accounted for, if the back end allows it.
-    fn recover(&mut self, error: Error) -> Result<()> {
-        let (checked, kept) = self.ring.take().map(Ring::salvage).unwrap_or_default();
-        self.run.give_up_gpu(error)?;
+    /// Runs `job` on this worker's GPU, or on another if that fails. Nothing comes back if the CPU is to do it.
+    fn try_gpu<T>(&mut self, mut job: impl FnMut(&mut Self, &'static Gpu) -> Result<Option<T>>) -> Result<Option<T>> {
+        while let Some(member) = self.member {
+            match job(self, member.gpu) {
+                Ok(Some(done)) => {
+                    member.note_use();
+                    return Ok(Some(done));
+                }
+                Ok(None) => break,
+                Err(error) => self.recover(member, error)?,
+            }
+        }
         self.run.used_cpu.store(true, Relaxed);
-        self.tally += checked + cpu::tally(self.run.level, &kept, self.run.rules);
-        Ok(())
+        Ok(None)
+    }
+
+    /// Leaves a GPU that has failed, and tallies again whatever it had not yet accounted for.
+    fn recover(&mut self, failed: &Member, error: Error) -> Result<()> {
+        let (checked, kept) = self.ring.take().map(Ring::salvage).unwrap_or_default();
+        (self.member, self.launcher) = (self.run.replace_gpu(failed, error, self.index)?, None);
+        self.tally += checked;
+        if kept.is_empty() { Ok(()) } else { self.tally(&kept) }
     }
 
     /// Adds `boards` to the run's tally, now or once the GPU is done with them.
     pub fn tally(&mut self, mut boards: &[Board]) -> Result<()> {
-        let (kernel, is_shared) = (Kernel::Tally(self.run.rules), self.run.may_use_cpu());
+        let (kernel, may_use_cpu) = (Kernel::Tally(self.run.rules), self.run.may_use_cpu());
+        let can_be_redone = may_use_cpu || self.run.gpus().len() > 1;
         self.try_gpu(|worker, gpu| {
             let ring = worker.ring(gpu);
-            if is_shared && !ring.is_free()? {
+            if may_use_cpu && !ring.is_free()? {
                 return Ok(None);
             }
-            ring.push(kernel, &mut boards, is_shared).map(Some)
+            ring.push(kernel, &mut boards, can_be_redone).map(Some)
         })?;
-        // Whatever the GPU did not take is left in `boards`.
+        // Whatever no GPU took is left in `boards`.
         self.tally += cpu::tally(self.run.level, boards, self.run.rules);
         Ok(())
     }
@@ -74,36 +86,35 @@ impl<'r> Worker<'r> {
         Ok(on_gpu.unwrap_or_else(|| cpu::verdicts(level, boards, rules)))
     }
 
-    /// Where both share work that a thread must wait for, one thread drives the GPU and the rest compute.
+    /// Where both share work that a thread must wait for, one thread drives each GPU and the rest compute.
     fn may_wait_for_gpu(&self) -> bool {
-        self.index == 0 || !self.run.may_use_cpu()
-    }
-
-    fn dealer(&mut self, gpu: &'static Gpu) -> Result<Option<&mut Dealer>> {
-        if self.dealer.is_none() && self.may_wait_for_gpu() {
-            self.dealer = Some(Dealer::new(gpu)?);
-        }
-        Ok(self.dealer.as_mut())
+        self.index < self.run.gpus().len() || !self.run.may_use_cpu()
     }
 
     /// How many games this worker should simulate at a time.
-    pub(super) fn appetite(&self) -> u64 {
-        self.dealer.as_ref().filter(|_| self.run.gpu().is_some()).map_or(CPU_APPETITE, Dealer::appetite)
+    pub(super) fn batch_games(&self) -> u64 {
+        let on_gpu = || self.launcher.as_ref().map_or(GameLauncher::FIRST_BATCH_GAMES, GameLauncher::batch_games);
+        if self.member.is_some() { on_gpu() } else { CPU_BATCH_GAMES }
     }
 
     /// Adds the games of `plan` to the run's tally.
     pub(super) fn simulate(&mut self, plan: Plan) -> Result<()> {
-        let on_gpu = self.try_gpu(|worker, gpu| worker.dealer(gpu)?.map(|dealer| dealer.simulate(plan)).transpose())?;
+        let on_gpu = self.try_gpu(|worker, gpu| worker.launcher(gpu)?.simulate(plan).map(Some))?;
         self.tally += on_gpu.unwrap_or_else(|| cpu::simulate(self.run.level, &plan));
         Ok(())
     }
 
+    /// Whether [`Worker::generate`] would use a GPU.
+    pub(super) fn generates_on_gpu(&self) -> bool {
+        self.member.is_some() && self.may_wait_for_gpu()
+    }
+
     /// Replaces `games` with those of `plan`.
     pub(super) fn generate(&mut self, plan: Plan, games: &mut Vec<Game>) -> Result<()> {
-        if self
-            .try_gpu(|worker, gpu| worker.dealer(gpu)?.map(|dealer| dealer.generate(plan, games)).transpose())?
-            .is_none()
-        {
+        let may_wait = self.may_wait_for_gpu();
+        let on_gpu =
+            self.try_gpu(|worker, gpu| may_wait.then(|| worker.launcher(gpu)?.generate(plan, games)).transpose())?;
+        if on_gpu.is_none() {
             cpu::generate(self.run.level, &plan, games);
         }
         Ok(())
@@ -111,12 +122,15 @@ impl<'r> Worker<'r> {
 
     /// This worker's share of the tally.
     pub(super) fn finish(mut self) -> Result<Tally> {
-        match self.ring.as_mut().map(|ring| ring.finish(Kernel::Tally(self.run.rules))) {
-            Some(Ok(tally)) => self.tally += tally,
-            Some(Err(error)) => self.recover(error)?,
-            None => {}
+        while let (Some(member), Some(ring)) = (self.member, &mut self.ring) {
+            match ring.finish(Kernel::Tally(self.run.rules)) {
+                Ok(tally) => {
+                    self.tally += tally;
+                    self.ring.take().into_iter().for_each(|ring| self.run.engine.give_back(ring));
+                }
+                Err(error) => self.recover(member, error)?,
+            }
         }
-        lock(&self.run.engine.spare_rings).extend(self.ring);
         Ok(self.tally)
     }
 }

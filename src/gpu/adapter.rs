@@ -1,9 +1,9 @@
-//! Finding adapters and choosing one.
+//! The adapters that the drivers offer.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{LazyLock, OnceLock};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub const HOW_TO_GET_AN_ADAPTER: &str = "install your GPU's Vulkan driver, or Mesa's software one \
     (Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)";
@@ -31,28 +31,25 @@ impl std::fmt::Display for Device {
     }
 }
 
-/// Which adapter to open.
-#[derive(Clone, Debug, Default)]
-pub struct Choice {
-    /// An index, or a part of a name or API.
-    pub name: Option<String>,
-    pub require_hardware: bool,
-    /// Spares the time that loading GL takes, unless `WGPU_BACKEND` asks for GL alone.
-    pub skip_gl: bool,
+/// An adapter as wgpu knows it, and as users do.
+#[derive(Debug)]
+pub(super) struct Adapter {
+    pub device: Device,
+    pub handle: wgpu::Adapter,
 }
 
 // Drivers are loaded once and never unloaded: some crash when instances come and go.
-static NATIVE: LazyLock<Vec<wgpu::Adapter>> = LazyLock::new(|| load(wgpu::Backends::PRIMARY));
-static GL: LazyLock<Vec<wgpu::Adapter>> = LazyLock::new(|| load(wgpu::Backends::GL));
+pub(super) static NATIVE: LazyLock<Vec<Adapter>> = LazyLock::new(|| load(wgpu::Backends::PRIMARY, 0));
+pub(super) static GL: LazyLock<Vec<Adapter>> = LazyLock::new(|| load(wgpu::Backends::GL, NATIVE.len()));
 
-fn load(apis: wgpu::Backends) -> Vec<wgpu::Adapter> {
+fn load(apis: wgpu::Backends, first_index: usize) -> Vec<Adapter> {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
     descriptor.backends &= apis;
     // A driver that panics while it is loaded offers no adapter.
     let list = || pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(apis));
-    let mut adapters = catch_unwind(AssertUnwindSafe(list)).unwrap_or_default();
-    adapters.retain(|it| it.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
-    adapters
+    let mut handles = catch_unwind(AssertUnwindSafe(list)).unwrap_or_default();
+    handles.retain(|handle| handle.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
+    (first_index..).zip(handles).map(|(index, handle)| Adapter { device: describe(index, &handle), handle }).collect()
 }
 
 /// A forked child inherits a driver's locks but not its threads, and would hang in it.
@@ -71,7 +68,7 @@ pub(super) fn refuse_forked_child() -> Result<()> {
 /// Every adapter that can run the shaders. This loads the graphics drivers.
 pub fn devices() -> Result<Vec<Device>> {
     refuse_forked_child()?;
-    Ok(NATIVE.iter().chain(&*GL).enumerate().map(|(index, it)| describe(index, it)).collect())
+    Ok(NATIVE.iter().chain(&*GL).map(|adapter| adapter.device.clone()).collect())
 }
 
 fn describe(index: usize, adapter: &wgpu::Adapter) -> Device {
@@ -86,58 +83,41 @@ fn describe(index: usize, adapter: &wgpu::Adapter) -> Device {
     }
 }
 
-impl Choice {
-    /// The fastest kind of adapter that fits. GL is loaded only if no other API has hardware that fits.
-    pub(super) fn find(&self) -> Result<(Device, &'static wgpu::Adapter)> {
-        refuse_forked_child()?;
-        let best = |adapters: &'static [wgpu::Adapter], first_index| {
-            let described = (first_index..).zip(adapters).map(|(index, it)| (describe(index, it), it));
-            described.filter(|(device, _)| self.allows(device)).min_by_key(|(device, it)| {
-                match it.get_info().device_type {
-                    _ if device.software => 3,
-                    wgpu::DeviceType::DiscreteGpu => 0,
-                    wgpu::DeviceType::IntegratedGpu => 1,
-                    _ => 2,
-                }
-            })
-        };
-        match best(&NATIVE, 0) {
-            Some(found) if found.0.software && self.name.is_none() && !self.skip_gl => {
-                Ok(best(&GL, NATIVE.len()).filter(|(device, _)| !device.software).unwrap_or(found))
-            }
-            Some(found) => Ok(found),
-            None if self.skip_gl && wgpu::Backends::from_env() != Some(wgpu::Backends::GL) => Err(no_adapter()),
-            None => best(&GL, NATIVE.len()).ok_or_else(|| self.explain_no_match()),
+impl Adapter {
+    /// Lower for a kind of adapter that is usually faster.
+    pub fn rank(&self) -> u8 {
+        match self.handle.get_info().device_type {
+            _ if self.device.software => 3,
+            wgpu::DeviceType::DiscreteGpu => 0,
+            wgpu::DeviceType::IntegratedGpu => 1,
+            _ => 2,
         }
-    }
-
-    pub fn matches_any(&self) -> bool {
-        self.find().is_ok()
-    }
-
-    pub fn allows(&self, device: &Device) -> bool {
-        let is_named = |name: &String| match name.parse::<usize>() {
-            // A longer number is part of a name, such as 4090.
-            Ok(index) if index < 100 => index == device.index,
-            _ => name.eq_ignore_ascii_case(&device.api) || device.name.to_lowercase().contains(&name.to_lowercase()),
-        };
-        self.name.as_ref().is_none_or(is_named) && !(self.require_hardware && device.software)
-    }
-
-    fn explain_no_match(&self) -> Error {
-        let line = |it: Device| format!("\n  {}: {it}", it.index);
-        let list: String = devices().unwrap_or_default().into_iter().map(line).collect();
-        if list.is_empty() {
-            return no_adapter();
-        }
-        let kind = if self.require_hardware { "hardware GPU" } else { "adapter" };
-        Error::Gpu(match &self.name {
-            Some(name) => format!("no {kind} matches {name:?}: pick one of these by index or name{list}"),
-            None => format!("no {kind} found: install its driver, or allow one of these{list}"),
-        })
     }
 }
 
-fn no_adapter() -> Error {
-    Error::Gpu(format!("no GPU adapter found: {HOW_TO_GET_AN_ADAPTER}"))
+/// Whether two adapters are one card, as two APIs or two drivers offer it. Twin cards under one driver are two.
+pub(super) fn is_same_card(a: &wgpu::AdapterInfo, b: &wgpu::AdapterInfo) -> bool {
+    let is_same_model = (a.vendor, a.device) == (b.vendor, b.device);
+    is_same_model && (a.backend, &a.driver) != (b.backend, &b.driver)
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::{AdapterInfo, Backend, DeviceType};
+
+    use super::is_same_card;
+
+    #[test]
+    fn a_card_is_one_under_any_api_or_driver_and_its_twin_is_another() {
+        let card = |device, backend, driver: &str| AdapterInfo {
+            device,
+            driver: driver.into(),
+            ..AdapterInfo::new(DeviceType::DiscreteGpu, backend)
+        };
+        let first = card(1, Backend::Vulkan, "radv");
+        assert!(is_same_card(&first, &card(1, Backend::Dx12, "radv")));
+        assert!(is_same_card(&first, &card(1, Backend::Vulkan, "amdvlk")));
+        assert!(!is_same_card(&first, &card(1, Backend::Vulkan, "radv")));
+        assert!(!is_same_card(&first, &card(2, Backend::Dx12, "radv")));
+    }
 }

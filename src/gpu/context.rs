@@ -7,17 +7,17 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::adapter::{Choice, Device, refuse_forked_child};
+use super::adapter::{Adapter, Device, refuse_forked_child};
 use super::kernel::{self, Kernel, TILE_BOARDS};
+use crate::error::{Error, Result};
 use crate::sync::lock;
-use crate::{Error, Result};
 
 /// Bindings stop short of 2 GiB on most APIs.
 const MAX_BUFFER_BYTES: u64 = 1 << 30;
 /// Submissions take well under a second, so one that takes this long has hung.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
-/// Overrides that let tests reach what a healthy software adapter never shows.
+/// Overrides that let tests reach what a healthy software adapter never shows. Only the `testing` feature can set them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct GpuTuning {
     /// The most boards or games in one dispatch.
@@ -28,6 +28,12 @@ pub struct GpuTuning {
     pub patch: Option<(&'static str, &'static str)>,
     /// The number of the submission before which the device is destroyed.
     pub lose_device_at: Option<u64>,
+    /// The number of the first wait that times out.
+    pub time_out_at: Option<u64>,
+    /// The size from which buffers find no memory.
+    pub out_of_memory_from: Option<usize>,
+    /// The index of the one adapter that these overrides are for.
+    pub only_on: Option<usize>,
 }
 
 /// An open device. It lives as long as the process, since some drivers crash in teardown.
@@ -47,16 +53,17 @@ pub struct Gpu {
     gl_turn: Option<Mutex<()>>,
     tuning: GpuTuning,
     submissions: AtomicU64,
+    waits: AtomicU64,
 }
 
 impl Gpu {
-    /// Opens the chosen adapter, or returns it if it is open already.
-    pub fn open(choice: &Choice, tuning: GpuTuning) -> Result<&'static Self> {
+    /// Opens `adapter`, or returns it if it is open already.
+    pub(super) fn open(adapter: &Adapter, tuning: GpuTuning) -> Result<&'static Self> {
         // The lock also keeps devices from being created at once, which some drivers cannot bear.
         static OPEN: Mutex<Vec<&'static Gpu>> = Mutex::new(Vec::new());
-        refuse_forked_child()?;
         let mut open = lock(&OPEN);
-        let (info, adapter) = choice.find()?;
+        let (info, adapter) = (adapter.device.clone(), &adapter.handle);
+        let tuning = if tuning.only_on.is_none_or(|index| index == info.index) { tuning } else { GpuTuning::default() };
         let is_reusable = |gpu: &&&Self| gpu.info == info && gpu.tuning == tuning && gpu.is_sound();
         if let Some(gpu) = open.iter().find(is_reusable) {
             return Ok(gpu);
@@ -75,7 +82,7 @@ impl Gpu {
         let buffer_bytes = offered.max_storage_buffer_binding_size.min(offered.max_buffer_size).min(MAX_BUFFER_BYTES);
         // Where the GPU shares the host's memory a copy gains nothing; on a discrete card it is vital.
         let shares_memory = matches!(adapter.get_info().device_type, DeviceType::IntegratedGpu | DeviceType::Cpu);
-        let mut wanted = Features::TIMESTAMP_QUERY;
+        let mut wanted = Features::TIMESTAMP_QUERY | Features::TIMESTAMP_QUERY_INSIDE_ENCODERS;
         wanted.set(Features::MAPPABLE_PRIMARY_BUFFERS, tuning.maps_directly.unwrap_or(shares_memory));
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("tictally"),
@@ -106,6 +113,7 @@ impl Gpu {
             pipelines: Mutex::default(),
             gl_turn: (info.api == "gl").then(Mutex::default),
             submissions: AtomicU64::new(0),
+            waits: AtomicU64::new(0),
             info,
             device,
             queue,
@@ -150,8 +158,8 @@ impl Gpu {
             mapped_at_creation: usage.contains(wgpu::BufferUsages::MAP_WRITE),
         });
         match pollster::block_on(scope.pop()) {
-            None => Ok(buffer),
-            Some(_) => Err(Error::Gpu(format!("{} has no memory for a buffer of {bytes} bytes", self.info.name))),
+            None if self.tuning.out_of_memory_from.is_none_or(|limit| bytes < limit) => Ok(buffer),
+            _ => Err(Error::Gpu(format!("{} has no memory for a buffer of {bytes} bytes", self.info.name))),
         }
     }
 
@@ -174,11 +182,12 @@ impl Gpu {
     /// Waits for one submission. Waiting for the newest, wgpu's default, would end all overlap.
     pub(super) fn wait_for(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
         let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(PATIENCE) };
-        let started = Instant::now();
+        let times_out = Some(self.waits.fetch_add(1, Ordering::Relaxed)) == self.tuning.time_out_at;
+        let deadline = Instant::now() + if times_out { Duration::ZERO } else { PATIENCE };
         loop {
-            match self.device.poll(wait.clone()) {
+            match if times_out { Err(wgpu::PollError::Timeout) } else { self.device.poll(wait.clone()) } {
                 // On GL, wgpu ends any wait after about two seconds.
-                Err(wgpu::PollError::Timeout) if started.elapsed() < PATIENCE => {}
+                Err(wgpu::PollError::Timeout) if Instant::now() < deadline => {}
                 polled => return polled.map(drop).map_err(|error| self.fail(error)),
             }
         }

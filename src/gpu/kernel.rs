@@ -74,7 +74,8 @@ impl Kernel {
         }
     }
 
-    fn source(self) -> &'static str {
+    /// The WGSL text.
+    pub fn source(self) -> &'static str {
         match self {
             Self::Tally(_) => shader!("job", "rules", "tally"),
             Self::TallySimple(_) => shader!("job", "rules", "tally_simple"),
@@ -84,7 +85,8 @@ impl Kernel {
         }
     }
 
-    fn constants(self) -> Vec<(&'static str, f64)> {
+    /// The values of its `override` constants.
+    pub fn constants(self) -> Vec<(&'static str, f64)> {
         match self {
             Self::Tally(rules) | Self::TallySimple(rules) | Self::Verdicts(rules) => {
                 vec![("RULES", f64::from(rules as u8))]
@@ -136,6 +138,7 @@ impl Kernel {
         // wgpu would add a 64-bit counter to every loop. Bounds checks stay on.
         let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
         // SAFETY: every loop must end. Each counts up, in steps below 2^28, to a bound of at most 2^30.
+        // A `patch` could undo that, which is why only the `testing` feature can give one.
         let module = unsafe { device.create_shader_module_trusted(descriptor, checks) };
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: None,

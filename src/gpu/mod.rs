@@ -1,12 +1,13 @@
 //! Everything that names wgpu.
 //!
 //! A [`Gpu`] is an open device. Boards reach it through a [`Ring`] of staging buffers, or stay on
-//! it as a [`Resident`] corpus; a [`Dealer`] has it play games. All three run their kernels through
+//! it as a [`Resident`] corpus; a [`GameLauncher`] has it play games. All three run their kernels through
 //! a `Launcher`, which refuses any result whose counts do not add up.
 
 mod adapter;
+mod choice;
 mod context;
-mod dealer;
+mod games;
 mod kernel;
 mod launch;
 mod mapping;
@@ -14,10 +15,12 @@ mod resident;
 mod ring;
 mod staging;
 mod timer;
+mod uploader;
 
-pub use adapter::{Choice, Device, HOW_TO_GET_AN_ADAPTER, devices};
+pub use adapter::{Device, HOW_TO_GET_AN_ADAPTER, devices};
+pub use choice::{Choice, Opened};
 pub use context::{Gpu, GpuTuning};
-pub use dealer::Dealer;
+pub use games::GameLauncher;
 pub use kernel::Kernel;
 pub use resident::Resident;
 pub use ring::Ring;

@@ -4,15 +4,18 @@ use std::time::Duration;
 
 use wgpu::BufferUsages as Usage;
 
+use super::adapter::Device;
+use super::context::Gpu;
 use super::kernel::{Kernel, TILE_BOARDS};
-use super::launch::Launcher;
-use super::staging::Staging;
+use super::launch::{Launcher, Receipt};
 use super::timer::Timer;
-use super::{Device, Gpu};
-use crate::Result;
+use super::uploader::{Transfer, Uploader};
+use crate::error::Result;
 use crate::game::{Board, Outcome, Rules, Tally};
+use crate::threads::side_by_side;
 
-const STAGING_BOARDS: usize = 1 << 21;
+/// This many threads fill staging buffers faster than any bus empties them.
+const MAX_UPLOADERS: usize = 8;
 
 #[derive(Debug)]
 struct Chunk {
@@ -36,7 +39,7 @@ struct Chunk {
 pub struct Resident {
     gpu: &'static Gpu,
     chunks: Vec<Chunk>,
-    staging: [Staging; 2],
+    uploaders: Vec<Uploader>,
 }
 
 impl Resident {
@@ -53,17 +56,14 @@ impl Resident {
     /// The verdict on each board, in order.
     pub fn evaluate(&mut self, rules: Rules) -> Result<Vec<Outcome>> {
         let (gpu, mut outcomes) = (self.gpu, Vec::new());
-        for Chunk { boards, count, launcher } in &mut self.chunks {
-            gpu.guarded(|| {
-                let receipt = launcher.judge(gpu, gpu.encoder(), Kernel::Verdicts(rules), boards, *count)?;
-                launcher.collect_verdicts(gpu, receipt, &mut outcomes)
-            })?;
-        }
+        self.launch_all(Kernel::Verdicts(rules), |launcher, receipt| {
+            launcher.collect_verdicts(gpu, receipt, &mut outcomes)
+        })?;
         Ok(outcomes)
     }
 
     /// Room for `count` boards, all empty until [`Resident::upload`].
-    pub(crate) fn allocate(gpu: &'static Gpu, count: usize) -> Result<Self> {
+    pub(crate) fn allocate(gpu: &'static Gpu, count: usize, threads: usize) -> Result<Self> {
         gpu.guarded(|| {
             let chunk = |first: usize| {
                 let count = gpu.chunk_boards.min(count - first);
@@ -71,47 +71,44 @@ impl Resident {
                 let boards = gpu.allocate(bytes, Usage::STORAGE | Usage::COPY_DST | Usage::COPY_SRC)?;
                 Ok(Chunk { boards, count, launcher: Launcher::new(gpu)? })
             };
-            let staged = count.clamp(1, STAGING_BOARDS).next_multiple_of(TILE_BOARDS);
+            let uploaders = count.div_ceil(Uploader::BOARDS.min(gpu.chunk_boards)).clamp(1, threads.min(MAX_UPLOADERS));
             Ok(Self {
                 gpu,
                 chunks: (0..count).step_by(gpu.chunk_boards).map(chunk).collect::<Result<_>>()?,
-                staging: [Staging::new(gpu, staged)?, Staging::new(gpu, staged)?],
+                uploaders: (0..uploaders).map(|_| Uploader::new(gpu, count)).collect::<Result<_>>()?,
             })
         })
     }
 
     /// Replaces the boards with as many others, and waits until they have arrived.
     pub(crate) fn upload(&mut self, boards: &[Board]) -> Result<()> {
-        let gpu = self.gpu;
-        gpu.guarded(|| {
-            for (chunk, mut boards) in self.chunks.iter().zip(boards.chunks(gpu.chunk_boards)) {
-                let mut offset = 0;
-                while !boards.is_empty() {
-                    // One buffer is filled while the other is copied.
-                    self.staging.reverse();
-                    let staging = &mut self.staging[0];
-                    let (part, rest) = boards.split_at(staging.room().min(boards.len()));
-                    staging.write(gpu, part)?;
-                    let bytes = staging.seal(gpu)?;
-                    let mut encoder = gpu.encoder();
-                    encoder.copy_buffer_to_buffer(&staging.buffer, 0, &chunk.boards, offset, bytes);
-                    staging.reclaim_after(&gpu.submit(encoder)?);
-                    (boards, offset) = (rest, offset + bytes);
-                }
-            }
-            self.staging[0].wait(gpu)
-        })
+        let (gpu, mut transfers) = (self.gpu, Vec::new());
+        for (chunk, boards) in self.chunks.iter().zip(boards.chunks(gpu.chunk_boards)) {
+            let parts = boards.chunks(Uploader::BOARDS).zip((0..).step_by(Uploader::BOARDS));
+            transfers.extend(parts.map(|(boards, offset)| Transfer { boards, target: &chunk.boards, offset }));
+        }
+        let shares = transfers.chunks(transfers.len().div_ceil(self.uploaders.len()).max(1));
+        let upload = |(uploader, share): (&mut Uploader, _)| uploader.upload(gpu, share);
+        side_by_side(self.uploaders.iter_mut().zip(shares), upload).into_iter().collect()
     }
 
     /// Has the driver copy the boards to `target`, which has as many, and waits for it.
-    pub(crate) fn copy_to(&self, target: &Self) -> Result<()> {
+    /// Tells whether [`Resident::device_time`] is now that of the copy.
+    pub(crate) fn copy_to(&self, target: &Self) -> Result<bool> {
         let gpu = self.gpu;
+        let can_time = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
         gpu.guarded(|| {
             let mut encoder = gpu.encoder();
             for (from, to) in self.chunks.iter().zip(&target.chunks) {
-                encoder.copy_buffer_to_buffer(&from.boards, 0, &to.boards, 0, from.boards.size());
+                let copy = |encoder: &mut wgpu::CommandEncoder| {
+                    encoder.copy_buffer_to_buffer(&from.boards, 0, &to.boards, 0, from.boards.size());
+                };
+                match &from.launcher.timer {
+                    Some(timer) if can_time => timer.around(&mut encoder, copy),
+                    _ => copy(&mut encoder),
+                }
             }
-            gpu.wait_for(gpu.submit(encoder)?)
+            gpu.wait_for(gpu.submit(encoder)?).map(|()| can_time)
         })
     }
 
@@ -128,10 +125,23 @@ impl Resident {
     /// Runs a kernel that writes only counters over every chunk.
     pub(crate) fn run(&mut self, kernel: Kernel) -> Result<Tally> {
         let gpu = self.gpu;
+        self.launch_all(kernel, |launcher, receipt| launcher.collect(gpu, receipt, |_| None))
+    }
+
+    /// Submits `kernel` for every chunk before it has `collect` wait for the first, so that the GPU never idles.
+    fn launch_all(
+        &mut self,
+        kernel: Kernel,
+        mut collect: impl FnMut(&Launcher, Receipt) -> Result<Tally>,
+    ) -> Result<Tally> {
+        let gpu = self.gpu;
         gpu.guarded(|| {
-            let launch = |it: &mut Chunk| it.launcher.judge(gpu, gpu.encoder(), kernel, &it.boards, it.count);
-            let receipts: Vec<_> = self.chunks.iter_mut().map(launch).collect::<Result<_>>()?;
-            self.chunks.iter().zip(receipts).map(|(it, receipt)| it.launcher.collect(gpu, receipt, |_| None)).sum()
+            let launch =
+                |chunk: &mut Chunk| chunk.launcher.judge(gpu, gpu.encoder(), kernel, &chunk.boards, chunk.count);
+            let receipts: Vec<_> = self.chunks.iter_mut().map(launch).collect();
+            // What was launched is collected even after an error, which would otherwise leave its buffer mapped.
+            let results = self.chunks.iter().zip(receipts).map(|(chunk, receipt)| collect(&chunk.launcher, receipt?));
+            results.collect::<Vec<_>>().into_iter().sum()
         })
     }
 

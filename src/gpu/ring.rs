@@ -4,16 +4,18 @@ use std::collections::VecDeque;
 
 use wgpu::BufferUsages as Usage;
 
-use super::Gpu;
+use super::context::Gpu;
 use super::kernel::{Kernel, TILE_BOARDS};
 use super::launch::{Launcher, Receipt};
 use super::staging::Staging;
-use crate::Result;
+use crate::error::Result;
 use crate::game::{Board, Outcome, Rules, Tally};
 
 const SLOTS: usize = 3;
 /// 8 MiB: enough to dwarf the cost of a submission.
 const MAX_SLOT_BOARDS: usize = 1 << 21;
+/// A smaller part of a batch is not worth a submission of its own.
+const MIN_PART_BOARDS: usize = 1 << 17;
 /// 256 MiB of staging for all of a job's rings together.
 const JOB_BOARDS: usize = 1 << 26;
 
@@ -49,13 +51,18 @@ impl Slot {
         Ok(receipt)
     }
 
-    /// Waits for the kernel in flight, if any, and adds its result to `tally`.
-    fn land(&mut self, gpu: &Gpu, tally: &mut Tally) -> Result<()> {
-        if let Some(receipt) = self.in_flight.take() {
-            *tally += gpu.guarded(|| self.launcher.collect(gpu, receipt, |_| None))?;
-            self.kept.clear();
-        }
-        Ok(())
+    /// Waits for the tally kernel in flight, if any.
+    fn collect_tally(&mut self, gpu: &Gpu) -> Result<Tally> {
+        let Some(receipt) = self.in_flight.take() else { return Ok(Tally::default()) };
+        let tally = gpu.guarded(|| self.launcher.collect(gpu, receipt, |_| None))?;
+        self.kept.clear();
+        Ok(tally)
+    }
+
+    /// Waits for the verdict kernel in flight, if any, and appends its outcomes.
+    fn collect_verdicts(&mut self, gpu: &Gpu, outcomes: &mut Vec<Outcome>) -> Result<()> {
+        let Some(receipt) = self.in_flight.take() else { return Ok(()) };
+        gpu.guarded(|| self.launcher.collect_verdicts(gpu, receipt, outcomes)).map(drop)
     }
 }
 
@@ -77,8 +84,8 @@ impl Ring {
         Self { gpu, slot_boards, slots: VecDeque::new(), checked: Tally::default() }
     }
 
-    pub fn is_on(&self, gpu: &Gpu) -> bool {
-        std::ptr::eq(self.gpu, gpu)
+    pub fn gpu(&self) -> &'static Gpu {
+        self.gpu
     }
 
     /// Whether [`Ring::push`] could begin without waiting for the GPU.
@@ -90,12 +97,12 @@ impl Ring {
         }
     }
 
-    fn slot_to_fill(&mut self) -> Result<&mut Slot> {
+    /// The slot to fill next: a new one, or else the oldest, which may still be in flight.
+    fn next_slot(&mut self) -> Result<&mut Slot> {
         let gpu = self.gpu;
         if self.slots.len() < SLOTS && self.slots.front().is_none_or(|slot| slot.in_flight.is_some()) {
             self.slots.push_front(gpu.guarded(|| Slot::new(gpu, self.slot_boards))?);
         }
-        self.slots[0].land(gpu, &mut self.checked)?;
         Ok(&mut self.slots[0])
     }
 
@@ -105,7 +112,9 @@ impl Ring {
     pub fn push(&mut self, kernel: Kernel, boards: &mut &[Board], keep: bool) -> Result<()> {
         let gpu = self.gpu;
         while !boards.is_empty() {
-            let slot = self.slot_to_fill()?;
+            let landed = self.next_slot()?.collect_tally(gpu)?;
+            self.checked += landed;
+            let slot = &mut self.slots[0];
             let (part, rest) = boards.split_at(slot.staging.room().min(boards.len()));
             gpu.guarded(|| slot.staging.write(gpu, part))?;
             if keep {
@@ -131,7 +140,7 @@ impl Ring {
     pub fn finish(&mut self, kernel: Kernel) -> Result<Tally> {
         self.launch_front(kernel)?;
         for slot in &mut self.slots {
-            slot.land(self.gpu, &mut self.checked)?;
+            self.checked += slot.collect_tally(self.gpu)?;
         }
         Ok(std::mem::take(&mut self.checked))
     }
@@ -142,18 +151,20 @@ impl Ring {
     }
 
     /// The verdicts on `boards`. Nothing may be queued by [`Ring::push`] meanwhile.
+    ///
+    /// The batch is spread over the slots, so that one part is read back while the next is judged.
     pub fn verdicts(&mut self, mut boards: &[Board], rules: Rules) -> Result<Vec<Outcome>> {
         let (gpu, mut outcomes) = (self.gpu, Vec::with_capacity(boards.len()));
+        let part_boards = boards.len().div_ceil(SLOTS).max(MIN_PART_BOARDS);
         while !boards.is_empty() {
-            let slot = self.slot_to_fill()?;
-            let (part, rest) = boards.split_at(slot.staging.room().min(boards.len()));
-            gpu.guarded(|| {
-                slot.staging.write(gpu, part)?;
-                let receipt = slot.launch(gpu, Kernel::Verdicts(rules))?;
-                slot.launcher.collect_verdicts(gpu, receipt, &mut outcomes)
-            })?;
+            let slot = self.next_slot()?;
+            slot.collect_verdicts(gpu, &mut outcomes)?;
+            let (part, rest) = boards.split_at(part_boards.min(slot.staging.room()).min(boards.len()));
+            gpu.guarded(|| slot.staging.write(gpu, part))?;
+            self.launch_front(Kernel::Verdicts(rules))?;
             boards = rest;
         }
+        self.slots.iter_mut().try_for_each(|slot| slot.collect_verdicts(gpu, &mut outcomes))?;
         Ok(outcomes)
     }
 }

@@ -38,6 +38,13 @@ impl Timer {
         }
     }
 
+    /// Has `record` add commands that are no pass, between the stamps. It needs `TIMESTAMP_QUERY_INSIDE_ENCODERS`.
+    pub fn around(&self, encoder: &mut wgpu::CommandEncoder, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
+        encoder.write_timestamp(&self.stamps, 0);
+        record(encoder);
+        encoder.write_timestamp(&self.stamps, 1);
+    }
+
     /// How long the last pass took, unless its stamps make no sense.
     ///
     /// Call it once the pass has finished: Metal gives stale stamps to an earlier resolve.

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use tictally::unstable::{Bench, BenchPlan, GpuTuning, Reader, Row, Tuning, Verification};
+use tictally::testing::{GpuTuning, Tuning};
+use tictally::unstable::{Bench, BenchPlan, Reader, Row, Verification};
 use tictally::{Backend, Device, Engine, Error, Evaluation, Input, Play, Rules};
 
-use crate::support::{TILE, adapters, cpu, expected, lopsided, on_gpu};
+use crate::support::{TILE, adapters, cpu, expected, lopsided, on_gpu, say_skipped};
 
 fn patched(device: &Device, from: &'static str, to: &'static str) -> Engine {
     on_gpu(device, GpuTuning { patch: Some((from, to)), ..GpuTuning::default() })
@@ -14,7 +15,7 @@ fn patched(device: &Device, from: &'static str, to: &'static str) -> Engine {
 /// Many small chunks, with a GPU that joins at once.
 fn in_small_steps(device: &Device, backend: Backend, gpu: GpuTuning) -> Engine {
     let gpu = GpuTuning { chunk_boards: Some(TILE), ..gpu };
-    let tuning = Tuning { gpu, chunk_bytes: Some(6000), gpu_delay: Some(Duration::ZERO), ..Tuning::default() };
+    let tuning = Tuning { gpu, chunk_bytes: Some(6000), ..Tuning::default() };
     Engine::new().backend(backend).device(device.index).threads(3).tuning(tuning)
 }
 
@@ -48,11 +49,17 @@ fn the_self_test_catches_faults_that_keep_the_sums_right() {
             "count(counts, judge(a, b, c, select(d, a, i >= 4096u * TILE)));",
             "long tally",
         ),
+        (
+            "id.y * workgroups.x * WORKGROUP_SIZE + id.x;\n    if i < job.count {",
+            "id.y * workgroups.x * WORKGROUP_SIZE + id.x;\n    if i < job.count { let i = id.x;",
+            "long simple tally",
+        ),
+        ("judge(boards[4u * i], ", "judge(boards[4u * (i - u32(i == 4096u * WORKGROUP_SIZE))], ", "long verdict"),
         ("u32(low < i)", "0u", "game 4294967296"),
     ];
     for (from, to, culprit) in patches {
         let engine = patched(&device, from, to).simd(*tictally::SimdLevel::available().last().unwrap());
-        let verification = Verification::of_machine(&engine, &[Rules::Lines], false).unwrap();
+        let verification = Verification::of_machine(&engine, &[Rules::Lines], false).expect(culprit);
         assert!(verification.examples.first().is_some_and(|it| it.contains(culprit)), "{:?}", verification.examples);
     }
 }
@@ -78,40 +85,117 @@ fn verdicts_that_differ_from_their_own_tally_are_refused() {
     }
 }
 
+/// A lost device, a time-out and a lack of memory, with what the error says of each.
+fn mishaps() -> Vec<(GpuTuning, &'static str)> {
+    let healthy = GpuTuning::default();
+    vec![
+        (GpuTuning { lose_device_at: Some(0), ..healthy }, "failed"),
+        (GpuTuning { lose_device_at: Some(2), ..healthy }, "failed"),
+        (GpuTuning { time_out_at: Some(0), ..healthy }, "timed out"),
+        (GpuTuning { out_of_memory_from: Some(4 * TILE), ..healthy }, "has no memory"),
+    ]
+}
+
 #[test]
-fn a_lost_device_is_an_error_under_gpu_and_a_warning_under_auto() {
+fn a_gpu_that_fails_is_an_error_under_gpu_and_a_warning_under_auto() {
     let boards = lopsided(300_000);
     let (outcomes, tally) = expected(&boards, Rules::Lines);
     let play = Play::new(20_000_000);
     let simulated = cpu().simulate(&play).unwrap().tally;
-    for (device, at) in adapters().iter().flat_map(|device| [0, 2].map(|at| (device, at))) {
-        let engine =
-            |backend| in_small_steps(device, backend, GpuTuning { lose_device_at: Some(at), ..GpuTuning::default() });
-        assert!(matches!(engine(Backend::Gpu).count(&boards, Rules::Lines), Err(Error::Gpu(_))));
-        assert!(matches!(engine(Backend::Gpu).evaluate(&boards, Rules::Lines), Err(Error::Gpu(_))));
-        assert!(matches!(engine(Backend::Gpu).simulate(&play), Err(Error::Gpu(_))));
+    for (device, (mishap, cause)) in
+        adapters().iter().flat_map(|device| mishaps().into_iter().map(move |it| (device, it)))
+    {
+        let (engine, case) = (|backend| in_small_steps(device, backend, mishap), format!("{device}, {mishap:?}"));
+        let errors = [
+            engine(Backend::Gpu).count(&boards, Rules::Lines).unwrap_err(),
+            engine(Backend::Gpu).evaluate(&boards, Rules::Lines).unwrap_err(),
+            engine(Backend::Gpu).simulate(&play).unwrap_err(),
+        ];
+        for error in errors {
+            assert!(matches!(&error, Error::Gpu(text) if text.contains(cause)), "{case}: {error}");
+        }
 
         // A stream, which cannot be read again.
         let file = crate::support::npy("<u2", "(300000, 2)", bytemuck::cast_slice(&boards));
         let report = engine(Backend::Auto).count(Input::reader("pipe", &file[..]), Rules::Lines).unwrap();
-        assert_eq!((report.tally, report.warnings.len()), (tally, 1), "{device}, lost at {at}");
+        assert_eq!(report.tally, tally, "{case}");
+        // A slot that is ready is never waited for.
+        assert!(report.warnings.len() == 1 || mishap.time_out_at.is_some(), "{case}");
         let Evaluation { outcomes: found, report, .. } =
             engine(Backend::Auto).threads(1).evaluate(&boards, Rules::Lines).unwrap();
-        assert!(found == outcomes && report.warnings.len() == 1, "{device}, lost at {at}");
+        assert!(found == outcomes && report.warnings.len() == 1, "{case}");
         let report = engine(Backend::Auto).threads(1).simulate(&play).unwrap();
-        assert_eq!((report.tally, report.warnings.len()), (simulated, 1), "{device}, lost at {at}");
+        assert_eq!((report.tally, report.warnings.len()), (simulated, 1), "{case}");
     }
 }
 
 #[test]
-fn auto_starts_on_the_cpu_and_adds_the_gpu_to_a_long_job() {
-    let boards = lopsided(300_000);
-    assert_eq!(Engine::new().count(&boards[..10], Rules::Lines).unwrap().backend, "cpu");
-    if adapters().iter().any(|it| it.api != "gl") {
-        let tuning = Tuning { chunk_bytes: Some(6000), gpu_delay: Some(Duration::ZERO), ..Tuning::default() };
-        let report = Engine::new().threads(1).tuning(tuning).count(&boards, Rules::Lines).unwrap();
-        assert_eq!((report.backend, report.tally), ("gpu+cpu", expected(&boards, Rules::Lines).1));
+fn short_memory_makes_the_staging_buffers_smaller() {
+    let boards = lopsided(100_000);
+    for device in adapters() {
+        let engine = on_gpu(&device, GpuTuning { out_of_memory_from: Some(100_000), ..GpuTuning::default() });
+        assert_eq!(engine.count(&boards, Rules::Lines).unwrap().tally, expected(&boards, Rules::Lines).1);
     }
+}
+
+#[test]
+fn several_adapters_share_a_job_and_go_on_if_one_fails() {
+    let devices = adapters();
+    let [first, _, ..] = &devices[..] else { return say_skipped("sharing a job, for want of two adapters") };
+    let boards = lopsided(300_000);
+    let (outcomes, tally) = expected(&boards, Rules::Lines);
+    let play = Play::new(3_000_000);
+    let simulated = cpu().simulate(&play).unwrap().tally;
+    let engine = |mishap| {
+        let engine = in_small_steps(first, Backend::Gpu, GpuTuning { only_on: Some(first.index), ..mishap });
+        engine.devices(devices.iter().map(|device| device.index))
+    };
+    let report = engine(GpuTuning::default()).simulate(&play).unwrap();
+    assert_eq!((report.tally, report.backend, &report.gpus), (simulated, "gpu", &devices));
+    for (mishap, _) in mishaps().into_iter().chain([(GpuTuning::default(), "")]) {
+        assert_eq!(engine(mishap).count(&boards, Rules::Lines).unwrap().tally, tally, "{mishap:?}");
+        assert!(engine(mishap).evaluate(&boards, Rules::Lines).unwrap().outcomes == outcomes, "{mishap:?}");
+        let report = engine(mishap).simulate(&play).unwrap();
+        assert_eq!((report.tally, report.backend), (simulated, "gpu"), "{mishap:?}");
+        if mishap.lose_device_at == Some(0) {
+            assert!(matches!(&report.warnings[..], [only] if only.ends_with("the other adapters redid its share")));
+        }
+    }
+}
+
+#[test]
+fn auto_adds_a_gpu_to_a_long_simulation_and_to_nothing_else() {
+    let tuning = Tuning { chunk_bytes: Some(6000), is_eager_for_gpu: true, ..Tuning::default() };
+    let engine = Engine::new().threads(1).tuning(tuning);
+    assert_eq!(engine.count(&lopsided(300_000), Rules::Lines).unwrap().backend, "cpu");
+    assert_eq!(engine.generate(&Play::new(300_000)).unwrap().report.backend, "cpu");
+    assert_eq!(Engine::new().simulate(&Play::new(3_000_000)).unwrap().backend, "cpu");
+    if adapters().iter().any(|device| device.api != "gl") {
+        // The CPU does not wait for the GPU to open, so it may be done first.
+        let plays = (22..34).map(|power| Play::new(1 << power));
+        let mut reports = plays.map(|play| (engine.simulate(&play).unwrap(), play));
+        let (report, play) = reports.find(|(report, _)| report.backend == "gpu+cpu").unwrap();
+        assert_eq!(report.tally, cpu().simulate(&play).unwrap().tally);
+    }
+}
+
+#[test]
+fn a_soak_test_finds_a_fault_that_the_self_test_misses() {
+    let Some(device) = adapters().into_iter().next() else { return };
+    // The self-test makes no submission like this one.
+    let engine = patched(
+        &device,
+        "game.outcome = random_outcome(number);",
+        "game.outcome = select(random_outcome(number), DRAW, job.start.x == 0u && job.count == 65536u);",
+    );
+    let (engine, mut intervals) = (engine.simd(*tictally::SimdLevel::available().last().unwrap()), Vec::new());
+    let verification =
+        Verification::soak(&engine, &[Rules::Lines], false, Duration::ZERO, |interval| intervals.push(interval))
+            .unwrap();
+    assert!(verification.examples[0].starts_with("the GPU's simulation counts"), "{:?}", verification.examples);
+    assert!(
+        matches!(intervals[..], [only] if only.disagreements == verification.disagreements && only.games_per_second > 0.0)
+    );
 }
 
 #[test]
@@ -123,7 +207,8 @@ fn bench_withholds_a_wrong_speed_and_measures_the_rest() {
         ("i < job.count / 4u", "i < min(job.count / 4u, TILE)"),
     ];
     let rows = vec![Row::GpuEndToEnd, Row::CpuTally];
-    let plan = BenchPlan { rows, largest: Some(2 * TILE - 1), ..BenchPlan::default() };
+    let mut plan = BenchPlan::default();
+    (plan.rows, plan.largest) = (rows, Some(2 * TILE - 1));
     for (from, to) in patches {
         let bench = Bench::run(&patched(&device, from, to), &plan, |_, _| ()).unwrap();
         let speeds: Vec<_> = bench.results.iter().map(|it| (it.name, it.boards_per_second.is_some())).collect();

@@ -1,6 +1,7 @@
 //! Every kernel against the reference and the published counts.
 
-use tictally::unstable::{GpuTuning, Set, Verification, solve};
+use tictally::testing::GpuTuning;
+use tictally::unstable::{Set, Verification, solve};
 use tictally::{Board, Outcome, Rules, Tally};
 
 use crate::support::{TILE, adapters, cpu, engines, expected, lopsided, on_gpu};

@@ -3,7 +3,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use tictally::unstable::{GpuTuning, Tuning, reference};
+use tictally::testing::{GpuTuning, Tuning};
+use tictally::unstable::reference;
 use tictally::{Backend, Board, Device, Engine, Outcome, Rules, SimdLevel, Tally};
 
 /// The boards that a workgroup takes at a time.
@@ -18,11 +19,12 @@ pub fn say_skipped(what: &str) {
     }
 }
 
-/// Every adapter. `TICTALLY_TEST_APIS` makes it a failure to have none (`any`), or to lack one (`vulkan,gl`).
+/// Every adapter. `TICTALLY_TEST_APIS` makes it a failure to have none (`any`), or to lack one by API or name (`gl,swiftshader`).
 pub fn adapters() -> Vec<Device> {
     let devices = tictally::devices().unwrap();
     for api in std::env::var("TICTALLY_TEST_APIS").unwrap_or_default().split_terminator(',') {
-        assert!(devices.iter().any(|it| api == "any" || it.api == api), "no adapter for {api}");
+        let fits = |device: &Device| api == "any" || device.api == api || device.name.to_lowercase().contains(api);
+        assert!(devices.iter().any(fits), "no adapter for {api}");
     }
     if devices.is_empty() {
         say_skipped("the GPU checks, for want of an adapter");

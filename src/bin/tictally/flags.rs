@@ -111,12 +111,12 @@ impl InputFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Where it runs")]
 pub struct EngineFlags {
-    /// `auto` starts on the CPU, and adds a hardware GPU to a long job; `gpu` never falls back
+    /// `auto` starts on the CPU, and adds a hardware GPU to a long simulation; `gpu` never falls back
     #[arg(long, default_value_t, value_parser = one_of(Backend::ALL, Backend::name))]
-    backend: Backend,
-    /// The adapter, as `tictally devices` lists it
-    #[arg(long, value_name = "NAME|INDEX")]
-    device: Option<String>,
+    pub backend: Backend,
+    /// The adapter, as `tictally devices` lists it; repeat it, or say `all`, to share the job among several
+    #[arg(long, value_name = "NAME|INDEX|all")]
+    device: Vec<String>,
     /// Refuse a software adapter
     #[arg(long)]
     require_hardware: bool,
@@ -133,7 +133,7 @@ impl EngineFlags {
         Engine::new()
             .backend(self.backend)
             .require_hardware(self.require_hardware)
-            .set_if(self.device.as_ref(), Engine::device)
+            .devices(&self.device)
             .set_if(self.threads.map(usize::from), Engine::threads)
             .set_if(self.simd, Engine::simd)
     }

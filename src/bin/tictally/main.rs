@@ -17,8 +17,6 @@ mod summary;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use crate::finding::Finding;
 use crate::stderr::say;
 
@@ -27,7 +25,7 @@ const GUARDED_CRATES: [&str; 5] = ["wgpu", "parquet-", "arrow-", "bytes-", "flat
 
 fn main() -> ExitCode {
     quiet_the_drivers();
-    match commands::Cli::parse().run() {
+    match commands::Cli::run() {
         Ok(Finding::Nothing) => ExitCode::SUCCESS,
         Ok(Finding::Something) => ExitCode::from(1),
         Err(tictally::Error::Io { cause, .. }) if cause.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,

@@ -21,7 +21,10 @@ pub fn count(text: &str) -> Result<u64, String> {
 }
 
 pub fn probability(text: &str) -> Result<f64, String> {
-    text.parse().ok().filter(|it| (0.0..=1.0).contains(it)).ok_or("use a number from 0 to 1, such as 0.1".into())
+    let share = text
+        .strip_suffix('%')
+        .map_or_else(|| text.parse(), |percent| percent.parse().map(|percent: f64| percent / 100.0));
+    share.ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("use a number from 0 to 1, such as 0.1 or 10%".into())
 }
 
 /// `1234567` as `1,234,567`.

@@ -21,7 +21,7 @@ pub fn warn(report: &Report) {
         say(format_args!("skipped {} in all", plural(report.skipped, "malformed record")));
     }
     report.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
-    if let Some(gpu) = report.gpu.as_ref().filter(|gpu| gpu.software) {
+    for gpu in report.gpus.iter().filter(|gpu| gpu.software) {
         say(format_args!("note: {} is a software adapter, so its speed is not a GPU's", gpu.name));
     }
 }

@@ -4,6 +4,7 @@ mod audit;
 mod corpora;
 mod docs;
 mod files;
+mod gpus;
 mod judging;
 mod making;
 mod reading;

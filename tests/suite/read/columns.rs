@@ -11,7 +11,7 @@ use parquet::arrow::ArrowWriter;
 use parquet::file::properties::WriterProperties;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use tictally::unstable::Tuning;
+use tictally::testing::Tuning;
 use tictally::{Error, Input, Malformed, Problem, ReadOptions, SimdLevel};
 
 use super::fast_paths::read_in_full;

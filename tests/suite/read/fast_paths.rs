@@ -2,7 +2,8 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use tictally::unstable::{Parsed, Reader, Run, Tuning, Worker};
+use tictally::testing::Tuning;
+use tictally::unstable::{Parsed, Reader, Run, Worker};
 use tictally::{Input, Malformed, Notation, ReadOptions, Rules, SimdLevel};
 
 use super::full_size::{Played, played};

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use tictally::unstable::Tuning;
+use tictally::testing::Tuning;
 use tictally::{Input, ReadOptions};
 
 use super::forms::sample_games;

@@ -12,7 +12,8 @@ mod full_size;
 mod properties;
 mod shapes;
 
-use tictally::unstable::{Parsed, Reader, Run, Tuning, Worker};
+use tictally::testing::Tuning;
+use tictally::unstable::{Parsed, Reader, Run, Worker};
 use tictally::{Board, Engine, Input, ReadOptions, Report, Result, Rules};
 
 use crate::support::cpu;

@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
-use tictally::unstable::{Encoder, Target, Tuning};
+use tictally::testing::Tuning;
+use tictally::unstable::{Encoder, Target};
 use tictally::{Game, Input, Malformed, Notation, ReadOptions, SimdLevel};
 
 use super::forms::{FORMS, sample_games};

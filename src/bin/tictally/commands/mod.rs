@@ -12,7 +12,7 @@ mod simulate;
 mod sniff;
 mod verify;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tictally::Result;
 
 use crate::finding::Finding;
@@ -46,9 +46,10 @@ enum Command {
 }
 
 impl Cli {
-    pub fn run(self) -> Result<Finding> {
-        match self.command {
-            Command::Verify(command) => return command.run(),
+    pub fn run() -> Result<Finding> {
+        let matches = Self::command().get_matches();
+        match Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command {
+            Command::Verify(command) => return command.run(matches.subcommand().map(|(_, given)| given)),
             Command::Audit(command) => return command.run(),
             Command::Bench(command) => return command.run(),
             Command::Count(command) => command.run(),

@@ -1,13 +1,14 @@
 use std::time::Duration;
 
+use clap::{ArgMatches, Id};
 use serde_json::json;
-use tictally::unstable::{Verification, printable};
-use tictally::{Error, Result, Rules};
+use tictally::unstable::{Interval, Verification, printable};
+use tictally::{Backend, Engine, Error, Result, Rules};
 
 use crate::finding::Finding;
 use crate::flags::{EngineFlags, InputFlags, OutputFlag, one_of};
 use crate::inputs::{Inputs, stdin_has_data};
-use crate::numbers::grouped;
+use crate::numbers::{grouped, scaled};
 use crate::output::Output;
 use crate::progress::{self, Work};
 use crate::stderr::say;
@@ -28,6 +29,9 @@ pub struct Verify {
     /// Extend the self-test to all 2^32 words
     #[arg(long, conflicts_with_all = ["files", "texts"])]
     exhaustive: bool,
+    /// Go on testing at full load, on fresh data, for this long: 30s, 10m or 2h
+    #[arg(long = "for", value_name = "DURATION", conflicts_with_all = ["files", "texts"], value_parser = humantime::parse_duration)]
+    duration: Option<Duration>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -40,17 +44,21 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub fn run(self) -> Result<Finding> {
+    /// `given` tells which flags were typed.
+    pub fn run(self, given: Option<&ArgMatches>) -> Result<Finding> {
         let engine = self.engine.engine();
         let output = Output::create(self.output.output.as_deref())?;
-        let is_self_test = self.exhaustive || (self.input.names_none() && !stdin_has_data(PATIENCE));
-        let verification = if is_self_test {
+        if self.engine.backend == Backend::Cpu {
+            say("note: --backend cpu is ignored, since verify always compares both");
+        }
+        let is_asked = self.exhaustive || self.duration.is_some();
+        let mut intervals = Vec::new();
+        let verification = if is_asked || (self.input.names_none() && !stdin_has_data(PATIENCE)) {
             say("no input: testing this machine. To wait for a pipe, use `verify -`.");
-            let rule_sets = self.rules.as_ref().map_or(Rules::ALL, std::slice::from_ref);
-            let work = || if self.exhaustive { Work::Items((rule_sets.len() as u64) << 32) } else { Work::Hidden };
-            let verification =
-                progress::show(&engine, work, || Verification::of_machine(&engine, rule_sets, self.exhaustive))?;
-            if !self.exhaustive && stdin_has_data(Duration::ZERO) {
+            let input_flags = given.and_then(|given| given.get_many::<Id>("InputFlags")).into_iter().flatten();
+            input_flags.for_each(|flag| say(format_args!("note: --{flag} is ignored, since nothing is read")));
+            let verification = self.test_machine(&engine, &mut intervals)?;
+            if !is_asked && stdin_has_data(Duration::ZERO) {
                 return Err(Error::Options(
                     "input came in only after the self-test had begun: name it with `verify -`".into(),
                 ));
@@ -67,24 +75,40 @@ impl Verify {
             }
             verification
         };
-        output.finish_with(if self.json { as_json(&verification) } else { as_text(&verification) })?;
+        output.finish_with(if self.json { as_json(&verification, &intervals) } else { as_text(&verification) })?;
         Ok(Finding::when(verification.disagreements > 0))
+    }
+
+    fn test_machine(&self, engine: &Engine, intervals: &mut Vec<Interval>) -> Result<Verification> {
+        let rule_sets = self.rules.as_ref().map_or(Rules::ALL, std::slice::from_ref);
+        let Some(duration) = self.duration else {
+            let work = || if self.exhaustive { Work::Items((rule_sets.len() as u64) << 32) } else { Work::Hidden };
+            return progress::show(engine, work, || Verification::of_machine(engine, rule_sets, self.exhaustive));
+        };
+        Verification::soak(engine, rule_sets, self.exhaustive, duration, |interval| {
+            let Interval { seconds, disagreements, boards_per_second, games_per_second, .. } = interval;
+            let (boards, games) = (scaled(boards_per_second), scaled(games_per_second));
+            say(format_args!(
+                "{seconds:>7.0} s  {boards:>7} boards/s  {games:>7} games/s  {disagreements} disagreements"
+            ));
+            intervals.push(interval);
+        })
     }
 }
 
-fn as_json(verification: &Verification) -> String {
-    let Verification { boards, games, disagreements, examples, instruction_sets, report } = verification;
+fn as_json(verification: &Verification, intervals: &[Interval]) -> String {
+    let Verification { boards, games, disagreements, examples, instruction_sets, report, .. } = verification;
     let gpu = report.gpu.as_ref();
     summary::json_line([json!({
         "agree": *disagreements == 0, "boards": boards, "games": games, "skipped": report.skipped,
         "disagreements": disagreements, "examples": examples, "simd_levels": instruction_sets,
         "device": report.device, "api": gpu.map(|it| &it.api), "driver": gpu.map(|it| &it.driver),
-        "software": gpu.map(|it| it.software),
+        "software": gpu.map(|it| it.software), "adapters": report.gpus, "intervals": intervals,
     })])
 }
 
 fn as_text(verification: &Verification) -> String {
-    let Verification { boards, games, disagreements, examples, instruction_sets, report } = verification;
+    let Verification { boards, games, disagreements, examples, instruction_sets, report, .. } = verification;
     let examples: String = examples.iter().map(|example| printable(example) + "\n").collect();
     let games = if *games > 0 { format!(" and {} games", grouped(*games)) } else { String::new() };
     let levels: Vec<_> = instruction_sets.iter().map(|level| level.name()).collect();
@@ -92,12 +116,7 @@ fn as_text(verification: &Verification) -> String {
         0 => "the GPU, the CPU and the reference agree".into(),
         count => format!("FAILED: {} disagreements", grouped(*count)),
     };
-    let driver = report.gpu.as_ref().map_or("", |gpu| &gpu.driver);
+    let gpus: String = report.gpus.iter().map(|gpu| format!("GPU: {gpu}, {}\n", gpu.driver)).collect();
     let verdict = if verification.games > 0 { format!("self-test: {verdict}") } else { verdict };
-    format!(
-        "{examples}{verdict} on {} boards{games}\nGPU: {}, {driver}\nCPU: {}\n",
-        grouped(*boards),
-        report.device,
-        levels.join(", ")
-    )
+    format!("{examples}{verdict} on {} boards{games}\n{gpus}CPU: {}\n", grouped(*boards), levels.join(", "))
 }

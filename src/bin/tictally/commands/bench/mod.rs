@@ -1,12 +1,13 @@
 mod plot;
 mod table;
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 use serde_json::json;
-use tictally::Result;
-use tictally::unstable::{self, BenchPlan, Row};
+use tictally::unstable::{self, Baseline, BenchPlan, Row, printable};
+use tictally::{Error, Result};
 
 use crate::finding::Finding;
 use crate::flags::{EngineFlags, OutputFlag, one_of};
@@ -16,7 +17,7 @@ use crate::{numbers, summary};
 
 /// Benchmark this machine's GPUs and CPU
 ///
-/// Every timed result is checked. A wrong one gets no speed, and makes the exit status 1.
+/// Every timed result is checked. A wrong one gets no speed, and makes the exit status 1. So does a row that is slower than its --baseline.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tictally bench --boards 1M --only cpu-read,cpu-tally --svg speed.svg")]
 pub struct Bench {
@@ -32,6 +33,12 @@ pub struct Bench {
     /// The card's rated bandwidth, to show each speed as a share of it
     #[arg(long, value_name = "GB/S", conflicts_with = "all", value_parser = bandwidth, allow_negative_numbers = true)]
     peak: Option<f64>,
+    /// Compare with an earlier --json run, whose rows and sizes are then the default
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// The share of its speed that a row may lose, such as 0.1 or 10%
+    #[arg(long, value_name = "P", default_value_t = 0.1, requires = "baseline", value_parser = numbers::probability, allow_negative_numbers = true)]
+    tolerance: f64,
     /// Print one JSON object, with every sample
     #[arg(long)]
     json: bool,
@@ -55,24 +62,34 @@ fn bandwidth(text: &str) -> Result<f64, &'static str> {
         .ok_or("use a positive number of GB/s, such as 3350")
 }
 
+fn read_baseline(path: &Path, tolerance: f64) -> Result<Baseline> {
+    let file = File::open(path).map_err(|cause| Error::io(path.display(), cause))?;
+    Baseline::from_json(file, tolerance)
+        .map_err(|error| Error::Options(printable(&format!("{}: {error}", path.display()))))
+}
+
 impl Bench {
     pub fn run(self) -> Result<Finding> {
         // A path that cannot be written should fail now, and not after the run.
         [&self.svg, &self.output.output].into_iter().try_for_each(|path| Output::create(path.as_deref()).map(drop))?;
-        let plan = BenchPlan { rows: self.only, largest: self.boards, all_devices: self.all, peak: self.peak };
+        let mut plan = BenchPlan::default();
+        (plan.rows, plan.largest, plan.all_devices, plan.peak) = (self.only, self.boards, self.all, self.peak);
+        plan.baseline = self.baseline.map(|path| read_baseline(&path, self.tolerance)).transpose()?;
         let spinner = ProgressBar::new_spinner();
         let on_row = |row, boards| spinner.set_message(format!("{row}, {} boards", numbers::grouped(boards as u64)));
         let bench = unstable::Bench::run(&self.engine.engine(), &plan, on_row);
         spinner.finish_and_clear();
         let bench = bench?;
         bench.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
+        let notes = bench.baseline.iter().flat_map(|comparison| &comparison.notes);
+        notes.for_each(|note| say(format_args!("note: {}", printable(note))));
         let text = if self.json { summary::json_line([json!(bench)]) } else { table::render(&bench) };
         Output::create(self.output.output.as_deref())?.finish_with(text)?;
         if let Some(path) = &self.svg {
             let svg = plot::render(&bench)
-                .map_err(|error| tictally::Error::io(path.display(), std::io::Error::other(error.to_string())))?;
+                .map_err(|error| Error::io(path.display(), std::io::Error::other(error.to_string())))?;
             Output::create(Some(path))?.finish_with(svg)?;
         }
-        Ok(Finding::when(!bench.is_correct()))
+        Ok(Finding::when(!bench.is_correct() || bench.is_slower()))
     }
 }

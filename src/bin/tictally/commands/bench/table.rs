@@ -1,6 +1,6 @@
 //! A benchmark as text.
 
-use tictally::unstable::{Bench, Measurement, Row};
+use tictally::unstable::{Bench, Comparison, Measurement, Row};
 
 use crate::numbers::{grouped, scaled};
 
@@ -36,10 +36,27 @@ pub fn render(bench: &Bench) -> String {
     if bench.adapters.iter().any(|it| it.device.software) {
         text += "A software adapter runs on the CPU: its figures are not a GPU's.\n";
     }
+    if bench.results.iter().any(|result| result.cached) {
+        text +=
+            "A row marked cached reads under 256 MiB, which a cache may hold: its speed need not be that of memory.\n";
+    }
+    text.extend(bench.baseline.as_ref().map(against_baseline));
     if !bench.is_correct() {
         text += "FAILED: some results were wrong. Run `tictally verify`.\n";
     }
     text
+}
+
+fn against_baseline(comparison: &Comparison) -> String {
+    let mut slower = String::new();
+    for row in comparison.rows.iter().filter(|row| row.slower) {
+        let place = row.adapter.map_or(String::new(), |index| format!(" on adapter {index}"));
+        let (boards, percent) = (grouped(row.boards as u64), 100.0 * row.ratio);
+        slower += &format!("SLOWER: {}{place}, {boards} boards, at {percent:.0}% of the baseline's speed\n", row.name);
+    }
+    let count = slower.lines().count();
+    let (rows, percent) = (comparison.rows.len(), 100.0 * comparison.tolerance);
+    format!("{slower}Slower than the baseline by more than {percent:.0}% and the spread: {count} of {rows} rows.\n")
 }
 
 fn rows(bench: &Bench, device: Option<usize>) -> String {
@@ -54,7 +71,10 @@ fn rows(bench: &Bench, device: Option<usize>) -> String {
         let speed = it.boards_per_second.map_or("WRONG".into(), scaled);
         let bytes = it.gigabytes_per_second.map_or("-".into(), |speed| format!("{speed:.2}"));
         let (spread, ceiling, peak) = (percent(it.spread), percent(it.share_of_ceiling), percent(it.share_of_peak));
-        line([it.name.name(), &grouped(it.boards as u64), &speed, &spread, &bytes, &ceiling, &peak, it.clock])
+        let marks =
+            [(it.cached, ", cached"), (it.contended, ", busy")].map(|(is_so, mark)| if is_so { mark } else { "" });
+        let clock = it.clock.to_owned() + &marks.concat();
+        line([it.name.name(), &grouped(it.boards as u64), &speed, &spread, &bytes, &ceiling, &peak, &clock])
     };
     line(["row", "boards", "boards/s", "spread", "GB/s", "ceiling", "peak", "clock"])
         + &results.iter().map(row).collect::<String>()

@@ -4,30 +4,34 @@ use std::time::{Duration, Instant};
 
 use wgpu::BufferUsages as Usage;
 
-use super::Gpu;
+use super::context::Gpu;
 use super::kernel::{Job, Kernel};
 use super::launch::Launcher;
-use crate::Result;
+use crate::error::Result;
 use crate::game::{Board, Game, Tally, solver};
 use crate::play::Plan;
 
 /// Windows resets a GPU that is busy for two seconds, so a submission aims far below that.
 const SUBMISSION_TIME: Duration = Duration::from_millis(50);
-const FIRST_SUBMISSION_GAMES: u64 = 1 << 16;
 /// Keeps the 32-bit counters and indices from overflowing.
 const MAX_SUBMISSION_GAMES: u64 = 1 << 30;
 
 /// One thread's way to play games on the GPU.
 #[derive(Debug)]
-pub struct Dealer {
+pub struct GameLauncher {
     gpu: &'static Gpu,
     launcher: Launcher,
     best_moves: wgpu::Buffer,
     is_solved: bool,
-    appetite: u64,
+    batch_games: u64,
 }
 
-impl Dealer {
+impl GameLauncher {
+    /// Few enough for the slowest adapter.
+    pub const FIRST_BATCH_GAMES: u64 = 1 << 16;
+    /// The most games that one submission writes: 4,096 workgroups, and 16 MiB to read back.
+    pub const MAX_STORED_GAMES: u64 = 1 << 20;
+
     pub fn new(gpu: &'static Gpu) -> Result<Self> {
         gpu.guarded(|| {
             let best_moves = gpu.allocate(Board::KEYS * size_of::<u32>(), Usage::STORAGE | Usage::COPY_DST)?;
@@ -36,35 +40,40 @@ impl Dealer {
                 launcher: Launcher::new(gpu)?,
                 best_moves,
                 is_solved: false,
-                appetite: FIRST_SUBMISSION_GAMES,
+                batch_games: Self::FIRST_BATCH_GAMES,
             })
         })
     }
 
     /// How many games the GPU has shown that it can play in one submission.
-    pub fn appetite(&self) -> u64 {
-        self.appetite
+    pub fn batch_games(&self) -> u64 {
+        self.batch_games
     }
 
     /// Plays and tallies `plan`.
     pub fn simulate(&mut self, mut plan: Plan) -> Result<Tally> {
         let mut tally = Tally::default();
-        while let Some(part) = plan.take(self.appetite) {
+        while let Some(part) = plan.take(self.batch_games) {
             let started = Instant::now();
             tally += self.play(&part, None)?;
             if started.elapsed() > 2 * SUBMISSION_TIME {
-                self.appetite = (self.appetite / 2).max(FIRST_SUBMISSION_GAMES);
-            } else if started.elapsed() < SUBMISSION_TIME / 2 && part.games == self.appetite {
-                self.appetite = (self.appetite * 2).min(MAX_SUBMISSION_GAMES);
+                self.batch_games = (self.batch_games / 2).max(Self::FIRST_BATCH_GAMES);
+            } else if started.elapsed() < SUBMISSION_TIME / 2 && part.games == self.batch_games {
+                self.batch_games = (self.batch_games * 2).min(MAX_SUBMISSION_GAMES);
             }
         }
         Ok(tally)
     }
 
+    /// The same in one submission, however long that takes.
+    pub fn simulate_at_once(&mut self, plan: &Plan) -> Result<Tally> {
+        self.play(plan, None)
+    }
+
     /// Replaces `games` with those of `plan`.
     pub fn generate(&mut self, mut plan: Plan, games: &mut Vec<Game>) -> Result<()> {
         games.clear();
-        let most = (self.gpu.chunk_boards as u64 / 4).min(4 * FIRST_SUBMISSION_GAMES);
+        let most = (self.gpu.chunk_boards as u64 / 4).min(Self::MAX_STORED_GAMES);
         while let Some(part) = plan.take(most) {
             self.play(&part, Some(games))?;
         }

@@ -1,0 +1,51 @@
+//! Copying boards to buffers that stay on the GPU.
+
+use super::context::Gpu;
+use super::kernel::TILE_BOARDS;
+use super::staging::Staging;
+use crate::error::Result;
+use crate::game::Board;
+
+/// Some boards, and where they are to go.
+pub struct Transfer<'a> {
+    pub boards: &'a [Board],
+    pub target: &'a wgpu::Buffer,
+    /// In boards, and a whole number of tiles.
+    pub offset: usize,
+}
+
+/// One thread's two staging buffers: one is filled while the other is copied.
+#[derive(Debug)]
+pub struct Uploader([Staging; 2]);
+
+impl Uploader {
+    /// The most boards in one transfer.
+    pub const BOARDS: usize = 1 << 21;
+
+    /// One that suits a corpus of `count` boards. Call it inside [`Gpu::guarded`].
+    pub fn new(gpu: &Gpu, count: usize) -> Result<Self> {
+        let boards = count.clamp(1, Self::BOARDS).next_multiple_of(TILE_BOARDS);
+        Ok(Self([Staging::new(gpu, boards)?, Staging::new(gpu, boards)?]))
+    }
+
+    /// Makes the `transfers`, and waits until they have arrived.
+    pub fn upload(&mut self, gpu: &Gpu, transfers: &[Transfer]) -> Result<()> {
+        for &Transfer { mut boards, target, mut offset } in transfers {
+            while !boards.is_empty() {
+                self.0.reverse();
+                let staging = &mut self.0[0];
+                let (part, rest) = boards.split_at(staging.room().min(boards.len()));
+                gpu.guarded(|| {
+                    staging.write(gpu, part)?;
+                    let (bytes, mut encoder) = (staging.seal(gpu)?, gpu.encoder());
+                    let start = (offset * size_of::<Board>()) as u64;
+                    encoder.copy_buffer_to_buffer(&staging.buffer, 0, target, start, bytes);
+                    staging.reclaim_after(&gpu.submit(encoder)?);
+                    Ok(())
+                })?;
+                (boards, offset) = (rest, offset + part.len());
+            }
+        }
+        gpu.guarded(|| self.0[0].wait(gpu))
+    }
+}

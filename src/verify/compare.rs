@@ -1,0 +1,112 @@
+//! Running each kernel on the same boards or games as the reference.
+
+use super::findings::{Findings, Verification};
+use crate::cpu;
+use crate::engine::{Backend, ChunkStart, Engine, Parsed, Run, Worker};
+use crate::error::Result;
+use crate::game::{Board, Game, Outcome, Rules, Tally, reference};
+use crate::gpu::{GameLauncher, Gpu, Kernel};
+use crate::play::Plan;
+use crate::read::Reader;
+use crate::simd::SimdLevel;
+
+/// The GPUs and instruction sets that are compared with the reference.
+pub(super) struct Suspects<'a> {
+    pub engine: &'a Engine,
+    pub gpus: Vec<&'static Gpu>,
+    pub levels: Vec<SimdLevel>,
+}
+
+impl<'a> Suspects<'a> {
+    pub fn new(engine: &'a Engine, run: &Run, levels: Vec<SimdLevel>) -> Self {
+        Self { engine, gpus: run.gpus().iter().map(|member| member.gpu).collect(), levels }
+    }
+
+    pub fn name_of(&self, gpu: &Gpu) -> String {
+        if self.gpus.len() == 1 { "the GPU".into() } else { format!("GPU {}", gpu.info.index) }
+    }
+
+    /// Compares each board's verdict, and the totals of every tally kernel.
+    pub fn compare_boards(&self, boards: &[Board], rules: Rules) -> Result<Findings> {
+        let expected: Vec<Outcome> = boards.iter().map(|&board| reference::judge(board, rules)).collect();
+        let (mut verdicts, mut tallies) = (Vec::new(), Vec::new());
+        for &gpu in &self.gpus {
+            let (name, mut ring) = (self.name_of(gpu), self.engine.take_ring(gpu));
+            for (kind, kernel) in [("tally", Kernel::Tally(rules)), ("simple tally", Kernel::TallySimple(rules))] {
+                ring.push(kernel, &mut &*boards, false)?;
+                tallies.push((format!("{name}'s {kind}"), ring.finish(kernel)?));
+            }
+            verdicts.push((name, ring.verdicts(boards, rules)?));
+            self.engine.give_back(ring);
+        }
+        for level in &self.levels {
+            verdicts.push((format!("the CPU ({level})"), cpu::verdicts(level.require()?, boards, rules)));
+            tallies.push((format!("the CPU's tally ({level})"), cpu::tally(level.require()?, boards, rules)));
+        }
+
+        let mut findings = Findings { boards: boards.len() as u64, ..Findings::default() };
+        let by_kernel: Vec<_> = verdicts.iter().map(|(kernel, found)| (kernel.as_str(), found.as_slice())).collect();
+        findings.compare_lists(&by_kernel, &expected, |index, kernel, found| {
+            let (board @ Board { x, o }, expected) = (boards[index], expected[index]);
+            format!(
+                "{board} (masks {x:#06x} {o:#06x}, rules {rules}) is {found} to {kernel}, {expected} to the reference"
+            )
+        });
+        let expected = expected.into_iter().collect();
+        tallies.into_iter().for_each(|(kernel, found)| findings.compare_tally(kernel, found, expected));
+        Ok(findings)
+    }
+
+    /// Compares each game, and the totals of their simulation.
+    pub fn compare_games(&self, plan: Plan) -> Result<Findings> {
+        let expected: Vec<Game> = (0..plan.games).map(|offset| plan.game(plan.start + offset)).collect();
+        let expected_tally = expected.iter().map(|game| reference::judge(game.board, Rules::Lines)).collect();
+        let mut findings = Findings { games: plan.games, ..Findings::default() };
+        let mut compare = |kernel: &str, games: &[Game], tally: Tally| {
+            findings.compare_lists(&[(kernel, games)], &expected, |index, kernel, found| {
+                let (number, found, expected) = (plan.start + index as u64, found.moves(), expected[index].moves());
+                format!("game {number} is {found:?} to {kernel}, {expected:?} to the reference")
+            });
+            findings.compare_tally(format_args!("the simulation on {kernel}"), tally, expected_tally);
+        };
+        let mut games = Vec::new();
+        for &gpu in &self.gpus {
+            let mut launcher = GameLauncher::new(gpu)?;
+            launcher.generate(plan, &mut games)?;
+            compare(&self.name_of(gpu), &games, launcher.simulate(plan)?);
+        }
+        for level in &self.levels {
+            cpu::generate(level.require()?, &plan, &mut games);
+            compare(&format!("the CPU ({level})"), &games, cpu::simulate(level.require()?, &plan));
+        }
+        Ok(findings)
+    }
+}
+
+impl Verification {
+    /// Compares the kernels on the records of each reader that `inputs` passes to its argument.
+    pub fn of_inputs(
+        engine: &Engine,
+        rules: Rules,
+        inputs: impl FnOnce(&mut dyn FnMut(Reader) -> Result<()>) -> Result<()>,
+    ) -> Result<Self> {
+        let engine = engine.on(Backend::Gpu, None);
+        let run = Run::new(&engine, rules)?;
+        let suspects = Suspects::new(&engine, &run, vec![engine.simd_level()]);
+        let mut verification = Self::default();
+        let check = |_: &mut Worker, parsed: &Parsed| {
+            let mut findings = suspects.compare_boards(parsed.records.boards, rules)?;
+            let last = findings.examples.iter().filter_map(|(index, _)| *index).max();
+            let lines = last.map(|last| parsed.lines(last as usize)).unwrap_or_default();
+            findings.examples.iter_mut().for_each(|(at, _)| *at = at.map(|index| lines[index as usize]));
+            Ok(findings)
+        };
+        inputs(&mut |reader| {
+            run.read(reader, false, check, |findings, start: &ChunkStart| {
+                verification.add(findings, |line| format!("{}:{}: ", start.name, start.line(line)));
+                Ok(())
+            })
+        })?;
+        Ok(Self { instruction_sets: suspects.levels, report: run.finish(), ..verification })
+    }
+}

@@ -1,0 +1,95 @@
+//! What a comparison found.
+
+use std::fmt::Display;
+
+use crate::engine::Report;
+use crate::game::Tally;
+use crate::simd::SimdLevel;
+
+/// How many disagreements are named.
+const EXAMPLES: usize = 10;
+
+/// What a comparison of the GPU, the vectorised CPU and the reference found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Verification {
+    /// The boards compared, each once for every rule set under which it was judged.
+    pub boards: u64,
+    /// The generated games compared.
+    pub games: u64,
+    /// The boards, games and tallies on which some kernel differs from the reference.
+    pub disagreements: u64,
+    /// The first ten of those.
+    pub examples: Vec<String>,
+    /// The CPU kernels that were compared.
+    pub instruction_sets: Vec<SimdLevel>,
+    /// The adapters that were compared, and how any input was read.
+    pub report: Report,
+}
+
+impl Verification {
+    /// Adds a batch's findings. `place` words the place of an example's board.
+    pub(super) fn add(&mut self, findings: Findings, place: impl Fn(u64) -> String) {
+        self.boards += findings.boards;
+        self.games += findings.games;
+        self.disagreements += findings.disagreements;
+        let examples = findings.examples.into_iter().map(|(at, text)| at.map(&place).unwrap_or_default() + &text);
+        self.examples.extend(examples.take(EXAMPLES - self.examples.len()));
+    }
+}
+
+/// The same for one batch. An example may have the index of its board.
+#[derive(Default)]
+pub(super) struct Findings {
+    pub boards: u64,
+    pub games: u64,
+    pub disagreements: u64,
+    pub examples: Vec<(Option<u64>, String)>,
+}
+
+impl Findings {
+    pub fn note(&mut self, index: Option<usize>, describe: impl FnOnce() -> String) {
+        self.disagreements += 1;
+        if self.examples.len() < EXAMPLES {
+            self.examples.push((index.map(|index| index as u64), describe()));
+        }
+    }
+
+    pub fn compare_tally(&mut self, kernel: impl Display, found: Tally, expected: Tally) {
+        if found != expected {
+            self.note(None, || format!("{kernel} counts {found:?}, the reference {expected:?}"));
+        }
+    }
+
+    /// Compares each kernel's list with the `expected` one. A place at which any differs is one disagreement, which
+    /// `describe` words from its index, the kernel's name and what that kernel found.
+    pub fn compare_lists<T: PartialEq>(
+        &mut self,
+        by_kernel: &[(&str, &[T])],
+        expected: &[T],
+        describe: impl Fn(usize, &str, &T) -> String,
+    ) {
+        let wrong: Vec<_> = by_kernel.iter().filter(|(_, found)| *found != expected).collect();
+        for (kernel, found) in wrong.iter().filter(|(_, found)| found.len() != expected.len()) {
+            self.note(None, || format!("{kernel} gave {} results for {}", found.len(), expected.len()));
+        }
+        for (index, expected) in expected.iter().enumerate().take_while(|_| !wrong.is_empty()) {
+            let mut results = wrong.iter().filter_map(|(kernel, found)| Some((kernel, found.get(index)?)));
+            if let Some((kernel, found)) = results.find(|(_, found)| *found != expected) {
+                self.note(Some(index), || describe(index, kernel, found));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Findings;
+
+    #[test]
+    fn a_list_that_ends_early_disagrees() {
+        let mut findings = Findings::default();
+        findings.compare_lists(&[("the GPU", &[1, 2])], &[1, 2, 3], |_, _, _| unreachable!());
+        assert_eq!(findings.examples, [(None, "the GPU gave 2 results for 3".into())]);
+    }
+}

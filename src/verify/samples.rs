@@ -1,0 +1,34 @@
+//! The boards and games that a machine is tested on.
+
+use crate::game::{Board, Outcome, Rules};
+use crate::play::threefry::{threefry, words};
+use crate::play::{Play, Policy, Set};
+
+pub fn mask_pairs_and_stray_bits() -> Vec<Board> {
+    let with_stray_bit = |board: Board| {
+        (9..16)
+            .flat_map(move |bit| [Board { x: board.x | 1 << bit, ..board }, Board { o: board.o | 1 << bit, ..board }])
+    };
+    (0..Board::KEYS).map(Board::from_key).chain(Set::Boards.boards().flat_map(with_stray_bit)).collect()
+}
+
+/// Shuffled boards with far more of each outcome than of the next. Among all boards X and O win
+/// equally often, so a kernel that swapped their counters would pass.
+pub fn lopsided_boards(seed: u64, count: usize) -> Vec<Board> {
+    let mut by_outcome = vec![Vec::new(); Outcome::ALL.len()];
+    Set::Boards.boards().for_each(|board| by_outcome[board.outcome(Rules::XFirst) as usize].push(board));
+    let board = |index| {
+        let [coins, pick] = threefry(words(seed), [index, 0]);
+        let boards = &by_outcome[(coins % 31 + 1).ilog2() as usize];
+        boards[pick as usize % boards.len()]
+    };
+    (0..count as u32).map(board).collect()
+}
+
+/// Every variant of the play kernel, across the game at which the counter's high word changes.
+pub fn plays(seed: u64, games: u64) -> impl Iterator<Item = Play> {
+    use Policy::{Mixed, Perfect, Random};
+    let policies = [(Random, Random), (Perfect, Random), (Random, Perfect), (Mixed(0.3), Mixed(0.8))];
+    let play = Play::new(games).seed(seed).start((1 << 32) - games / 3);
+    policies.into_iter().flat_map(move |(x, o)| [0.0, 0.25].map(|share| play.x_policy(x).o_policy(o).unfinished(share)))
+}

@@ -1,0 +1,90 @@
+//! Testing a machine with no input.
+
+use super::compare::Suspects;
+use super::findings::{Findings, Verification};
+use super::samples::{lopsided_boards, mask_pairs_and_stray_bits, plays};
+use crate::cpu;
+use crate::engine::{Backend, Engine, Run, Worker};
+use crate::error::Result;
+use crate::game::{Board, Outcome, Rules, reference};
+use crate::gpu::{GameLauncher, Gpu, Kernel, Resident};
+use crate::play::{Plan, Play};
+use crate::simd::SimdLevel;
+
+const SEED: u64 = 0x0123_4567_89AB_CDEF;
+const WORDS_AT_A_TIME: u64 = 1 << 21;
+/// Enough to pass through every slot of a ring, and then some.
+const LOPSIDED_BOARDS: usize = 7_000_003;
+const GAMES: u64 = 40_000;
+/// Past 4,096 tiles a kernel loops even on a card, and past 65,535 workgroups the simple one takes its second axis.
+const LONG_DISPATCH_BOARDS: usize = 20_000_000;
+const LONG_DISPATCH_GAMES: u64 = 1 << 23;
+const REPEATS: usize = 20;
+
+impl Verification {
+    /// Tests this machine: on all pairs of masks and stray bits, or if `exhaustive` on all 2^32 words;
+    /// on lopsided tallies; and on generated games.
+    pub fn of_machine(engine: &Engine, rule_sets: &[Rules], exhaustive: bool) -> Result<Self> {
+        let engine = engine.on(Backend::Gpu, None);
+        let run = Run::new(&engine, Rules::Lines)?;
+        let suspects = Suspects::new(&engine, &run, engine.simd.map_or_else(SimdLevel::available, |level| vec![level]));
+        let mut verification = Self::default();
+        let mut add = |findings| {
+            verification.add(findings, |_| String::new());
+            Ok(())
+        };
+
+        let word_batches = if exhaustive { (1 << 32) / WORDS_AT_A_TIME } else { 0 };
+        let mut batches = rule_sets.iter().flat_map(|&rules| (0..2 + word_batches).map(move |batch| (rules, batch)));
+        let check = |_: &mut Worker, (): &mut (), (rules, batch): (Rules, u64)| {
+            let boards = match batch {
+                0 => mask_pairs_and_stray_bits(),
+                1 => lopsided_boards(SEED, LOPSIDED_BOARDS),
+                _ => {
+                    (0..WORDS_AT_A_TIME).map(|i| Board::from_word(((batch - 2) * WORDS_AT_A_TIME + i) as u32)).collect()
+                }
+            };
+            engine.progress.advance(boards.len() as u64);
+            suspects.compare_boards(&boards, rules)
+        };
+        run.spread(run.threads, || (), |_, ()| Ok(batches.next()), check, &mut add)?;
+
+        for play in plays(SEED, GAMES) {
+            add(suspects.compare_games(Plan::new(&play)?)?)?;
+        }
+        for &gpu in &suspects.gpus {
+            add(suspects.compare_long_dispatches(gpu, rule_sets)?)?;
+        }
+        Ok(Self { instruction_sets: suspects.levels, report: run.finish(), ..verification })
+    }
+}
+
+impl Suspects<'_> {
+    /// A card gets so many workgroups that only a very large dispatch reaches every line of a kernel.
+    fn compare_long_dispatches(&self, gpu: &'static Gpu, rule_sets: &[Rules]) -> Result<Findings> {
+        let (name, mut findings) = (self.name_of(gpu), Findings::default());
+        let boards = lopsided_boards(SEED, LONG_DISPATCH_BOARDS / REPEATS);
+        let mut resident = Resident::allocate(gpu, LONG_DISPATCH_BOARDS, self.engine.thread_count())?;
+        resident.upload(&boards.repeat(REPEATS))?;
+        for (index, &rules) in rule_sets.iter().enumerate() {
+            let once: Vec<Outcome> = boards.iter().map(|&board| reference::judge(board, rules)).collect();
+            let tally = std::iter::repeat_n(once.iter().copied().collect(), REPEATS).sum();
+            findings.compare_tally(format_args!("{name}'s long tally"), resident.count(rules)?, tally);
+            // These two index their boards in the same way under any rules.
+            if index == 0 {
+                let simple = resident.run(Kernel::TallySimple(rules))?;
+                findings.compare_tally(format_args!("{name}'s long simple tally"), simple, tally);
+                let (found, expected) = (resident.evaluate(rules)?, once.repeat(REPEATS));
+                findings.compare_lists(&[(&name, &found)], &expected, |at, name, found| {
+                    format!("long verdict {at} is {found} to {name}, {} to the reference", expected[at])
+                });
+            }
+        }
+        // The CPU's kernel stands in for the reference, with which it has just been compared.
+        let plan = Plan::new(&Play::new(LONG_DISPATCH_GAMES))?;
+        let expected = cpu::simulate(self.engine.simd_level().require()?, &plan);
+        let found = GameLauncher::new(gpu)?.simulate_at_once(&plan)?;
+        findings.compare_tally(format_args!("{name}'s long simulation"), found, expected);
+        Ok(findings)
+    }
+}

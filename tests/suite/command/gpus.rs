@@ -1,0 +1,103 @@
+//! Choosing adapters, and the commands for those who test them.
+
+use std::fs;
+
+use assert_cmd::Command;
+use serde_json::{Value, json};
+
+use super::{BINARY, Ran, finish, run, run_in};
+use crate::support::{adapters, say_skipped};
+
+#[test]
+fn device_all_and_repeated_give_the_same_tally() {
+    let devices = adapters();
+    let Some(last) = devices.last() else { return };
+    let simulate = |flags: &str| run(&format!("simulate --json --games 2M {flags}"), "");
+    let expected = simulate("--backend cpu").counts();
+    for flags in
+        ["--device all", "--backend gpu --device all", &format!("--backend gpu --device 0 --device {}", last.index)]
+    {
+        assert_eq!(simulate(flags).counts(), expected, "{flags}");
+    }
+    if devices.iter().all(|device| device.software) {
+        assert_eq!(run("verify --json --device all -e XXXOO....", "").json()["adapters"], json!(devices));
+    }
+    simulate("--device 0 --device no-such-card").refuses_with("no adapter matches \"no-such-card\"");
+}
+
+#[test]
+fn the_next_adapter_is_taken_if_the_best_will_not_open() {
+    // Mesa's AMD driver then lists a card that is not there.
+    let posing =
+        |arguments: &str| finish(Command::new(BINARY).args(arguments.split(' ')).env("RADV_FORCE_FAMILY", "navi21"));
+    if !adapters().iter().all(|device| device.software) || !posing("devices").stdout.to_lowercase().contains("navi21") {
+        return say_skipped("a card that will not open, for want of Mesa's AMD driver");
+    }
+    let ran = posing("count --json --backend gpu -e XXXOO....");
+    assert_eq!((ran.counts()[1], &ran.json()["backend"]), (1, &json!("gpu")));
+    assert!(ran.stderr.contains("warning: cannot open") && ran.stderr.contains("; using "), "{}", ran.stderr);
+    posing("count --backend gpu --require-hardware -e XXXOO....").refuses_with("cannot open");
+}
+
+#[test]
+fn verify_soaks_and_names_the_flags_that_it_ignores() {
+    if adapters().is_empty() {
+        return;
+    }
+    let ran = run("verify --json --for 1s --rules lines --backend cpu --format grid", "");
+    assert_eq!((ran.status, &ran.json()["intervals"][0]["disagreements"]), (0, &json!(0)), "{}", ran.stderr);
+    let notes: Vec<_> = ran.stderr.lines().filter(|line| line.contains("is ignored")).collect();
+    let expected = [
+        "note: --backend cpu is ignored, since verify always compares both",
+        "note: --format is ignored, since nothing is read",
+    ];
+    assert_eq!(notes, expected);
+    run("verify --for soon", "").refuses_with("--for");
+}
+
+/// Runs `bench` against a real run of its own that `edit` has changed.
+fn against(edit: impl Fn(&mut Value), flags: &str) -> Ran {
+    let folder = tempfile::tempdir().unwrap();
+    let mut baseline = run("bench --json --boards 5000 --only cpu-tally,cpu-read", "").json();
+    edit(&mut baseline);
+    fs::write(folder.path().join("old.json"), format!("\u{feff}{baseline}")).unwrap();
+    run_in(folder.path(), &format!("bench --baseline old.json {flags}"), "")
+}
+
+fn set_speeds(baseline: &mut Value, speeds: [f64; 2]) {
+    for (index, speed) in speeds.into_iter().enumerate() {
+        baseline["results"][index]["boards_per_second"] = speed.into();
+    }
+}
+
+#[test]
+fn a_baseline_gates_on_the_rows_that_are_slower() {
+    let ran = against(|baseline| set_speeds(baseline, [1.0, 1e18]), "--json");
+    let slower = [0, 1].map(|index| ran.json()["baseline"]["rows"][index]["slower"].clone());
+    assert_eq!((ran.status, slower), (1, [json!(false), json!(true)]));
+    let ran = against(|baseline| set_speeds(baseline, [1.0, 1e18]), "--tolerance 50%");
+    assert!(ran.stdout.contains("SLOWER: cpu-tally, 5,000 boards, at 0%"), "{}", ran.stdout);
+    assert_eq!(against(|baseline| set_speeds(baseline, [1.0, 1e18]), "--tolerance 1").status, 0);
+}
+
+#[test]
+fn a_baseline_from_elsewhere_is_compared_with_a_note() {
+    let edit = |baseline: &mut Value| {
+        set_speeds(baseline, [1.0, 1.0]);
+        (baseline["version"], baseline["cpu"]) = ("9.9".into(), "Z80".into());
+        baseline["results"][0]["name"] = "cpu-abacus".into();
+    };
+    let ran = against(edit, "--json");
+    assert_eq!(ran.status, 0);
+    for note in ["version is 9.9", "processor is Z80", "only 1 of the baseline's 2 rows"] {
+        assert!(ran.stderr.contains(note), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_baseline_that_cannot_gate_is_refused() {
+    against(|baseline| *baseline = json!({"boards": 1}), "--json")
+        .refuses_with("old.json: this is no baseline (missing field");
+    against(|_| (), "--boards 6000").refuses_with("none of the rows");
+    run("bench --baseline no-such.json", "").refuses_with("no-such.json: No such file");
+}
