@@ -1,8 +1,8 @@
 //! Parsing and the two kernels, on one thread. Every run checks its answer.
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use tictally::unstable::{Encoder, Target, reference};
-use tictally::{Backend, Board, Engine, Game, Input, Play, Rules, SimdLevel, Tally};
+use tictally::testing::reference;
+use tictally::{Backend, Board, Engine, Game, Input, Play, Rules, SimdLevel, Tally, Target, Writer};
 
 fn cpu() -> Engine {
     Engine::new().backend(Backend::Cpu).threads(1)
@@ -23,8 +23,9 @@ fn parsing(criterion: &mut Criterion) {
     let (engine, (games, _, tally)) = (cpu(), sample());
     let mut group = criterion.benchmark_group("parse");
     for &target in Target::ALL {
-        let encoder = Encoder::new(target, true);
-        let file = [encoder.header(games.len() as u64), encoder.encode_games(&games)].concat();
+        let mut writer = Writer::new(Vec::new(), target);
+        games.iter().for_each(|game| writer.write_game(game).unwrap());
+        let file = writer.finish().unwrap().output;
         let count = || engine.count(Input::bytes("sample", &file), Rules::Lines).unwrap().tally;
         group.throughput(Throughput::Bytes(file.len() as u64));
         group.bench_function(target.name(), |bencher| bencher.iter(|| assert_eq!(count(), tally)));

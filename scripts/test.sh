@@ -39,5 +39,11 @@ export TICTALLY_TEST_APIS=${TICTALLY_TEST_APIS:-any}
 
 cargo fmt --all --check
 cargo clippy --locked --workspace --all-targets -- --deny warnings
+RUSTDOCFLAGS='--deny warnings' cargo doc --locked --no-deps --features serde
 cargo test --locked
+if [[ -d ../shared/corpora ]]; then
+    cargo test --locked --tests -- --ignored corpora
+else
+    echo "The tests of public corpora stay ignored, since ../shared/corpora is absent." >&2
+fi
 python/test.sh

@@ -116,12 +116,12 @@ fn play_or_cut(number: vec2<u32>) -> Game {
     return game;
 }
 
-// Takes the cell of this `rank` out of `deck`, which lists the empty cells in order, four bits each.
-fn deal(deck: ptr<function, u32>, rank: u32) -> u32 {
-    let cell = (*deck >> (4u * rank)) & 15u;
-    let above = 0xffffffffu << (4u * rank);
-    *deck = (*deck & ~above) | ((*deck >> 4u) & above);
-    return 1u << cell;
+// Takes a cell out of `deck`, which lists the empty cells in order, four bits each. `place` is four times its rank.
+fn deal(deck: ptr<function, u32>, place: u32) -> u32 {
+    let rest = *deck >> place;
+    // Takes away the cells from this one on, and puts back those after it.
+    *deck += ((rest >> 4u) - rest) << place;
+    return 1u << (rest & 15u);
 }
 
 // For three masks of ten bits each, some bit of the same ten if that mask holds a line.
@@ -147,13 +147,13 @@ fn random_outcome(number: vec2<u32>) -> u32 {
     // Eight cells are left after the opening, so they fit one word. A shift by 32 would be one by 0.
     let opening = early >> 3u;
     var deck = 0x76543210u + ((0x11111111u << (2u * opening)) << (2u * opening));
-    let o1 = deal(&deck, early & 7u);
-    let x2 = (1u << opening) | deal(&deck, sixths.x);
-    let o2 = o1 | deal(&deck, rests.x);
-    let x3 = x2 | deal(&deck, sixths.y >> 2u);
-    let o3 = o2 | deal(&deck, sixths.y & 3u);
-    let x4 = x3 | deal(&deck, rests.y >> 1u);
-    let o4 = o3 | deal(&deck, rests.y & 1u);
+    let o1 = deal(&deck, 4u * (early & 7u));
+    let x2 = (1u << opening) | deal(&deck, 4u * sixths.x);
+    let o2 = o1 | deal(&deck, 4u * rests.x);
+    let x3 = x2 | deal(&deck, sixths.y & ~3u);
+    let o3 = o2 | deal(&deck, 4u * (sixths.y & 3u));
+    let x4 = x3 | deal(&deck, 2u * (rests.y & ~1u));
+    let o4 = o3 | deal(&deck, 4u * (rests.y & 1u));
 
     let x_lines = lines_of_three(x3 | (x4 << 10u) | ((o4 ^ 0x1ffu) << 20u));
     let o_lines = lines_of_three(o3 | (o4 << 10u));
@@ -178,7 +178,7 @@ fn main(
         } else {
             game.outcome = random_outcome(number);
         }
-        counts.valid += vec4<u32>(vec4(game.outcome) == vec4(X_WINS, O_WINS, DRAW, PENDING));
+        counts.valid += vec4<u32>(vec4(vec3(game.outcome) == vec3(X_WINS, O_WINS, DRAW), CUTS_GAMES && game.outcome == PENDING));
         if STORES_GAMES {
             games[i] = vec4(game.masks.x | (game.masks.y << 16u), game.cells.xy, game.cells.z | (game.length << 8u));
         }

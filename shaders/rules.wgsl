@@ -3,6 +3,18 @@
 // A board is a u32 with X's mask in the low half and O's in the high half. Sixteen are transposed
 // into planes, a word for each cell: bit i says that X holds the cell on board i, and bit 16 + i
 // that O does. One AND then works on both players of all sixteen boards.
+//
+//                O's half        X's half                       O's half        X's half
+//   cell      15 ... 2 1 0    15 ... 2 1 0        board      15 ... 2 1 0    15 ... 2 1 0
+//   board 0    . ... c b a     . ... C B A        plane 0     . ... g d a     . ... G D A
+//   board 1    . ... f e d     . ... F E D   ->   plane 1     . ... h e b     . ... H E B
+//   board 2    . ... i h g     . ... I H G        plane 2     . ... i f c     . ... I F C
+//
+// Each half is a 16 x 16 matrix of bits. To transpose a matrix, exchange its two off-diagonal
+// quarters, and then transpose each quarter. That is four steps, with fields of 8, 4, 2 and 1 bits:
+//
+//   word a   [ a1 | a0 ]        low    [ b0 | a0 ]
+//   word b   [ b1 | b0 ]   ->   high   [ b1 | a1 ]
 
 const X_WINS = 0u;
 const O_WINS = 1u;

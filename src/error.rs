@@ -44,8 +44,7 @@ pub enum Error {
     /// An option has a value that cannot be used.
     #[error("{0}")]
     Options(String),
-    /// The caller stopped the job.
-    #[doc(hidden)]
+    /// The job was stopped by [`Progress::cancel`](crate::Progress::cancel).
     #[error("interrupted")]
     Cancelled,
 }
@@ -68,7 +67,12 @@ impl Error {
         }
     }
 
-    #[doc(hidden)]
+    /// There is no memory for `what`.
+    pub(crate) fn out_of_memory(what: &str) -> Self {
+        Self::io(what, io::ErrorKind::OutOfMemory.into())
+    }
+
+    /// A failed read or write of what `name` names, such as a job's sink may return.
     pub fn io(name: impl fmt::Display, cause: io::Error) -> Self {
         Self::Io { name: name.to_string(), cause }
     }
@@ -115,7 +119,6 @@ impl RecordError {
     }
 
     /// Whether more input could have completed the record.
-    #[doc(hidden)]
     pub fn is_cut_off(&self) -> bool {
         self.cut_off
     }

@@ -26,14 +26,32 @@
 //! # Ok::<(), tictally::Error>(())
 //! ```
 //!
-//! Nothing here prints, exits, installs a signal handler or panics on input. Turn off the default
-//! `cli` feature to leave out the command's dependencies; `arrow` brings back Parquet and Arrow input.
+//! | to | use |
+//! |---|---|
+//! | play, solve or turn one board | [`Board`], [`Game`], [`Symmetry`] |
+//! | go through an input's records, with their places | [`Reader`] |
+//! | total several inputs, or stream verdicts | [`Job`] |
+//! | write or filter a corpus | [`Writer`], [`Filter`] |
+//! | watch or stop a job | [`Progress`] |
+//! | keep boards on the GPU | [`Resident`] |
+//! | check a corpus, a GPU or its speed | [`audit`], [`verify`], [`mod@bench`] |
+//!
+//! Nothing here prints, exits, installs a signal handler or panics on input.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `cli` (default) | the command, and `arrow` |
+//! | `arrow` | Parquet and Arrow |
+//! | `serde` | `Serialize` and `Deserialize` for [`Board`], [`Game`] and [`Player`] |
+
+#![warn(missing_docs)]
 
 #[cfg(target_endian = "big")]
 compile_error!("shaders and .npy files see a board as a little-endian word");
 
-mod audit;
-mod bench;
+pub mod audit;
+pub mod bench;
+mod convert;
 mod cpu;
 mod diagnosis;
 mod engine;
@@ -43,43 +61,35 @@ mod gpu;
 mod named;
 mod play;
 mod read;
-mod set_if;
 mod simd;
 mod sync;
 mod threads;
-mod verify;
+pub mod verify;
 mod write;
 
+/// The Arrow crate whose arrays [`Input::columns`] takes.
+#[cfg(feature = "arrow")]
+pub use arrow_array;
+pub use convert::{Filter, LeftOut, Part, Split};
 pub use diagnosis::{Diagnosis, Problem, Remedy, Setting, SettingValue};
-pub use engine::{Backend, Engine, Evaluation, Generated, Report};
-pub use error::{Error, RecordError, Result, Warning};
-pub use game::{Board, Game, Outcome, Reason, Rules, Tally};
+pub use engine::{
+    Backend, Batch, Batches, Details, Engine, Evaluation, Generated, Illegality, Job, Progress, RanOn, Record, Report,
+    Verdicts,
+};
+pub use error::{Error, RecordError, Result, Warning, printable};
+pub use game::solver::Solution;
+pub use game::symmetry::Symmetry;
+pub use game::{Board, Game, IllegalMove, Move, Outcome, Player, Reason, Rules, Tally, cells_of};
 pub use gpu::{Device, Resident, devices};
-pub use play::{Play, Policy};
-pub use read::{Format, Input, Malformed, Notation, ReadOptions};
+pub use play::{Play, Policy, Set};
+pub use read::{Alternative, Format, Input, Malformed, Notation, ReadOptions, Reader, Sniffed};
 pub use simd::SimdLevel;
+pub use write::{Target, Writer, Written};
 
 /// Hooks for this crate's own tests and benchmarks. Any release may change them, and they can make a shader unsound.
 #[cfg(feature = "testing")]
 pub mod testing {
     pub use crate::engine::Tuning;
+    pub use crate::game::reference;
     pub use crate::gpu::{GpuTuning, Kernel};
-}
-
-/// What the command, the Python package, the benches and the tests need beyond the API above.
-/// It is unstable, as is every method hidden from these docs: any release may change it.
-#[doc(hidden)]
-pub mod unstable {
-    pub use crate::audit::{Audit, Census};
-    pub use crate::bench::{Baseline, Bench, BenchPlan, Comparison, Measurement, Row};
-    pub use crate::engine::{Filter, LeftOut, Parsed, Run, Side, Split, Worker};
-    pub use crate::error::printable;
-    pub use crate::game::solver::{Solution, solve};
-    pub use crate::game::{LINES, MALFORMED, Move, cells_of, reference};
-    pub use crate::gpu::HOW_TO_GET_AN_ADAPTER;
-    pub use crate::play::{Set, agrees_with, all_games};
-    pub use crate::read::{Reader, Records, Sniffed, is_read_as_it_lies, plural};
-    pub use crate::set_if::SetIf;
-    pub use crate::verify::{Interval, Verification};
-    pub use crate::write::{Encoder, Target};
 }

@@ -33,13 +33,13 @@ macro_rules! named_enum {
         }
 
         impl std::str::FromStr for $enum {
-            type Err = $crate::Error;
+            type Err = $crate::error::Error;
 
-            fn from_str(text: &str) -> $crate::Result<Self> {
-                let found = Self::ALL.iter().find(|it| it.name().eq_ignore_ascii_case(text));
+            fn from_str(text: &str) -> $crate::error::Result<Self> {
+                let found = Self::ALL.iter().find(|variant| variant.name().eq_ignore_ascii_case(text));
                 found.copied().ok_or_else(|| {
                     let names = [$($name),+].join(", ");
-                    $crate::Error::Options(format!("unknown {} {text:?}: use one of {names}", $noun))
+                    $crate::error::Error::Options(format!("unknown {} {text:?}: use one of {names}", $noun))
                 })
             }
         }

@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, mask8x64, u8x16, u8x64};
 
+use crate::error::{Error, Result};
 use crate::named::named_enum;
-use crate::{Error, Result};
 
 named_enum! {
     /// An instruction set for the CPU kernels and fast parsers.

@@ -74,7 +74,9 @@ impl Columns {
 fn holds_records(kind: &DataType) -> bool {
     match kind {
         _ if has_null_type(kind) => false,
-        DataType::Struct(fields) => fields.len() != 2 || fields.iter().any(|it| *it.data_type() != DataType::UInt16),
+        DataType::Struct(fields) => {
+            fields.len() != 2 || fields.iter().any(|field| *field.data_type() != DataType::UInt16)
+        }
         DataType::List(item) | DataType::LargeList(item) => *item.data_type() != DataType::UInt16,
         DataType::Dictionary(_, value) => holds_records(value),
         _ => kind.is_string() || kind.is_binary(),
@@ -126,7 +128,7 @@ impl Stream {
         }
         // SAFETY: after a failed call, this gives null or a C string that lives until the next call.
         let message = unsafe {
-            let message = self.0.get_last_error().map(|get| get(&raw mut self.0)).filter(|it| !it.is_null());
+            let message = self.0.get_last_error().map(|get| get(&raw mut self.0)).filter(|text| !text.is_null());
             message.map(|message| CStr::from_ptr(message).to_string_lossy().into_owned())
         };
         Err(message.unwrap_or_else(|| format!("error {status}")))

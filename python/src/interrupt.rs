@@ -30,7 +30,11 @@ pub fn interruptibly<T: Send>(
             while ended.recv_timeout(SIGNAL_CHECK_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 // A daemon thread can get here while the interpreter shuts down.
                 if let Some(Err(raised)) = Python::try_attach(|py| py.check_signals()) {
-                    engine.progress().cancel();
+                    // A job that has yet to begin would miss one cancellation.
+                    while !worker.is_finished() {
+                        engine.progress().cancel();
+                        _ = ended.recv_timeout(SIGNAL_CHECK_INTERVAL);
+                    }
                     return Err(raised);
                 }
             }

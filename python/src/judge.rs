@@ -3,14 +3,15 @@
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::json;
-use tictally::unstable::{Audit, Census, Reader, Run, SetIf};
-use tictally::{Input, ReadOptions, Rules};
+use tictally::audit::Auditor;
+use tictally::{Details, Input, ReadOptions, Reader, Rules};
 
 use crate::interrupt::interruptibly;
 use crate::keywords::Keywords;
+use crate::set_if::SetIf;
 use crate::source::Source;
 use crate::summary::Summary;
-use crate::verdicts::{Extras, Verdicts};
+use crate::verdicts::Arrays;
 
 #[pyfunction]
 pub fn count(py: Python, data: Source, options: Bound<PyDict>) -> PyResult<Summary> {
@@ -29,8 +30,12 @@ pub fn evaluate<'py>(
 ) -> PyResult<(Bound<'py, PyDict>, Summary)> {
     let (engine, rules, options) = Keywords(options).for_reading(Rules::Lines)?;
     let input = data.input(options)?;
-    let (verdicts, report) = interruptibly(py, &engine, || Verdicts::of(&engine, input, rules, Extras { why, best }))?;
-    Ok((verdicts.into_arrays(py)?, report.into()))
+    let (arrays, report) = interruptibly(py, &engine, || {
+        let (job, mut arrays) = (engine.job(rules)?, Arrays::default());
+        job.evaluate(Reader::open(input)?, Details::new().why(why).best(best), Arrays::of, |part| arrays.append(part))?;
+        Ok((arrays, job.finish()))
+    })?;
+    Ok((arrays.into_dict(py)?, report.into()))
 }
 
 #[pyfunction]
@@ -44,17 +49,14 @@ pub fn audit(
     let (engine, rules, options) = Keywords(options).for_reading(Rules::XFirst)?;
     let against = against.as_ref().map(|source| source.input(options.clone())).transpose()?;
     let input = data.input(options.set_if(label, ReadOptions::label))?;
-    let census = |input: Input| -> tictally::Result<_> {
-        let run = Run::new(&engine, rules)?;
-        let mut census = Census::new(&run);
-        census.add(&run, Reader::open(input)?)?;
-        Ok((census, run.finish()))
+    let read = |input: Input| -> tictally::Result<_> {
+        let mut auditor = Auditor::new(&engine, rules)?;
+        auditor.add(Reader::open(input)?).map(|()| auditor)
     };
     interruptibly(py, &engine, || {
-        let (corpus, report) = census(input)?;
-        let (train, train_report) = against.map(census).transpose()?.unzip();
-        let mut findings = json!(Audit::new(&corpus, report.skipped, train.as_ref()));
-        findings["read_as"] = json!(report.read_as);
-        Ok((findings.to_string(), [report].into_iter().chain(train_report).map(Summary::from).collect()))
+        let (corpus, train) = (read(input)?, against.map(read).transpose()?);
+        let mut findings = json!(corpus.audit(train.as_ref()));
+        findings["read_as"] = json!(corpus.report().read_as);
+        Ok((findings.to_string(), [corpus].into_iter().chain(train).map(|auditor| auditor.report().into()).collect()))
     })
 }

@@ -5,10 +5,10 @@ use std::str::FromStr;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use tictally::unstable::SetIf;
 use tictally::{Engine, Error, Play, ReadOptions, Rules};
 
 use crate::error::exception;
+use crate::set_if::SetIf;
 
 /// The keywords of a call. Each is removed as it is read, so that any left over are unknown.
 pub struct Keywords<'py>(pub Bound<'py, PyDict>);

@@ -7,6 +7,8 @@ mod interrupt;
 mod judge;
 mod keywords;
 mod play;
+#[path = "../../src/bin/tictally/set_if.rs"]
+mod set_if;
 mod sniff;
 mod source;
 mod summary;

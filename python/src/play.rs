@@ -4,7 +4,6 @@ use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use tictally::unstable::Run;
 use tictally::{Game, Rules};
 
 use crate::interrupt::interruptibly;
@@ -46,13 +45,13 @@ fn generate<'py, T: numpy::Element, const WIDTH: usize>(
     rows.try_reserve_exact(usize::try_from(count).unwrap_or(usize::MAX))
         .map_err(|_| PyMemoryError::new_err(format!("{count} games do not fit in memory: make them in parts")))?;
     let report = interruptibly(games.py(), &engine, || {
-        let run = Run::new(&engine, Rules::Lines)?;
+        let job = engine.job(Rules::Lines)?;
         let keep = |part: Vec<_>| {
             rows.extend(part);
             Ok(())
         };
-        run.generate(&play, |games| games.iter().map(&row).collect(), keep)?;
-        Ok(run.finish())
+        job.generate(&play, |games| games.iter().map(&row).collect(), keep)?;
+        Ok(job.finish())
     })?;
     Ok((rows.into_flattened().into_pyarray(games.py()), report.into()))
 }

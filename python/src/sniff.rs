@@ -3,8 +3,7 @@
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::json;
-use tictally::Rules;
-use tictally::unstable::{Reader, Sniffed};
+use tictally::{Reader, Rules};
 
 use crate::interrupt::interruptibly;
 use crate::keywords::Keywords;
@@ -20,8 +19,8 @@ pub fn sniff<'py>(
 ) -> PyResult<(String, Vec<Bound<'py, PyDict>>)> {
     let (engine, _, options) = Keywords(options).for_reading(Rules::Lines)?;
     let input = data.input(options)?;
-    let sniffed = interruptibly(py, &engine, || Sniffed::of(Reader::open(input)?))?;
-    let mut findings = sniffed.to_json();
+    let sniffed = interruptibly(py, &engine, || Reader::open(input)?.sniff())?;
+    let mut findings = json!(sniffed);
     findings["warnings"] = sniffed.warnings.iter().map(|warning| wording::diagnosis(None, warning)).collect();
     if let Some(record) = &sniffed.malformed {
         findings["malformed"]["problem"] = json!(wording::diagnosis(None, &record.diagnosis));

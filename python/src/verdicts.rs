@@ -1,21 +1,15 @@
-//! The columns that `evaluate` returns.
+//! The library's verdicts, in the codes that NumPy gets.
+
+use std::io::ErrorKind;
 
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use tictally::unstable::{Parsed, Reader, Records, Run, Worker};
-use tictally::{Engine, Input, Outcome, Report, Result, Rules};
+use tictally::{Error, Result, Verdicts};
 
-/// What is wanted beside the outcomes.
-#[derive(Clone, Copy)]
-pub struct Extras {
-    pub why: bool,
-    pub best: bool,
-}
-
-/// The fields of the Python class of the same name. Those that were not asked for stay empty.
+/// The fields of the Python class `Verdicts`. Those that were not asked for stay empty.
 #[derive(Default)]
-pub struct Verdicts {
+pub struct Arrays {
     outcome: Vec<u8>,
     reason: Vec<u8>,
     at_move: Vec<u8>,
@@ -23,46 +17,39 @@ pub struct Verdicts {
     best: Vec<[bool; 9]>,
 }
 
-impl Verdicts {
-    pub fn of(engine: &Engine, input: Input, rules: Rules, extras: Extras) -> Result<(Self, Report)> {
-        let (run, mut all) = (Run::new(engine, rules)?, Self::default());
-        let judge = |worker: &mut Worker, Parsed { records, .. }: &Parsed| {
-            Ok(Self::of_chunk(records, &worker.verdicts(records.boards)?, rules, extras))
-        };
-        run.read(Reader::open(input)?, extras.why || extras.best, judge, |chunk, _| {
-            all.outcome.extend(chunk.outcome);
-            all.reason.extend(chunk.reason);
-            all.at_move.extend(chunk.at_move);
-            all.value.extend(chunk.value);
-            all.best.extend(chunk.best);
-            Ok(())
-        })?;
-        Ok((all, run.finish()))
+/// A boolean for each cell.
+pub fn cell_flags(mask: u16) -> [bool; 9] {
+    std::array::from_fn(|cell| mask >> cell & 1 == 1)
+}
+
+/// Appends `part`. A lack of memory becomes a `MemoryError`, where `extend` would abort the interpreter.
+pub fn try_extend<T>(all: &mut Vec<T>, part: Vec<T>) -> Result<()> {
+    all.try_reserve(part.len()).map_err(|_| Error::io("the result", ErrorKind::OutOfMemory.into()))?;
+    all.extend(part);
+    Ok(())
+}
+
+impl Arrays {
+    pub fn of(Verdicts { outcomes, why, solutions, .. }: Verdicts) -> Self {
+        let why = why.iter().map(|why| why.map_or((0, 0), |why| (why.reason as u8 + 1, why.at_move.unwrap_or(0))));
+        let solved = solutions.iter().zip(&outcomes).map(|(solution, &outcome)| {
+            let (value, best) = solution.map_or((outcome, 0), |solution| (solution.value, solution.best));
+            (value as u8, cell_flags(best))
+        });
+        let ((reason, at_move), (value, best)) = (why.unzip(), solved.unzip());
+        Self { outcome: outcomes.iter().map(|&outcome| outcome as u8).collect(), reason, at_move, value, best }
     }
 
-    fn of_chunk(records: &Records, outcomes: &[Outcome], rules: Rules, extras: Extras) -> Self {
-        let mut chunk = Self { outcome: outcomes.iter().map(|&outcome| outcome as u8).collect(), ..Self::default() };
-        if extras.why {
-            let why = |index| match records.why_invalid(index, rules) {
-                // A tenth move is always at fault, so the number fits.
-                Some((reason, at)) => (reason as u8 + 1, at.unwrap_or(0) as u8),
-                None => (0, 0),
-            };
-            (chunk.reason, chunk.at_move) = (0..outcomes.len()).map(why).unzip();
-        }
-        if extras.best {
-            let best = |(index, &outcome)| {
-                let solution = if outcome == Outcome::Pending { records.solve(index) } else { None };
-                let (value, mask) = solution.map_or((outcome, 0), |it| (it.value, it.best));
-                (value as u8, std::array::from_fn(|cell| mask >> cell & 1 == 1))
-            };
-            (chunk.value, chunk.best) = outcomes.iter().enumerate().map(best).unzip();
-        }
-        chunk
+    pub fn append(&mut self, part: Self) -> Result<()> {
+        try_extend(&mut self.outcome, part.outcome)?;
+        try_extend(&mut self.reason, part.reason)?;
+        try_extend(&mut self.at_move, part.at_move)?;
+        try_extend(&mut self.value, part.value)?;
+        try_extend(&mut self.best, part.best)
     }
 
     /// Flat arrays by name, which take over the memory.
-    pub fn into_arrays(self, py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
+    pub fn into_dict(self, py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
         let arrays = PyDict::new(py);
         arrays.set_item("outcome", self.outcome.into_pyarray(py))?;
         arrays.set_item("reason", self.reason.into_pyarray(py))?;

@@ -4,8 +4,7 @@ use std::fmt;
 
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
-use tictally::unstable::printable;
-use tictally::{Diagnosis, RecordError, Setting, SettingValue};
+use tictally::{Diagnosis, RecordError, Setting, SettingValue, printable};
 
 /// The cause and its remedies, after the `name` of the input if it is about one.
 pub fn diagnosis(name: Option<&str>, diagnosis: &Diagnosis) -> String {

@@ -1,4 +1,6 @@
 import gzip
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -35,3 +37,20 @@ def test_errors_name_the_file(tmp_path: Path) -> None:
     path.write_text("XXXOO....\nXO.......\nXO..Z....\n")
     with pytest.raises(ValueError, match=r"games\.txt:3:5: "):
         tictally.count(path)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs a limit on the address space")
+def test_a_result_that_does_not_fit_is_a_memory_error():
+    program = """
+import re, resource, numpy, tictally
+boards = numpy.zeros((200_000_000, 2), numpy.uint16)
+tictally.evaluate(boards[:2_000_000], best=True, threads=1)
+size = int(re.search(r"VmSize:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
+resource.setrlimit(resource.RLIMIT_AS, (size + 400_000_000, resource.RLIM_INFINITY))
+try:
+    tictally.evaluate(boards, best=True, threads=1)
+except MemoryError as error:
+    print(error)
+"""
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (ran.returncode, ran.stdout) == (0, "the result: out of memory\n"), ran.stderr

@@ -4,14 +4,14 @@ use std::sync::Mutex;
 
 use super::labels::Labels;
 use super::legality::Legality;
-use crate::engine::{ChunkStart, Parsed, Run, Worker};
+use crate::engine::{Job, Ledger, Parsed, Worker};
+use crate::error::{Error, Result};
 use crate::game::{Board, Move, RecordKey, Rules, Tally, play_out};
 use crate::read::{Reader, Records};
 use crate::sync::lock;
-use crate::{Error, Result};
 
 /// How often each board and each game occurs in some inputs, and where their faults are.
-pub struct Census {
+pub(super) struct Census {
     pub(super) rules: Rules,
     pub(super) names: Vec<String>,
     pub(super) tally: Tally,
@@ -40,9 +40,9 @@ struct ChunkCensus {
 
 impl Census {
     /// An empty census, for records that `run` judges.
-    pub fn new(run: &Run) -> Self {
+    pub fn new(job: &Job) -> Self {
         Self {
-            rules: run.rules,
+            rules: job.rules,
             names: Vec::new(),
             tally: Tally::default(),
             legality: Legality::default(),
@@ -54,7 +54,7 @@ impl Census {
     }
 
     /// Counts the records of an input.
-    pub fn add(&mut self, run: &Run, reader: Reader) -> Result<()> {
+    pub fn add(&mut self, job: &Job, reader: Reader) -> Result<()> {
         let (input, has_moves, boards_before) = (self.names.len(), reader.layout.has_moves(), self.tally.boards());
         self.names.push(reader.name.clone());
         let tables = Mutex::new(std::mem::take(&mut self.tables));
@@ -64,27 +64,27 @@ impl Census {
             let spare = lock(&tables).pop();
             let mut table = spare.unwrap_or_else(|| vec![0; RecordKey::COUNT]);
             // This is scalar, but the newer instruction sets shift by a variable in one step.
-            let wrapped = fearless_simd::dispatch!(run.level, _ => count_into(&mut table, &parsed.records));
+            let wrapped = fearless_simd::dispatch!(job.level, _ => count_into(&mut table, &parsed.records));
             lock(&tables).push(table);
 
-            let mut legality = Legality::of(&parsed.records, &outcomes, run.rules);
+            let mut legality = Legality::of(&parsed.records, &outcomes, job.rules);
             let mut labels = Labels::of(&parsed.records, &outcomes);
             // Finding lines is slow, so it is done only for places that earlier chunks have left open.
             let census = lock(&shared);
             let open = legality.unplaced(&census.legality).into_iter().chain(labels.unplaced(&census.labels));
-            let mut places: Vec<_> = open.flat_map(|sightings| &mut sightings.first).collect();
+            let mut places: Vec<_> = open.flat_map(|occurrences| &mut occurrences.first).collect();
             drop(census);
             let lines = places.iter().map(|(index, _)| *index).max().map(|last| parsed.lines(last)).unwrap_or_default();
             places.iter_mut().for_each(|(index, line)| *line = lines[*index]);
             Ok(ChunkCensus { tally: Tally::of(&outcomes), wrapped, legality, labels })
         };
-        run.read(reader, true, count, |chunk: ChunkCensus, start: &ChunkStart| {
+        job.read(reader, true, count, |chunk: ChunkCensus, start: &Ledger| {
             let census = &mut **lock(&shared);
             let place = |line| (input, start.line(line));
             census.tally += chunk.tally;
             chunk.wrapped.iter().for_each(|key| census.carried[key.index()] += 256);
             census.legality.merge(&chunk.legality, place);
-            census.labels.merge(chunk.labels, place).map_err(|problem| Error::input(start.name, problem))
+            census.labels.merge(chunk.labels, place).map_err(|problem| Error::input(&start.name, problem))
         })?;
         self.tables = std::mem::take(&mut lock(&tables));
         self.has_boards |= !has_moves && self.tally.boards() > boards_before;

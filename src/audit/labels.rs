@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::sightings::{PLACES, Sightings, spell_places};
+use super::occurrences::{Occurrences, PLACES, spell_places};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::game::{Outcome, Tally};
 use crate::read::Records;
@@ -13,7 +13,7 @@ const MAX_LABELS: usize = 64;
 
 /// Each label, in order of first appearance, with its records by verdict.
 #[derive(Default)]
-pub struct Labels(Vec<(Vec<u8>, [Sightings; 5])>);
+pub struct Labels(Vec<(Vec<u8>, [Occurrences; 5])>);
 
 /// A label that has been met in a chunk, and its records by verdict. The first few of each are in its row too.
 #[derive(Clone, Copy, Default)]
@@ -23,19 +23,28 @@ struct Recent {
     counts: [u32; 5],
 }
 
+/// One label.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct LabelRow {
+    /// As it is written.
     pub label: String,
+    /// The verdicts on its records.
     #[serde(flatten)]
     pub tally: Tally,
+    /// How many of those it does not fit.
     pub mismatches: u64,
 }
 
-/// All of it is null or empty if no labels were read.
+/// The labels against the verdicts. All of it is null or empty if no labels were read.
 #[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct LabelReport {
+    /// In order of first appearance.
     pub labels: Vec<LabelRow>,
+    /// The records whose label is wrong.
     pub label_mismatches: Option<u64>,
+    /// The first few of those, as `file:line`.
     pub label_mismatch_places: Vec<String>,
 }
 
@@ -49,29 +58,29 @@ impl Labels {
             if slot.key == key && slot.counts[outcome as usize] >= PLACES as u32 {
                 slot.counts[outcome as usize] += 1;
             } else {
-                labels.sight(records.label(index), key, outcome, index, slot);
+                labels.count_with_place(records.label(index), key, outcome, index, slot);
             }
         }
-        recent.iter().for_each(|slot| labels.settle(slot));
+        recent.iter().for_each(|slot| labels.flush(slot));
         labels
     }
 
     /// Counts a record with its place, and has `slot` stand for its label if that has a `key`.
     #[cold]
-    fn sight(&mut self, label: Option<&[u8]>, key: u128, outcome: Outcome, index: usize, slot: &mut Recent) {
+    fn count_with_place(&mut self, label: Option<&[u8]>, key: u128, outcome: Outcome, index: usize, slot: &mut Recent) {
         let Some(label) = label.filter(|_| self.0.len() <= MAX_LABELS) else { return };
         let row = self.row(label);
         self.0[row].1[outcome as usize].add(index);
         if key != 0 {
             if slot.key != key {
-                self.settle(&std::mem::replace(slot, Recent { key, row, counts: [0; 5] }));
+                self.flush(&std::mem::replace(slot, Recent { key, row, counts: [0; 5] }));
             }
             slot.counts[outcome as usize] += 1;
         }
     }
 
     /// Adds the records that only `slot` has counted.
-    fn settle(&mut self, slot: &Recent) {
+    fn flush(&mut self, slot: &Recent) {
         for (code, &count) in slot.counts.iter().enumerate().filter(|&(_, &count)| count > PLACES as u32) {
             self.0[slot.row].1[code].count += u64::from(count) - PLACES as u64;
         }
@@ -85,13 +94,15 @@ impl Labels {
         })
     }
 
-    /// The sightings of which `earlier` has too few places.
-    pub(super) fn unplaced(&mut self, earlier: &Self) -> Vec<&mut Sightings> {
+    /// The occurrences of which `earlier` has too few places.
+    pub(super) fn unplaced(&mut self, earlier: &Self) -> Vec<&mut Occurrences> {
         let mut unplaced = Vec::new();
         for (label, row) in &mut self.0 {
             let known = earlier.0.iter().find(|(known, _)| known == label);
             let is_open = |code: usize| known.is_none_or(|(_, row)| !row[code].is_full());
-            unplaced.extend(row.iter_mut().enumerate().filter(|&(code, _)| is_open(code)).map(|(_, it)| it));
+            unplaced.extend(
+                row.iter_mut().enumerate().filter(|&(code, _)| is_open(code)).map(|(_, occurrences)| occurrences),
+            );
         }
         unplaced
     }
@@ -110,18 +121,23 @@ impl Labels {
     }
 
     pub fn report(&self, names: &[String]) -> LabelReport {
-        let tally = |row: &[Sightings; 5]| Tally::from(row.each_ref().map(|it| it.count));
+        let tally = |row: &[Occurrences; 5]| Tally::from(row.each_ref().map(|occurrences| occurrences.count));
         let total: Tally = self.0.iter().map(|(_, row)| tally(row)).sum();
         let (mut labels, mut places) = (Vec::new(), Vec::new());
         for (label, row) in &self.0 {
             let label = String::from_utf8_lossy(label).into_owned();
-            let is_wrong = |(verdict, sightings): &(&Outcome, &Sightings)| match outcome_named(&label) {
+            let is_wrong = |(verdict, occurrences): &(&Outcome, &Occurrences)| match outcome_named(&label) {
                 Some(named) => named != **verdict,
-                None => 2 * sightings.count < total[**verdict],
+                None => 2 * occurrences.count < total[**verdict],
             };
-            let wrong: Vec<_> = Outcome::ALL.iter().zip(row).filter(is_wrong).map(|(_, sightings)| sightings).collect();
-            places.extend(wrong.iter().flat_map(|sightings| &sightings.first));
-            labels.push(LabelRow { label, tally: tally(row), mismatches: wrong.iter().map(|it| it.count).sum() });
+            let wrong: Vec<_> =
+                Outcome::ALL.iter().zip(row).filter(is_wrong).map(|(_, occurrences)| occurrences).collect();
+            places.extend(wrong.iter().flat_map(|occurrences| &occurrences.first));
+            labels.push(LabelRow {
+                label,
+                tally: tally(row),
+                mismatches: wrong.iter().map(|occurrences| occurrences.count).sum(),
+            });
         }
         places.sort_unstable();
         places.truncate(PLACES);

@@ -2,14 +2,17 @@
 
 use serde::Serialize;
 
-use super::sightings::{Sightings, spell_places};
+use super::occurrences::{Occurrences, spell_places};
 use crate::game::{Move, MoveLists, Outcome, Player, Reason, Rules};
 use crate::read::Records;
 
 /// The records that are invalid for one reason.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct InvalidRecords {
+    /// The reason.
     pub reason: Reason,
+    /// How many they are.
     pub count: u64,
     /// The first few, as `file:line`.
     pub places: Vec<String>,
@@ -17,7 +20,7 @@ pub struct InvalidRecords {
 
 #[derive(Default)]
 pub struct Legality {
-    by_reason: [Sightings; Reason::ALL.len()],
+    by_reason: [Occurrences; Reason::ALL.len()],
     pub legal_if_o_opens: u64,
     pub lists_out_of_turn: u64,
 }
@@ -25,7 +28,7 @@ pub struct Legality {
 impl Legality {
     pub fn of(records: &Records, outcomes: &[Outcome], rules: Rules) -> Self {
         let is_out_of_turn = |moves: &&[Move]| {
-            let o_opens = moves.first().is_some_and(|it| it.player() == Player::O);
+            let o_opens = moves.first().is_some_and(|first| first.player() == Player::O);
             !Move::alternate(moves) || (o_opens && rules == Rules::XFirst)
         };
         let unusual = records.moves.into_iter().flat_map(MoveLists::unusual);
@@ -39,8 +42,8 @@ impl Legality {
         legality
     }
 
-    /// The sightings of which `earlier` has too few places.
-    pub(super) fn unplaced(&mut self, earlier: &Self) -> Vec<&mut Sightings> {
+    /// The occurrences of which `earlier` has too few places.
+    pub(super) fn unplaced(&mut self, earlier: &Self) -> Vec<&mut Occurrences> {
         self.by_reason
             .iter_mut()
             .zip(&earlier.by_reason)
@@ -56,8 +59,12 @@ impl Legality {
     }
 
     pub fn faults(&self, names: &[String]) -> Vec<InvalidRecords> {
-        let seen = Reason::ALL.iter().zip(&self.by_reason).filter(|(_, sightings)| sightings.count > 0);
-        seen.map(|(&reason, it)| InvalidRecords { reason, count: it.count, places: spell_places(&it.first, names) })
-            .collect()
+        let seen = Reason::ALL.iter().zip(&self.by_reason).filter(|(_, occurrences)| occurrences.count > 0);
+        seen.map(|(&reason, found)| InvalidRecords {
+            reason,
+            count: found.count,
+            places: spell_places(&found.first, names),
+        })
+        .collect()
     }
 }

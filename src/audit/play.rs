@@ -7,8 +7,11 @@ use crate::game::{Board, LINES, Outcome, Player, Rules, Tally, cells_of, solver}
 
 /// A figure for each player.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Sides<T> {
+    /// X's.
     pub x: T,
+    /// O's.
     pub o: T,
 }
 
@@ -18,30 +21,42 @@ impl<T> Sides<T> {
     }
 }
 
+/// A row, a column or a diagonal.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct WinningLine {
+    /// Its three cells.
     pub cells: Vec<u8>,
+    /// The records in which each player holds it.
     #[serde(flatten)]
     pub wins: Sides<u64>,
 }
 
+/// One player's moves.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Mistakes {
+    /// How many there are.
     pub moves: u64,
     /// The moves that give up value.
     pub mistakes: u64,
+    /// The mistakes, over the moves.
     pub share: f64,
 }
 
-/// The last three figures are null unless every record is a move list.
+/// How the valid records were played. The last three figures are null unless every record is a move list.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct PlayReport {
     /// Indexed by the number of marks.
     pub outcomes_by_length: [Tally; 10],
+    /// The rows, the columns and the diagonals.
     pub winning_lines: [WinningLine; 8],
     /// For each cell, the records in which each player holds it.
     pub cells_held: [Sides<u64>; 9],
+    /// Indexed by the first cell played.
     pub outcomes_by_opening: Option<[Tally; 9]>,
+    /// Each player's.
     pub mistakes: Option<Sides<Mistakes>>,
     /// Whole games in which no move gives up value.
     pub flawless_games: Option<u64>,
@@ -60,7 +75,7 @@ impl PlayReport {
     }
 
     /// The figures for the records of `census`.
-    pub fn of(census: &Census) -> Self {
+    pub(super) fn of(census: &Census) -> Self {
         let mut report = Self::empty(census.has_moves());
         // Many games end on one board.
         let mut boards = vec![0; Board::KEYS];
@@ -87,8 +102,8 @@ impl PlayReport {
             for (cell, held) in self.cells_held.iter_mut().enumerate() {
                 *held.of(player) += count * u64::from(mask >> cell & 1);
             }
-            for (line, it) in LINES.into_iter().zip(&mut self.winning_lines) {
-                *it.wins.of(player) += count * u64::from(mask & line == line);
+            for (line, line_wins) in LINES.into_iter().zip(&mut self.winning_lines) {
+                *line_wins.wins.of(player) += count * u64::from(mask & line == line);
             }
         }
     }
@@ -101,13 +116,13 @@ impl PlayReport {
         };
         openings[usize::from(first.cell())][outcome] += count;
         let (mut board, mut is_flawless) = (Board::default(), outcome != Outcome::Pending);
-        for it in moves {
-            let keeps_value = solver::best_moves(board, it.player()) >> it.cell() & 1 == 1;
-            let side = sides.of(it.player());
+        for played in moves {
+            let keeps_value = solver::best_moves(board, played.player()) >> played.cell() & 1 == 1;
+            let side = sides.of(played.player());
             side.moves += count;
             side.mistakes += if keeps_value { 0 } else { count };
             is_flawless &= keeps_value;
-            board = board.with(it.player(), it.cell());
+            board = board.with(played.player(), played.cell());
         }
         *flawless += if is_flawless { count } else { 0 };
     }

@@ -5,12 +5,17 @@ use serde::Serialize;
 use super::census::{Census, Entry};
 use crate::game::{Board, Move, Outcome, Player, RecordKey, Rules, symmetry};
 
-/// The figures for games are null unless every record is a move list.
+/// How many records differ. The figures for games are null unless every record is a move list.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Variety {
+    /// The different boards.
     pub distinct_boards: u64,
+    /// The same, where turned and flipped ones are alike.
     pub distinct_boards_up_to_symmetry: u64,
+    /// The different move lists.
     pub distinct_games: Option<u64>,
+    /// The same, where turned and flipped ones are alike.
     pub distinct_games_up_to_symmetry: Option<u64>,
     /// The share of records that repeat an earlier one.
     pub repeat_share: f64,
@@ -22,11 +27,13 @@ pub struct Variety {
     pub games_covered: Option<u64>,
 }
 
-/// All of it is null if there is no other corpus.
+/// What another corpus has too. All of it is null if there is no other corpus.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Overlap {
     /// The records that the other corpus has too.
     pub overlap: Option<u64>,
+    /// The same, where turned and flipped ones are alike.
     pub overlap_up_to_symmetry: Option<u64>,
     /// `games` or `boards`.
     pub overlap_compares: Option<&'static str>,
@@ -72,7 +79,7 @@ impl Classifier {
             }
             None if as_game || !board.is_drawable() => [None; 2],
             None => {
-                let class = *self.board_classes[board.key()].get_or_insert_with(|| symmetry::least_board(board));
+                let class = *self.board_classes[board.key()].get_or_insert_with(|| board.canonical());
                 [board, class].map(|board| RecordKey::of(board, None))
             }
         }
@@ -86,7 +93,7 @@ struct Train {
     compares_games: bool,
 }
 
-pub struct Counter {
+pub(super) struct Counter {
     has_moves: bool,
     classifier: Classifier,
     /// The records and the classes met so far, and how many there are of each among boards and games.
@@ -127,11 +134,13 @@ impl Counter {
         let outcome = entry.board.outcome(Rules::XFirst);
         if outcome != Outcome::Invalid {
             self.positions[entry.board.key()] = true;
-            if let Some(moves) = entry.moves.filter(|moves| moves.first().is_some_and(|it| it.player() == Player::X)) {
+            if let Some(moves) =
+                entry.moves.filter(|moves| moves.first().is_some_and(|first| first.player() == Player::X))
+            {
                 self.whole_games += u64::from(outcome != Outcome::Pending);
-                moves.iter().fold(Board::default(), |board, it| {
+                moves.iter().fold(Board::default(), |board, played| {
                     self.positions[board.key()] = true;
-                    board.with(it.player(), it.cell())
+                    board.with(played.player(), played.cell())
                 });
             }
         }
@@ -153,9 +162,9 @@ impl Counter {
         };
         let train = self.train.as_ref();
         let overlap = Overlap {
-            overlap: train.map(|it| it.overlaps[0]),
-            overlap_up_to_symmetry: train.map(|it| it.overlaps[1]),
-            overlap_compares: train.map(|it| if it.compares_games { "games" } else { "boards" }),
+            overlap: train.map(|train| train.overlaps[0]),
+            overlap_up_to_symmetry: train.map(|train| train.overlaps[1]),
+            overlap_compares: train.map(|train| if train.compares_games { "games" } else { "boards" }),
         };
         (variety, overlap)
     }

@@ -37,6 +37,9 @@ struct EarlierResult {
     boards: usize,
     boards_per_second: Option<f64>,
     spread: Option<f64>,
+    clock: Option<String>,
+    #[serde(default)]
+    contended: bool,
 }
 
 impl Baseline {
@@ -61,7 +64,7 @@ impl Baseline {
     }
 
     /// The baseline's adapter for the one with `index` in `bench`: that of the same name and API, or else the one in
-    /// the same place. Twin cards pair off in order.
+    /// the same place if that is gone. Twin cards pair off in order.
     fn counterpart(&self, bench: &Bench, index: usize) -> Option<&EarlierAdapter> {
         let place = bench.adapters.iter().position(|adapter| adapter.device.index == index)?;
         let device = &bench.adapters[place].device;
@@ -69,10 +72,13 @@ impl Baseline {
         let twins_before =
             bench.adapters[..place].iter().filter(|other| is_alike(&other.device.name, &other.device.api));
         let mut alike = self.adapters.iter().filter(|earlier| is_alike(&earlier.name, &earlier.api));
-        alike.nth(twins_before.count()).or(self.adapters.get(place))
+        let is_gone = |earlier: &&EarlierAdapter| {
+            !bench.adapters.iter().any(|other| (&other.device.name, &other.device.api) == (&earlier.name, &earlier.api))
+        };
+        alike.nth(twins_before.count()).or(self.adapters.get(place).filter(is_gone))
     }
 
-    /// Compares one measurement of `bench`, if the baseline has its like.
+    /// Compares one measurement of `bench`, if the baseline has its like by the same clock.
     pub(super) fn compare_row(&self, bench: &Bench, now: &Measurement) -> Option<ComparedRow> {
         let adapter = match now.adapter {
             Some(index) => Some(self.counterpart(bench, index)?.index),
@@ -81,7 +87,8 @@ impl Baseline {
         let is_same = |earlier: &&EarlierResult| {
             (earlier.name.as_str(), earlier.adapter, earlier.boards) == (now.name.name(), adapter, now.boards)
         };
-        let earlier = self.results.iter().find(is_same)?;
+        let earlier =
+            self.results.iter().find(is_same).filter(|earlier| earlier.clock.iter().all(|clock| clock == now.clock))?;
         let ratio = now.boards_per_second? / earlier.boards_per_second?;
         // A spread is a share of the time, so it is set against the time that was added.
         let noise = now.spread.unwrap_or(0.0) + earlier.spread.unwrap_or(0.0);
@@ -114,8 +121,11 @@ impl Baseline {
                 .map(|earlier| format!("the baseline's {what} is {earlier}, not {now}"))
         };
         let mut notes: Vec<_> = pairs.into_iter().filter_map(difference).collect();
+        if self.results.iter().any(|earlier| earlier.contended) {
+            notes.push("the baseline was measured on a busy machine, so it may be too easy to beat".into());
+        }
         if rows.len() < self.results.len() {
-            notes.push(format!("only {} of the baseline's {} rows were measured", rows.len(), self.results.len()));
+            notes.push(format!("only {} of the baseline's {} rows were compared", rows.len(), self.results.len()));
         }
         Ok(Comparison { tolerance: self.tolerance, rows, notes })
     }

@@ -7,15 +7,20 @@ use super::row::Row;
 /// Gives each result its share of the ceiling and of `peak`, and each adapter the sizes from which it wins.
 pub fn fill_in(results: &mut [Measurement], adapters: &mut [Adapter], peak: Option<f64>) {
     let all = results.to_vec();
-    let find =
-        |name, adapter, boards| all.iter().find(|it| (it.name, it.adapter, it.boards) == (name, adapter, boards));
-    for it in results {
-        let ceiling = find(if it.name.is_on_gpu() { Row::GpuRead } else { Row::CpuRead }, it.adapter, it.boards);
-        // A copy checks the ceiling, which it can do only by the same clock.
-        let ceiling = ceiling.filter(|ceiling| it.name != Row::GpuCopy || ceiling.clock == it.clock);
-        let share_of = |whole: Option<f64>| Some(it.gigabytes_per_second? / whole?);
-        (it.share_of_ceiling, it.share_of_peak) =
-            (share_of(ceiling.and_then(|it| it.gigabytes_per_second)), share_of(peak.filter(|_| it.name.is_on_gpu())));
+    let find = |name, adapter, boards| {
+        all.iter().find(|result| (result.name, result.adapter, result.boards) == (name, adapter, boards))
+    };
+    for result in results {
+        let read =
+            find(if result.name.is_on_gpu() { Row::GpuRead } else { Row::CpuRead }, result.adapter, result.boards);
+        // A copy that outruns the reading kernel shows a higher ceiling, but only if the same clock timed both.
+        let copy = find(Row::GpuCopy, result.adapter, result.boards)
+            .filter(|copy| read.is_some_and(|read| read.clock == copy.clock));
+        let ceiling = read.into_iter().chain(copy).filter_map(|row| row.gigabytes_per_second).reduce(f64::max);
+        let ceiling = ceiling.filter(|_| result.name != Row::GpuCopy || copy.is_some());
+        let share_of = |whole: Option<f64>| Some(result.gigabytes_per_second? / whole?);
+        (result.share_of_ceiling, result.share_of_peak) =
+            (share_of(ceiling), share_of(peak.filter(|_| result.name.is_on_gpu())));
     }
     for adapter in adapters {
         let wins_from = |gpu_row, cpu_row| {
@@ -26,7 +31,8 @@ pub fn fill_in(results: &mut [Measurement], adapters: &mut [Adapter], peak: Opti
                     find(cpu_row, None, gpu.boards)?.boards_per_second?,
                 ))
             };
-            let on_gpu = all.iter().filter(|it| (it.name, it.adapter) == (gpu_row, Some(adapter.device.index)));
+            let on_gpu =
+                all.iter().filter(|result| (result.name, result.adapter) == (gpu_row, Some(adapter.device.index)));
             let by_size: Vec<_> = on_gpu.map(speeds).collect::<Option<_>>()?;
             let wins = by_size.iter().rev().take_while(|(_, gpu, cpu)| gpu > cpu);
             (!by_size.is_empty()).then(|| wins.last().map(|&(boards, ..)| boards))
@@ -67,11 +73,11 @@ mod tests {
     }
 
     #[test]
-    fn a_copy_has_a_share_of_the_ceiling_only_by_the_same_clock() {
-        for (is_on_device_clock, share) in [(true, Some(0.5)), (false, None)] {
-            let mut results = [measured(Row::GpuRead, 1, true), measured(Row::GpuCopy, 4, is_on_device_clock)];
+    fn a_faster_copy_raises_the_ceiling_but_only_by_the_same_clock() {
+        for (is_on_device_clock, shares) in [(true, [Some(0.25), Some(1.0)]), (false, [Some(1.0), None])] {
+            let mut results = [measured(Row::GpuRead, 2, true), measured(Row::GpuCopy, 1, is_on_device_clock)];
             fill_in(&mut results, &mut [], None);
-            assert_eq!(results[1].share_of_ceiling, share);
+            assert_eq!(results.map(|result| result.share_of_ceiling), shares);
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::cell::OnceCell;
 
+use crate::cpu;
 use crate::engine::{Backend, Engine};
+use crate::error::{Error, Result};
 use crate::game::{Board, Game, Rules, Tally, reference};
 use crate::play::{Plan, Play};
-use crate::{Error, Result, cpu};
 
 pub const DESCRIPTION: &str =
     "1,048,573 random games of seed 0, a fifth of them unfinished and every 17th made invalid, repeated; rules: lines";

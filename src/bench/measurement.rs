@@ -45,7 +45,7 @@ pub struct Measurement {
     pub gigabytes_per_second: Option<f64>,
     /// The range of the middle half of the samples, over the median.
     pub spread: Option<f64>,
-    /// The bytes a second, as a share of those of a kernel that only reads.
+    /// The bytes a second, as a share of those of a kernel that only reads, or of a copy if that is faster.
     pub share_of_ceiling: Option<f64>,
     /// The same as a share of the card's rated bandwidth.
     pub share_of_peak: Option<f64>,
@@ -64,9 +64,10 @@ impl Measurement {
     pub(super) fn of(name: Row, adapter: Option<usize>, boards: usize, trials: Option<Vec<Trial>>) -> Self {
         let (correct, trials) = (trials.is_some(), trials.unwrap_or_default());
         // Some drivers give stamps that are stale or longer than the wait for them.
-        let on_device: Option<Vec<_>> = trials.iter().map(|it| it.device.filter(|&time| time <= it.wall)).collect();
+        let on_device: Option<Vec<_>> =
+            trials.iter().map(|trial| trial.device.filter(|&time| time <= trial.wall)).collect();
         let clock = if on_device.is_some() && correct { "device" } else { "wall" };
-        let times = on_device.unwrap_or_else(|| trials.iter().map(|it| it.wall).collect());
+        let times = on_device.unwrap_or_else(|| trials.iter().map(|trial| trial.wall).collect());
         let samples: Vec<f64> = times.iter().map(Duration::as_secs_f64).collect();
 
         let mut sorted = samples.clone();

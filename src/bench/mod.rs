@@ -13,8 +13,9 @@ mod report;
 mod row;
 mod sweep;
 
+pub use adapter::Adapter;
 pub use baseline::Baseline;
 pub use measurement::Measurement;
-pub use report::{Bench, Comparison};
+pub use report::{Bench, ComparedRow, Comparison};
 pub use row::Row;
 pub use sweep::BenchPlan;

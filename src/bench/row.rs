@@ -4,22 +4,29 @@ use crate::named::named_enum;
 
 named_enum! {
     /// One kind of work that is timed.
+    #[non_exhaustive]
     pub enum Row as "benchmark row" {
         /// A kernel that only reads: the GPU's ceiling.
         GpuRead = "gpu-read",
         /// The driver's own copy, as a check on that ceiling.
         GpuCopy = "gpu-copy",
+        /// The plain shader, on boards that are on the device.
         GpuTallySimple = "gpu-tally-simple",
+        /// The tuned shader, on the same.
         GpuTally = "gpu-tally",
         /// Filling the staging buffers and copying them to the device.
         GpuUpload = "gpu-upload",
         /// From boards in the host's memory to a checked tally.
         GpuEndToEnd = "gpu-end-to-end",
+        /// Playing and tallying random games.
         GpuSimulate = "gpu-simulate",
         /// A loop that only reads: the CPU's ceiling.
         CpuRead = "cpu-read",
+        /// The naive judge.
         CpuReference = "cpu-reference",
+        /// The vectorised kernel.
         CpuTally = "cpu-tally",
+        /// Playing and tallying random games.
         CpuSimulate = "cpu-simulate",
     }
 }

@@ -55,8 +55,9 @@ impl Bench {
         let rows: Vec<_> = Row::ALL.iter().copied().filter(is_wanted).collect();
         let mut sweep = Sweep::new(engine, plan);
         if rows.iter().any(|row| row.is_on_gpu()) && (engine.backend != Backend::Cpu || !plan.rows.is_empty()) {
-            match sweep.open_adapters(plan.all_devices) {
-                Err(error) if engine.demands_gpu() || !plan.rows.is_empty() => return Err(error),
+            let is_demanded = engine.demands_gpu() || !plan.rows.is_empty() || baseline.is_some();
+            match sweep.open_adapters(plan.all_devices, is_demanded) {
+                Err(error) if is_demanded => return Err(error),
                 Err(error) => sweep.bench.warnings.push(format!("{error}; the GPU's rows are left out")),
                 Ok(()) => {}
             }
@@ -65,13 +66,18 @@ impl Bench {
         let usual = if sweep.gpus.iter().any(|(gpu, _)| !gpu.info.software) { LARGEST_ON_HARDWARE } else { LARGEST };
         let largest = plan.largest.or(baseline.and_then(Baseline::largest)).unwrap_or(usual).max(1);
         let sizes = std::iter::successors(Some(largest), |size| Some(size / 4).filter(|&size| size >= SMALLEST));
-        let data = Data::new(engine, largest)?;
+        let (watch, data) = (engine.progress.watch(), Data::new(engine, largest)?);
         for size in sizes.collect::<Vec<_>>().into_iter().rev() {
+            watch.check()?;
             let measured = sweep.measure(&data, size, &rows, &mut on_row)?;
             sweep.bench.results.extend(measured);
         }
         if let Some(baseline) = baseline {
             sweep.measure_slower_rows_again(baseline, &data, &mut on_row)?;
+            // A gate must not pass for want of the rows that it guards.
+            if let Some(failure) = sweep.bench.warnings.first().filter(|_| sweep.bench.is_correct()) {
+                return Err(Error::Gpu(failure.clone()));
+            }
         }
 
         let mut bench = sweep.bench;
@@ -105,7 +111,8 @@ impl<'a> Sweep<'a> {
         Self { engine, gpus: Vec::new(), bench }
     }
 
-    fn open_adapters(&mut self, all_devices: bool) -> Result<()> {
+    /// If they are `demanded`, it is an error for any not to open.
+    fn open_adapters(&mut self, all_devices: bool, demanded: bool) -> Result<()> {
         let (started, mut engine) = (Instant::now(), self.engine.on(Backend::Gpu, None));
         if all_devices {
             let mut listed = devices()?;
@@ -125,9 +132,9 @@ impl<'a> Sweep<'a> {
                 Err(error) => failures.push(error),
             }
         }
-        let last_hope = if self.gpus.is_empty() { failures.pop() } else { None };
+        let fatal = if demanded || self.gpus.is_empty() { failures.pop() } else { None };
         self.bench.warnings.extend(failures.iter().map(|error| format!("{error}; its rows are left out")));
-        last_hope.map_or(Ok(()), Err)
+        fatal.map_or(Ok(()), Err)
     }
 
     /// Races `rows` at one size. An adapter that fails leaves the sweep.

@@ -82,10 +82,10 @@ impl<S: Simd> Games<S> {
         let choices = (self.masks[0] | self.masks[1]).count_ones() - 1;
         let last_turn = ((places >> 16) * choices + (((places & 0xFFFF) * choices) >> 16)) >> 16;
         let is_cut = (coins >> 1).simd_lt(threshold);
-        for (turn, it) in self.moves.iter_mut().enumerate() {
-            let dropped = *it & ones::<S>(is_cut & last_turn.simd_lt(turn as u32));
+        for (turn, played) in self.moves.iter_mut().enumerate() {
+            let dropped = *played & ones::<S>(is_cut & last_turn.simd_lt(turn as u32));
             self.masks[turn % 2] ^= dropped;
-            *it ^= dropped;
+            *played ^= dropped;
         }
     }
 
@@ -94,9 +94,9 @@ impl<S: Simd> Games<S> {
     fn store(&self, simd: S, games: &mut [Game]) {
         let ([x, o], zero) = (self.masks, S::u32s::splat(simd, 0));
         let mut words = [x | (o << 16), zero, zero, (x | o).count_ones() << 8];
-        for (turn, &it) in self.moves.iter().enumerate() {
+        for (turn, &played) in self.moves.iter().enumerate() {
             // A move that was not made counts 32 ones, which the mask turns to 0.
-            words[1 + turn / 4] |= ((it - 1).count_ones() & 15) << (8 * (turn as u32 % 4));
+            words[1 + turn / 4] |= ((played - 1).count_ones() & 15) << (8 * (turn as u32 % 4));
         }
         let ((low_ac, high_ac), (low_bd, high_bd)) = (words[0].interleave(words[2]), words[1].interleave(words[3]));
         let ((a, b), (c, d)) = (low_ac.interleave(low_bd), high_ac.interleave(high_bd));

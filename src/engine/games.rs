@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::run::Run;
+use super::job::Job;
 use super::worker::Worker;
 use crate::error::Result;
 use crate::game::{Game, Tally};
@@ -31,7 +31,7 @@ impl Unplayed {
     }
 }
 
-impl Run<'_> {
+impl Job<'_> {
     /// Adds the outcomes of `play` to the tally.
     pub fn simulate(&self, play: &Play) -> Result<()> {
         let plan = Plan::new(play)?;
@@ -72,7 +72,7 @@ impl Run<'_> {
     /// A thread that feeds a card mostly sleeps, but a software adapter needs a core.
     fn players(&self) -> impl Iterator<Item = Worker<'_>> {
         let software = self.gpus().iter().filter(|member| member.gpu.info.software).count();
-        let on_cpu = if self.may_use_cpu() { self.threads.saturating_sub(software) } else { 0 };
+        let on_cpu = if self.may_use_cpu() { self.threads.saturating_sub(software).max(1) } else { 0 };
         let members = self.gpus().iter().map(Some).chain(std::iter::repeat_n(None, on_cpu));
         members.enumerate().map(|(index, member)| Worker::new(self, index, member))
     }
@@ -87,7 +87,7 @@ impl Run<'_> {
     ) -> Result<Tally> {
         let mut next = first;
         while let Some(batch) = next {
-            let played = self.engine.progress.check().and_then(|()| worker.simulate(batch));
+            let played = self.watch.check().and_then(|()| worker.simulate(batch));
             // An error leaves nothing for the other workers, who then stop too.
             played.inspect_err(|_| lock(&unplayed.0).games = 0)?;
             self.engine.progress.advance(batch.games);
@@ -97,11 +97,22 @@ impl Run<'_> {
         worker.finish()
     }
 
-    /// Has threads generate the games of `play` in parts and `work` on them; `sink` gets the results in order.
+    /// Generates the games of `play`, in flat memory.
+    ///
+    /// The job's threads pass each stretch of games to `map`, and `sink` gets what that returns, in order.
     pub fn generate<T: Send>(
         &self,
         play: &Play,
-        work: impl Fn(&[Game]) -> T + Sync,
+        map: impl Fn(&[Game]) -> T + Sync,
+        sink: impl FnMut(T) -> Result<()> + Send,
+    ) -> Result<()> {
+        self.generate_with(play, |_, games| Ok(map(games)), sink)
+    }
+
+    pub(crate) fn generate_with<T: Send>(
+        &self,
+        play: &Play,
+        work: impl Fn(&mut Worker, &[Game]) -> Result<T> + Sync,
         sink: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
         let mut plan = Plan::new(play)?;
@@ -109,12 +120,11 @@ impl Run<'_> {
         let generate = |worker: &mut Worker, games: &mut Vec<Game>, part: Plan| {
             worker.generate(part, games)?;
             self.engine.progress.advance(part.games);
-            Ok(work(games))
+            work(worker, games)
         };
         let gpu_games = (GPU_GAMES / threads).clamp(MIN_GPU_GAMES, GameLauncher::MAX_STORED_GAMES);
-        let next = |worker: &Worker, _: &mut Vec<Game>| {
-            Ok(plan.take(if worker.generates_on_gpu() { gpu_games } else { CPU_GAMES }))
-        };
+        let part_games = if self.gpus().is_empty() { CPU_GAMES } else { gpu_games };
+        let next = |_: &mut Vec<Game>| Ok(plan.take(part_games));
         self.spread(threads as usize, Vec::new, next, generate, sink)
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, PoisonError};
 
+use crate::error::{Error, Result};
 use crate::sync::lock;
-use crate::{Error, Result};
 
 /// Numbers pieces of work as they are taken, and hands their results to a sink in that order.
 ///

@@ -1,33 +1,60 @@
-//! Watching and stopping a job from outside.
+//! Watching and stopping jobs from outside.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::error::{Error, Result};
 
-/// How far an engine's jobs have come, for another thread to watch or stop.
+/// A handle on an engine's jobs, for another thread to watch or stop them.
+///
+/// ```
+/// use tictally::{Engine, Error, Play, Rules};
+///
+/// let engine = Engine::new();
+/// let job = engine.job(Rules::Lines)?;
+/// engine.progress().cancel();
+/// assert!(matches!(job.simulate(&Play::new(u64::MAX)), Err(Error::Cancelled)));
+/// assert_eq!(engine.simulate(&Play::new(1000))?.tally.boards(), engine.progress().done());
+/// # Ok::<(), tictally::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Progress(Arc<Counters>);
+
 #[derive(Debug, Default)]
-pub struct Progress {
+struct Counters {
     done: AtomicU64,
-    is_cancelled: AtomicBool,
+    cancellations: AtomicU64,
 }
 
 impl Progress {
-    /// The bytes read, games played or boards checked so far.
+    /// The bytes read, games played or boards checked by all of the engine's jobs so far.
     pub fn done(&self) -> u64 {
-        self.done.load(Relaxed)
+        self.0.done.load(Relaxed)
     }
 
-    /// Makes the job, and any later one, end with [`Error::Cancelled`].
+    /// Makes every job that has begun end with [`Error::Cancelled`]. Later ones run as usual.
     pub fn cancel(&self) {
-        self.is_cancelled.store(true, Relaxed);
-    }
-
-    /// Fails if the job is to stop.
-    pub(crate) fn check(&self) -> Result<()> {
-        if self.is_cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+        self.0.cancellations.fetch_add(1, Relaxed);
     }
 
     pub(crate) fn advance(&self, amount: u64) {
-        self.done.fetch_add(amount, Relaxed);
+        self.0.done.fetch_add(amount, Relaxed);
+    }
+
+    /// A check that fails once there has been a cancellation after this call.
+    pub(crate) fn watch(&self) -> Watch<'_> {
+        Watch { progress: self, before: self.0.cancellations.load(Relaxed) }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Watch<'a> {
+    progress: &'a Progress,
+    before: u64,
+}
+
+impl Watch<'_> {
+    pub fn check(self) -> Result<()> {
+        if self.progress.0.cancellations.load(Relaxed) == self.before { Ok(()) } else { Err(Error::Cancelled) }
     }
 }

@@ -1,30 +1,30 @@
-//! Whether what was written needs flags to be read.
+//! Whether what was written needs options to be read.
 
+use crate::diagnosis::{Setting, SettingValue};
 use crate::read::{Format, Input, Notation, ReadOptions, Reader};
-use crate::write::{Encoder, Target};
+use crate::write::{Target, Written};
 
-impl Encoder {
-    /// How much of the output [`Encoder::flags_to_read`] needs, to see what detection will.
-    pub const SAMPLE_BYTES: usize = 1 << 18;
-
-    /// The flags that an output which begins with `start` needs, if detection would not find them.
+impl<W> Written<W> {
+    /// The settings that the output needs to be read back; none if detection finds them.
     ///
     /// A few short games may hold no 0 to show their base, or look like numeric cells.
-    pub fn flags_to_read(self, start: &[u8]) -> Option<&'static str> {
+    pub fn settings_to_read(&self) -> Vec<Setting> {
         let moves = ReadOptions::new().notation(Notation::Moves).base(0);
-        let (options, flags) = match self.target {
-            _ if !self.writes_moves => return None,
-            Target::Pairs | Target::Digits => (moves.format(Format::Moves), "--format moves --base 0"),
-            Target::NpyMoves => (moves, "--notation moves --base 0"),
-            _ => (moves.columns("moves"), "--columns moves --notation moves --base 0"),
+        let (notation, base) = (Setting::text("notation", "moves"), Setting::new("base", SettingValue::Number(0)));
+        let (options, settings) = match self.encoder.target {
+            _ if !self.encoder.writes_moves || self.records == 0 => return Vec::new(),
+            Target::Pairs | Target::Digits => {
+                (moves.format(Format::Moves), vec![Setting::text("format", "moves"), base])
+            }
+            Target::NpyMoves => (moves, vec![notation, base]),
+            _ => (moves.columns("moves"), vec![Setting::text("columns", "moves"), notation, base]),
         };
-        let whole = match self.target {
-            Target::NpyMoves => start,
-            _ => &start[..memchr::memrchr(b'\n', start)? + 1],
+        let whole = match self.encoder.target {
+            Target::NpyMoves => &self.sample[..],
+            _ => &self.sample[..memchr::memrchr(b'\n', &self.sample).map_or(0, |end| end + 1)],
         };
         let layout = |options| Reader::open(Input::bytes("", whole).options(options)).ok().map(|reader| reader.layout);
-        let is_found =
-            layout(ReadOptions::new()).zip(layout(options)).is_some_and(|(found, meant)| found.reads_like(&meant));
-        (!is_found).then_some(flags)
+        let (found, meant) = (layout(ReadOptions::new()), layout(options));
+        if found.zip(meant).is_some_and(|(found, meant)| found.reads_like(&meant)) { Vec::new() } else { settings }
     }
 }

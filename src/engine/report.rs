@@ -4,6 +4,22 @@ use crate::diagnosis::Diagnosis;
 use crate::error::{RecordError, Warning};
 use crate::game::{Game, Outcome, Tally};
 use crate::gpu::Device;
+use crate::named::named_enum;
+
+named_enum! {
+    /// What did a job's work.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum RanOn as "back end" {
+        /// The CPU alone.
+        #[default]
+        Cpu = "cpu",
+        /// One adapter or several, alone.
+        Gpu = "gpu",
+        /// Some of each.
+        Both = "gpu+cpu",
+    }
+}
 
 /// The result of a job, and how it came about.
 #[derive(Clone, Debug, Default)]
@@ -15,7 +31,9 @@ pub struct Report {
     pub skipped: u64,
     /// The first few of those.
     pub skipped_examples: Vec<RecordError>,
-    /// What ran: `cpu`, `gpu` or `gpu+cpu`.
+    /// What did the work.
+    pub ran_on: RanOn,
+    /// The same as text: `cpu`, `gpu` or `gpu+cpu`.
     pub backend: &'static str,
     /// The same, by name.
     pub device: String,
@@ -30,12 +48,12 @@ pub struct Report {
     /// The same as data.
     pub diagnoses: Vec<Warning>,
     /// How many records no fast path took.
-    #[doc(hidden)]
+    #[cfg(feature = "testing")]
     pub read_plainly: u64,
 }
 
 impl Report {
-    pub(super) fn warn(&mut self, input: Option<&str>, diagnosis: Diagnosis) {
+    pub(crate) fn warn(&mut self, input: Option<&str>, diagnosis: Diagnosis) {
         let warning = Warning { name: input.map(String::from), diagnosis };
         self.warnings.push(warning.to_string());
         self.diagnoses.push(warning);

@@ -1,7 +1,7 @@
 //! What an engine is told before any job starts.
 
 use std::num::NonZero;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use super::progress::Progress;
 use crate::error::Result;
@@ -62,7 +62,7 @@ pub struct Engine {
     threads: usize,
     pub(crate) simd: Option<SimdLevel>,
     pub(super) tuning: Tuning,
-    pub(crate) progress: Arc<Progress>,
+    pub(crate) progress: Progress,
     spare_rings: Mutex<Vec<Ring>>,
 }
 
@@ -112,8 +112,8 @@ impl Engine {
         Self { tuning, ..self }
     }
 
-    #[doc(hidden)]
-    pub fn progress(&self) -> Arc<Progress> {
+    /// A handle to watch or cancel this engine's jobs.
+    pub fn progress(&self) -> Progress {
         self.progress.clone()
     }
 
@@ -144,7 +144,7 @@ impl Engine {
         self.simd.unwrap_or_else(SimdLevel::best)
     }
 
-    #[doc(hidden)]
+    /// The number of threads that a job uses at most.
     pub fn thread_count(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         NonZero::new(self.threads).map_or_else(cores, NonZero::get).min(MAX_THREADS)

@@ -2,22 +2,22 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+use super::job::Job;
 use super::pipeline::Pipeline;
-use super::run::Run;
 use super::worker::Worker;
 use crate::error::Result;
 use crate::game::Tally;
 use crate::sync::lock;
 use crate::threads::side_by_side;
 
-impl Run<'_> {
+impl Job<'_> {
     /// Has `threads` threads each take pieces from `next`, one at a time, and `work` on them.
     /// `sink` gets the results in order. Each thread has a `state` of its own.
     pub(crate) fn spread<State, Piece, T: Send>(
         &self,
         threads: usize,
         state: impl Fn() -> State + Sync,
-        next: impl FnMut(&Worker, &mut State) -> Result<Option<Piece>> + Send,
+        next: impl FnMut(&mut State) -> Result<Option<Piece>> + Send,
         work: impl Fn(&mut Worker, &mut State, Piece) -> Result<T> + Sync,
         sink: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
@@ -26,9 +26,8 @@ impl Run<'_> {
         let pipeline = Pipeline::new(next, sink, 2 * threads + 2);
         let serve = |index| {
             let (mut worker, mut state) = (Worker::new(self, index, self.gpu_for_worker(index)), state());
-            while let Some((number, piece)) =
-                pipeline.take(|next| self.engine.progress.check().and_then(|()| next(&worker, &mut state)))
-            {
+            while let Some((number, piece)) = pipeline.take(|next| self.watch.check().and_then(|()| next(&mut state))) {
+                worker.piece = number;
                 pipeline.finish(number, piece.and_then(|piece| work(&mut worker, &mut state, piece)));
             }
             worker.finish()

@@ -1,9 +1,11 @@
 //! Running a job over the chunks of an input.
 
-use super::{Run, Worker};
-use crate::read::{Chunk, ChunkSummary, Content, EXAMPLES, FastPaths, Layout, Parser, Place, Reader, Records};
+use super::job::Job;
+use super::ledger::Ledger;
+use super::worker::Worker;
+use crate::error::Result;
+use crate::read::{Chunk, Content, FastPaths, Layout, Parser, Reader, Records};
 use crate::sync::lock;
-use crate::{Error, Result};
 
 /// A chunk that is copied should still be in the L2 cache when it is parsed.
 const COPIED_CHUNK_BYTES: usize = 1 << 18;
@@ -13,7 +15,7 @@ const IN_PLACE_CHUNK_BYTES: usize = 1 << 21;
 /// every core, and tables, where the last MiB of it is searched for an open quote.
 const BULK_CHUNK_BYTES: usize = 1 << 23;
 
-fn usual_chunk_bytes(reader: &Reader) -> usize {
+pub(super) fn usual_chunk_bytes(reader: &Reader) -> usize {
     // Labels are read in a second pass, for which the chunk should still be in the cache too.
     if reader.is_in_place() && !reader.layout.has_label() { IN_PLACE_CHUNK_BYTES } else { COPIED_CHUNK_BYTES }
 }
@@ -26,27 +28,14 @@ pub struct Parsed<'a> {
 }
 
 impl Parsed<'_> {
-    /// The line within the chunk of each record up to index `last`, for [`ChunkStart::line`].
+    /// The line within the chunk of each record up to index `last`, for [`Ledger::line`].
     /// This is slow: use it for faults.
     pub fn lines(&self, last: usize) -> Vec<u64> {
         Parser::places_of_records(self.layout, self.content, last).into_iter().map(|(line, _)| line).collect()
     }
 }
 
-/// Where a chunk starts, which is known only once all those before it have been read.
-pub struct ChunkStart<'a> {
-    pub name: &'a str,
-    place: Place,
-}
-
-impl ChunkStart<'_> {
-    /// The number from 1, in the input, of a line of the chunk.
-    pub fn line(&self, line_in_chunk: u64) -> u64 {
-        self.place.line + line_in_chunk + 1
-    }
-}
-
-impl Run<'_> {
+impl Job<'_> {
     /// Adds the outcomes in an input to the tally.
     pub fn count(&self, reader: Reader) -> Result<()> {
         let is_bulk = reader.is_in_place() && (reader.layout.is_packed() || reader.layout.is_table());
@@ -55,33 +44,31 @@ impl Run<'_> {
     }
 
     /// Has threads parse the chunks of an input and `work` on them; `sink` gets the results in order.
-    pub fn read<T: Send>(
+    pub(crate) fn read<T: Send>(
         &self,
         reader: Reader,
         keeps_moves: bool,
         work: impl Fn(&mut Worker, &Parsed) -> Result<T> + Sync,
-        sink: impl FnMut(T, &ChunkStart) -> Result<()> + Send,
+        sink: impl FnMut(T, &Ledger) -> Result<()> + Send,
     ) -> Result<()> {
         self.read_by(usual_chunk_bytes(&reader), reader, keeps_moves, work, sink)
     }
 
-    fn read_by<T: Send>(
+    pub(crate) fn read_by<T: Send>(
         &self,
         chunk_bytes: usize,
         mut reader: Reader,
         keeps_moves: bool,
         work: impl Fn(&mut Worker, &Parsed) -> Result<T> + Sync,
-        mut sink: impl FnMut(T, &ChunkStart) -> Result<()> + Send,
+        mut sink: impl FnMut(T, &Ledger) -> Result<()> + Send,
     ) -> Result<()> {
-        let (name, layout, tuning) = (reader.name.clone(), reader.layout.clone(), self.engine.tuning);
+        let (layout, tuning, mut ledger) = (reader.layout.clone(), self.engine.tuning, Ledger::new(&reader));
         let chunk_bytes = tuning.chunk_bytes.unwrap_or(chunk_bytes);
         let threads = if reader.is_short && tuning.chunk_bytes.is_none() { 1 } else { self.threads };
         let (release, frames) = (reader.release, reader.frames.clone());
         let fast_path =
             (!tuning.no_fast_path).then_some(FastPaths { level: self.level, prefers_fields: tuning.prefers_fields });
 
-        let mut start = ChunkStart { name: &name, place: reader.origin };
-        let (mut read, mut malformed, mut passed_over, mut blanks) = (0, 0, 0, 0);
         let parse = |worker: &mut Worker, (buffer, parser): &mut (Vec<u8>, Parser), chunk: Chunk| {
             let content = chunk.content(buffer);
             let (records, summary) = parser.parse(content);
@@ -89,44 +76,15 @@ impl Run<'_> {
             release.inspect(|release| release(content.bytes));
             frames.iter().for_each(|frames| frames.work_ahead(threads + 1));
             self.engine.progress.advance(chunk.bytes as u64);
-            Ok((result, records.boards.len() as u64, summary))
+            Ok((result, records.boards.len(), summary))
         };
-        let deliver = |(result, records, summary): (T, u64, ChunkSummary)| {
-            sink(result, &start)?;
-            if let Some(error) = summary.error {
-                return Err(Error::Record(Box::new(start.place.anchor(error, &name))));
-            } else if let Some(damage) = summary.damage {
-                return Err(Error::input(&name, damage));
-            }
-            let mut report = lock(&self.report);
-            report.read_plainly += summary.plain;
-            report.skipped += summary.skipped;
-            let room = EXAMPLES - report.skipped_examples.len();
-            report
-                .skipped_examples
-                .extend(summary.examples.into_iter().take(room).map(|it| start.place.anchor(it, &name)));
-            read += records;
-            malformed += summary.skipped;
-            passed_over += summary.passed_over;
-            blanks += summary.blanks;
-            start.place = start.place + summary.end;
-            Ok(())
+        let deliver = |(result, records, summary)| {
+            sink(result, &ledger)?;
+            ledger.add(records, summary, &mut lock(&self.report))
         };
         let state = || (Vec::new(), Parser::new(&layout, keeps_moves, fast_path));
-        self.spread(
-            threads,
-            state,
-            |_, (buffer, _)| reader.next_chunk(buffer, chunk_bytes, fast_path.map(|it| it.level)),
-            parse,
-            deliver,
-        )?;
-
-        reader.finish(read + malformed)?;
-        let mut report = lock(&self.report);
-        report.read_as.push(layout.describe(passed_over, blanks));
-        for diagnosis in layout.warnings(read, malformed).into_iter().chain(frames.and_then(|it| it.doubt())) {
-            report.warn(Some(&name), diagnosis);
-        }
-        Ok(())
+        let level = fast_path.map(|paths| paths.level);
+        self.spread(threads, state, |(buffer, _)| reader.next_chunk(buffer, chunk_bytes, level), parse, deliver)?;
+        ledger.close(&reader, &mut lock(&self.report))
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::gpus::Member;
-use super::run::Run;
+use super::job::Job;
 use crate::cpu;
 use crate::error::{Error, Result};
 use crate::game::{Board, Game, Outcome, Tally};
@@ -14,8 +14,10 @@ use crate::play::Plan;
 const CPU_BATCH_GAMES: u64 = 1 << 20;
 
 pub struct Worker<'r> {
-    run: &'r Run<'r>,
+    job: &'r Job<'r>,
     index: usize,
+    /// The number of the piece that it is working on.
+    pub piece: u64,
     member: Option<&'r Member>,
     /// These two are on the GPU of `member`, and are made when first needed.
     ring: Option<Ring>,
@@ -25,12 +27,12 @@ pub struct Worker<'r> {
 
 impl<'r> Worker<'r> {
     /// Worker number `index`, which uses the GPU of `member` where it can.
-    pub(super) fn new(run: &'r Run<'r>, index: usize, member: Option<&'r Member>) -> Self {
-        Self { run, index, member, ring: None, launcher: None, tally: Tally::default() }
+    pub(super) fn new(job: &'r Job<'r>, index: usize, member: Option<&'r Member>) -> Self {
+        Self { job, index, piece: 0, member, ring: None, launcher: None, tally: Tally::default() }
     }
 
     fn ring(&mut self, gpu: &'static Gpu) -> &mut Ring {
-        self.ring.get_or_insert_with(|| self.run.engine.take_ring(gpu))
+        self.ring.get_or_insert_with(|| self.job.engine.take_ring(gpu))
     }
 
     fn launcher(&mut self, gpu: &'static Gpu) -> Result<&mut GameLauncher> {
@@ -50,22 +52,22 @@ impl<'r> Worker<'r> {
                 Err(error) => self.recover(member, error)?,
             }
         }
-        self.run.used_cpu.store(true, Relaxed);
+        self.job.used_cpu.store(true, Relaxed);
         Ok(None)
     }
 
     /// Leaves a GPU that has failed, and tallies again whatever it had not yet accounted for.
     fn recover(&mut self, failed: &Member, error: Error) -> Result<()> {
         let (checked, kept) = self.ring.take().map(Ring::salvage).unwrap_or_default();
-        (self.member, self.launcher) = (self.run.replace_gpu(failed, error, self.index)?, None);
+        (self.member, self.launcher) = (self.job.replace_gpu(failed, error, self.index)?, None);
         self.tally += checked;
         if kept.is_empty() { Ok(()) } else { self.tally(&kept) }
     }
 
-    /// Adds `boards` to the run's tally, now or once the GPU is done with them.
+    /// Adds `boards` to the job's tally, now or once the GPU is done with them.
     pub fn tally(&mut self, mut boards: &[Board]) -> Result<()> {
-        let (kernel, may_use_cpu) = (Kernel::Tally(self.run.rules), self.run.may_use_cpu());
-        let can_be_redone = may_use_cpu || self.run.gpus().len() > 1;
+        let (kernel, may_use_cpu) = (Kernel::Tally(self.job.rules), self.job.may_use_cpu());
+        let can_be_redone = may_use_cpu || self.job.gpus().len() > 1;
         self.try_gpu(|worker, gpu| {
             let ring = worker.ring(gpu);
             if may_use_cpu && !ring.is_free()? {
@@ -74,13 +76,13 @@ impl<'r> Worker<'r> {
             ring.push(kernel, &mut boards, can_be_redone).map(Some)
         })?;
         // Whatever no GPU took is left in `boards`.
-        self.tally += cpu::tally(self.run.level, boards, self.run.rules);
+        self.tally += cpu::tally(self.job.level, boards, self.job.rules);
         Ok(())
     }
 
     /// The verdict on each of `boards`.
     pub fn verdicts(&mut self, boards: &[Board]) -> Result<Vec<Outcome>> {
-        let (rules, level, may_wait) = (self.run.rules, self.run.level, self.may_wait_for_gpu());
+        let (rules, level, may_wait) = (self.job.rules, self.job.level, self.may_wait_for_gpu());
         let on_gpu =
             self.try_gpu(|worker, gpu| may_wait.then(|| worker.ring(gpu).verdicts(boards, rules)).transpose())?;
         Ok(on_gpu.unwrap_or_else(|| cpu::verdicts(level, boards, rules)))
@@ -88,7 +90,7 @@ impl<'r> Worker<'r> {
 
     /// Where both share work that a thread must wait for, one thread drives each GPU and the rest compute.
     fn may_wait_for_gpu(&self) -> bool {
-        self.index < self.run.gpus().len() || !self.run.may_use_cpu()
+        self.index < self.job.gpus().len() || !self.job.may_use_cpu()
     }
 
     /// How many games this worker should simulate at a time.
@@ -97,16 +99,11 @@ impl<'r> Worker<'r> {
         if self.member.is_some() { on_gpu() } else { CPU_BATCH_GAMES }
     }
 
-    /// Adds the games of `plan` to the run's tally.
+    /// Adds the games of `plan` to the job's tally.
     pub(super) fn simulate(&mut self, plan: Plan) -> Result<()> {
         let on_gpu = self.try_gpu(|worker, gpu| worker.launcher(gpu)?.simulate(plan).map(Some))?;
-        self.tally += on_gpu.unwrap_or_else(|| cpu::simulate(self.run.level, &plan));
+        self.tally += on_gpu.unwrap_or_else(|| cpu::simulate(self.job.level, &plan));
         Ok(())
-    }
-
-    /// Whether [`Worker::generate`] would use a GPU.
-    pub(super) fn generates_on_gpu(&self) -> bool {
-        self.member.is_some() && self.may_wait_for_gpu()
     }
 
     /// Replaces `games` with those of `plan`.
@@ -115,7 +112,7 @@ impl<'r> Worker<'r> {
         let on_gpu =
             self.try_gpu(|worker, gpu| may_wait.then(|| worker.launcher(gpu)?.generate(plan, games)).transpose())?;
         if on_gpu.is_none() {
-            cpu::generate(self.run.level, &plan, games);
+            cpu::generate(self.job.level, &plan, games);
         }
         Ok(())
     }
@@ -123,10 +120,10 @@ impl<'r> Worker<'r> {
     /// This worker's share of the tally.
     pub(super) fn finish(mut self) -> Result<Tally> {
         while let (Some(member), Some(ring)) = (self.member, &mut self.ring) {
-            match ring.finish(Kernel::Tally(self.run.rules)) {
+            match ring.finish(Kernel::Tally(self.job.rules)) {
                 Ok(tally) => {
                     self.tally += tally;
-                    self.ring.take().into_iter().for_each(|ring| self.run.engine.give_back(ring));
+                    self.ring.take().into_iter().for_each(|ring| self.job.engine.give_back(ring));
                 }
                 Err(error) => self.recover(member, error)?,
             }

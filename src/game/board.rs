@@ -8,9 +8,6 @@ pub const ALL_CELLS: u16 = 0o777;
 /// The eight winning lines: rows, columns, diagonals. An octal digit is a row, the top one last.
 pub const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 
-/// Stands for a malformed record that counts as invalid. Its stray bits make it so to any kernel.
-pub const MALFORMED: Board = Board::new(0xBAD0, 0xBAD0);
-
 /// Whether the nine low bits of `mask` hold a winning line.
 #[inline]
 pub fn has_line(mask: u16) -> bool {
@@ -27,19 +24,35 @@ pub fn has_line(mask: u16) -> bool {
     HAS_LINE[usize::from(mask & ALL_CELLS)]
 }
 
-/// The cells in `mask`, in ascending order.
+/// The cells in a `mask` such as [`Board::x`], in ascending order.
 pub fn cells_of(mask: u16) -> impl Iterator<Item = u8> {
     (0..9).filter(move |cell| mask >> cell & 1 == 1)
 }
 
 /// One of the two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 pub enum Player {
+    /// Who opens, as a rule.
     X,
+    /// Who moves second.
     O,
 }
 
+/// `X` or `O`.
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::X { "X" } else { "O" })
+    }
+}
+
 impl Player {
+    /// The other side.
+    #[inline]
+    pub const fn opponent(self) -> Self {
+        Self::on_turn(self as usize + 1)
+    }
+
     /// Who makes move number `turn`, from 0, when X opens.
     #[inline]
     pub const fn on_turn(turn: usize) -> Self {
@@ -63,6 +76,7 @@ impl Player {
 /// assert_eq!(board.outcome(Rules::XFirst), Outcome::X);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Board {
     /// The cells that X holds.
@@ -72,6 +86,12 @@ pub struct Board {
 }
 
 impl Board {
+    /// The board before the first move.
+    pub const EMPTY: Self = Self::new(0, 0);
+
+    /// Stands for a record that could not be read and counts as invalid. Its stray bits make it so to any kernel.
+    pub const MALFORMED: Self = Self::new(0xBAD0, 0xBAD0);
+
     /// How many different values [`Board::key`] takes.
     pub(crate) const KEYS: usize = 1 << 18;
 
@@ -79,6 +99,52 @@ impl Board {
     #[inline]
     pub const fn new(x: u16, o: u16) -> Self {
         Self { x, o }
+    }
+
+    /// The board with these cells, row by row.
+    pub fn from_cells(cells: [Option<Player>; 9]) -> Self {
+        let marks = (0..).zip(cells).filter_map(|(cell, holder)| Some((holder?, cell)));
+        marks.fold(Self::EMPTY, |board, (player, cell)| board.with(player, cell))
+    }
+
+    /// Whether `player` holds `cell`, which is `3 * row + col`.
+    #[inline]
+    pub const fn holds(self, player: Player, cell: u8) -> bool {
+        cell < 9 && self.mask(player) >> cell & 1 == 1
+    }
+
+    /// Who holds `cell`, if exactly one player does.
+    ///
+    /// ```
+    /// use tictally::{Board, Player};
+    ///
+    /// let board: Board = "
+    ///     X O .
+    ///     . X .
+    ///     . . O".parse()?;
+    /// assert_eq!([board.get(0), board.get(1), board.get(2)], [Some(Player::X), Some(Player::O), None]);
+    /// # Ok::<(), tictally::Error>(())
+    /// ```
+    pub const fn get(self, cell: u8) -> Option<Player> {
+        match (self.holds(Player::X, cell), self.holds(Player::O, cell)) {
+            (true, false) => Some(Player::X),
+            (false, true) => Some(Player::O),
+            _ => None,
+        }
+    }
+
+    /// The cells that `player` holds.
+    #[inline]
+    pub const fn mask(self, player: Player) -> u16 {
+        match player {
+            Player::X => self.x,
+            Player::O => self.o,
+        }
+    }
+
+    /// The mask of the cells that lie in a line of `player`'s.
+    pub fn winning_cells(self, player: Player) -> u16 {
+        LINES.into_iter().filter(|&line| self.mask(player) & line == line).fold(0, |cells, line| cells | line)
     }
 
     /// The board that a shader sees as `word`.

@@ -36,7 +36,7 @@ impl RecordKey {
     pub fn of(board: Board, moves: Option<&[Move]>) -> Option<Self> {
         let Some(moves) = moves else { return board.is_drawable().then(|| Self(board.key() as u32)) };
         let opener = moves.first().map_or(0, |first| first.player() as usize);
-        let taken = moves.iter().fold(0u16, |taken, it| taken | 1 << it.cell());
+        let taken = moves.iter().fold(0u16, |taken, played| taken | 1 << played.cell());
         (Move::alternate(moves) && taken.count_ones() as usize == moves.len())
             .then(|| Self::of_list(opener, moves, moves.len()))
     }
@@ -52,9 +52,9 @@ impl RecordKey {
     fn of_list(opener: usize, moves: &[Move], length: usize) -> Self {
         // A nibble for each cell holds its rank. Playing a cell lowers the ranks of those above it.
         let (mut ranks, mut key) = (0x8_7654_3210u64, (Board::KEYS + opener * LISTS + SHORTER[length]) as u32);
-        for (it, weight) in moves.iter().zip(WEIGHTS[length]) {
-            key += (ranks >> (4 * it.cell())) as u32 % 16 * weight;
-            ranks = ranks.wrapping_sub(0x1_1111_1110 << (4 * it.cell()));
+        for (played, weight) in moves.iter().zip(WEIGHTS[length]) {
+            key += (ranks >> (4 * played.cell())) as u32 % 16 * weight;
+            ranks = ranks.wrapping_sub(0x1_1111_1110 << (4 * played.cell()));
         }
         Self(key)
     }

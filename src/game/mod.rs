@@ -10,11 +10,13 @@ mod rules;
 pub mod solver;
 pub mod symmetry;
 mod tally;
+mod turn;
 
-pub use board::{ALL_CELLS, Board, LINES, MALFORMED, Player, cells_of, has_line};
+pub use board::{ALL_CELLS, Board, LINES, Player, cells_of, has_line};
 pub use key::RecordKey;
 pub use lanes::lines_in_lanes;
 pub use moves::{Game, InTurn, Move, MoveLists, play_out};
 pub use outcome::Outcome;
 pub use rules::{Reason, Rules};
 pub use tally::Tally;
+pub use turn::IllegalMove;

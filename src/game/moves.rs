@@ -1,13 +1,28 @@
 //! Move lists, and how one becomes a board.
 
+use std::fmt;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::{Board, Outcome, Player, Reason, Rules};
 
 /// A cell and who played it, in one byte.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Move(u8);
+
+/// The player and the cell, as in `X4`.
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.player(), self.cell())
+    }
+}
+
+impl fmt::Debug for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
 
 impl Move {
     /// `cell` must be below 9.
@@ -16,11 +31,18 @@ impl Move {
         Self(cell | (player as u8) << 4)
     }
 
+    /// The move of `player` on `cell`, if that is from 0 to 8.
+    pub const fn at(player: Player, cell: u8) -> Option<Self> {
+        if cell < 9 { Some(Self::new(player, cell)) } else { None }
+    }
+
+    /// The cell, as `3 * row + col`.
     #[inline]
     pub const fn cell(self) -> u8 {
         self.0 & 15
     }
 
+    /// Who played it.
     #[inline]
     pub const fn player(self) -> Player {
         Player::on_turn((self.0 >> 4) as usize)
@@ -34,8 +56,8 @@ impl Move {
 
     /// Whether X opens and the players take turns, so that the marks need not be written.
     #[inline]
-    pub fn are_in_turn(moves: &[Self]) -> bool {
-        moves.iter().enumerate().all(|(turn, it)| it.player() == Player::on_turn(turn))
+    pub(crate) fn are_in_turn(moves: &[Self]) -> bool {
+        moves.iter().enumerate().all(|(turn, played)| played.player() == Player::on_turn(turn))
     }
 }
 
@@ -45,16 +67,16 @@ impl Move {
 /// kernel finds the record invalid without knowing of moves.
 pub fn play_out(moves: &[Move]) -> (Board, Option<(Reason, usize)>) {
     let mut board = Board::default();
-    for (index, it) in moves.iter().enumerate() {
+    for (index, played) in moves.iter().enumerate() {
         let reason = if board.is_over() {
             Reason::MoveAfterEnd
-        } else if board.empty_cells() >> it.cell() & 1 == 0 {
+        } else if board.empty_cells() >> played.cell() & 1 == 0 {
             Reason::RepeatedCell
         } else {
-            board = board.with(it.player(), it.cell());
+            board = board.with(played.player(), played.cell());
             continue;
         };
-        return (board.with(Player::X, it.cell()).with(Player::O, it.cell()), Some((reason, index)));
+        return (board.with(Player::X, played.cell()).with(Player::O, played.cell()), Some((reason, index)));
     }
     (board, None)
 }
@@ -73,7 +95,25 @@ pub struct Game {
     pub(crate) padding: [u8; 2],
 }
 
+/// The cells played, between spaces.
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.moves().iter().map(u8::to_string).collect::<Vec<_>>().join(" "))
+    }
+}
+
 impl Game {
+    /// The game of no moves.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Its moves with their players, and how many of the nine were made.
+    #[inline]
+    pub(crate) fn in_turn(&self) -> ([Move; 9], usize) {
+        (std::array::from_fn(|turn| Move::new(Player::on_turn(turn), self.cells[turn])), self.moves().len())
+    }
+
     /// The position after the last move.
     #[inline]
     pub const fn board(&self) -> Board {
@@ -86,8 +126,9 @@ impl Game {
         &self.cells[..usize::from(self.length).min(9)]
     }
 
+    /// How it ended, or that it is pending.
     #[inline]
-    pub(crate) fn outcome(&self) -> Outcome {
+    pub fn outcome(&self) -> Outcome {
         self.board.outcome(Rules::Lines)
     }
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::LazyLock;
 
-use super::{Board, Outcome, Player, Rules, cells_of, has_line};
+use super::{Board, Outcome, Player, cells_of, has_line};
 
 /// What the player to move can force, and the moves that force it.
 #[derive(Clone, Copy, Default)]
@@ -54,26 +54,42 @@ pub fn best_moves(board: Board, mover: Player) -> u16 {
 
 /// The result of perfect play from a pending board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Solution {
+    /// Whose turn it is.
+    pub to_move: Player,
     /// X, O or a draw.
     pub value: Outcome,
     /// The mask of the moves that keep the value.
     pub best: u16,
 }
 
-/// Solves a pending board. The player with fewer marks moves. If they are level it is X, unless X `moved_last`.
-///
-/// There is no solution if the game is over, or if the numbers of marks show nobody's turn.
-pub fn solve(board: Board, moved_last: Option<Player>) -> Option<Solution> {
-    if board.outcome(Rules::AnyFirst) != Outcome::Pending {
-        return None;
+impl Board {
+    /// The result of perfect play, if it is [somebody's turn](Board::to_move).
+    ///
+    /// ```
+    /// use tictally::{Board, Outcome, cells_of};
+    ///
+    /// let board: Board = "
+    ///     X . .
+    ///     . . .
+    ///     . . .".parse()?;
+    /// let solution = board.solve().unwrap();
+    /// assert_eq!((solution.value, cells_of(solution.best).collect()), (Outcome::Draw, vec![4]));
+    /// # Ok::<(), tictally::Error>(())
+    /// ```
+    pub fn solve(self) -> Option<Solution> {
+        self.to_move().map(|mover| solve_for(self, mover))
     }
-    let x_lead = board.x.count_ones().cmp(&board.o.count_ones());
-    let (view, by_score) = if x_lead.is_gt() || (x_lead.is_eq() && moved_last == Some(Player::X)) {
-        (board.swapped(), [Outcome::X, Outcome::Draw, Outcome::O])
-    } else {
-        (board, [Outcome::O, Outcome::Draw, Outcome::X])
+}
+
+/// Solves a pending board on which it is the turn of `to_move`.
+#[inline]
+pub fn solve_for(board: Board, to_move: Player) -> Solution {
+    let (view, by_score) = match to_move {
+        Player::X => (board, [Outcome::O, Outcome::Draw, Outcome::X]),
+        Player::O => (board.swapped(), [Outcome::X, Outcome::Draw, Outcome::O]),
     };
     let Entry { score, best } = TABLE[view.key()];
-    Some(Solution { value: by_score[usize::from(score) - 1], best })
+    Solution { to_move, value: by_score[usize::from(score) - 1], best }
 }

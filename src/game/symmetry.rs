@@ -1,6 +1,10 @@
 //! The eight rotations and reflections of the square.
 
-use super::{Board, Move, cells_of};
+use std::sync::LazyLock;
+
+use super::board::{ALL_CELLS, Board, cells_of};
+use super::moves::{Game, Move};
+use crate::named::named_enum;
 
 /// Where each symmetry sends each cell.
 const SYMMETRIES: [[u8; 9]; 8] = {
@@ -17,27 +21,91 @@ const SYMMETRIES: [[u8; 9]; 8] = {
     table
 };
 
-/// The image of `board` with the least `x + 512 * o`. Bits above 8 are dropped.
-pub fn least_board(board: Board) -> Board {
-    let images = SYMMETRIES.iter().map(|to| {
-        let image = |mask| cells_of(mask).map(|cell| 1 << to[usize::from(cell)]).sum();
-        Board::new(image(board.x), image(board.o))
-    });
-    images.min_by_key(|image| image.key()).unwrap_or(board)
+named_enum! {
+    /// A way to turn or flip the board.
+    pub enum Symmetry as "symmetry" {
+        /// Leaves it as it is.
+        Identity = "identity",
+        /// Exchanges the top and the bottom row.
+        FlipRows = "flip-rows",
+        /// Exchanges the left and the right column.
+        FlipColumns = "flip-columns",
+        /// Turns it upside down.
+        HalfTurn = "half-turn",
+        /// Flips it about the diagonal from the top left.
+        Transpose = "transpose",
+        /// A quarter turn, which takes the top left to the top right.
+        Clockwise = "clockwise",
+        /// A quarter turn the other way.
+        Anticlockwise = "anticlockwise",
+        /// Flips it about the diagonal from the top right.
+        AntiTranspose = "anti-transpose",
+    }
+}
+
+/// Where each symmetry sends each set of cells.
+static MASKS: LazyLock<[[u16; 512]; 8]> = LazyLock::new(|| {
+    let image = |to: [u8; 9], mask| cells_of(mask as u16).map(|cell| 1 << to[usize::from(cell)]).sum();
+    SYMMETRIES.map(|to| std::array::from_fn(|mask| image(to, mask)))
+});
+
+impl Symmetry {
+    /// Where it sends `cell`. A number above 8 stays as it is.
+    #[inline]
+    pub fn cell(self, cell: u8) -> u8 {
+        SYMMETRIES[self as usize].get(usize::from(cell)).copied().unwrap_or(cell)
+    }
+
+    /// Where it sends the cells of `mask`. Bits above 8 stay as they are.
+    #[inline]
+    pub fn mask(self, mask: u16) -> u16 {
+        MASKS[self as usize][usize::from(mask & ALL_CELLS)] | (mask & !ALL_CELLS)
+    }
+
+    /// The image of `board`.
+    ///
+    /// ```
+    /// use tictally::{Board, Symmetry};
+    ///
+    /// // X O .        . . X
+    /// // . . .   ->   . . O
+    /// // . . .        . . .
+    /// let board: Board = "XO./.../...".parse()?;
+    /// assert_eq!(Symmetry::Clockwise.board(board).to_string(), "..X..O...");
+    /// assert_eq!(Symmetry::Clockwise.board(board).canonical(), board.canonical());
+    /// # Ok::<(), tictally::Error>(())
+    /// ```
+    #[inline]
+    pub fn board(self, board: Board) -> Board {
+        if board == Board::MALFORMED { board } else { Board::new(self.mask(board.x), self.mask(board.o)) }
+    }
+
+    /// The image of `game`.
+    pub fn game(self, game: Game) -> Game {
+        game.moves().iter().fold(Game::new(), |image, &cell| image.then(self.cell(cell)))
+    }
+}
+
+impl Board {
+    /// The same board for all eight images of this one: that with the least `x + 512 * o`. Bits above 8 are dropped.
+    pub fn canonical(self) -> Self {
+        let board = Self::from_key(self.key());
+        Symmetry::ALL.iter().map(|symmetry| symmetry.board(board)).min_by_key(|image| image.key()).unwrap_or(board)
+    }
 }
 
 /// The image of `moves` whose cells come first in dictionary order.
 pub fn least_moves(moves: &[Move]) -> impl Iterator<Item = Move> {
     // The symmetries that give the least image so far. Two or three moves usually leave one.
     let mut tied = u8::MAX;
-    moves.iter().map(move |it| {
-        let image = |symmetry: usize| SYMMETRIES[symmetry][usize::from(it.cell())];
+    moves.iter().map(move |played| {
+        let image = |symmetry: usize| SYMMETRIES[symmetry][usize::from(played.cell())];
         if tied.is_power_of_two() {
-            return Move::new(it.player(), image(tied.trailing_zeros() as usize));
+            return Move::new(played.player(), image(tied.trailing_zeros() as usize));
         }
         let still_tied = (0..8).filter(|symmetry| tied >> symmetry & 1 == 1);
         let least = still_tied.clone().map(image).min().unwrap_or_default();
         tied = still_tied.filter(|&symmetry| image(symmetry) == least).map(|symmetry| 1 << symmetry).sum();
-        Move::new(it.player(), least)
+        Move::new(played.player(), least)
     })
 }

@@ -16,15 +16,23 @@ const MAX_WORKGROUPS_PER_AXIS: usize = 65_535;
 /// A shader, with the constants that are fixed when it is compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
+    /// `tally.wgsl`.
     Tally(Rules),
+    /// `tally_simple.wgsl`.
     TallySimple(Rules),
+    /// `verdicts.wgsl`.
     Verdicts(Rules),
     /// Only sums the boards' words.
     Read,
+    /// `play.wgsl`.
     Play {
+        /// It writes the games, and does not only count them.
         stores_games: bool,
+        /// It asks the solver.
         has_perfect_moves: bool,
+        /// Some moves hang on a coin.
         tosses_coins: bool,
+        /// Some games are cut short.
         cuts_games: bool,
     },
 }

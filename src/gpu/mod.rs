@@ -17,7 +17,7 @@ mod staging;
 mod timer;
 mod uploader;
 
-pub use adapter::{Device, HOW_TO_GET_AN_ADAPTER, devices};
+pub use adapter::{Device, devices};
 pub use choice::{Choice, Opened};
 pub use context::{Gpu, GpuTuning};
 pub use games::GameLauncher;

@@ -148,14 +148,19 @@ impl Resident {
     /// Times later runs on the device, if it can.
     pub(crate) fn start_timing(&mut self) -> Result<()> {
         let gpu = self.gpu;
-        gpu.guarded(|| self.chunks.iter_mut().try_for_each(|it| Timer::new(gpu).map(|timer| it.launcher.timer = timer)))
+        gpu.guarded(|| {
+            self.chunks.iter_mut().try_for_each(|chunk| Timer::new(gpu).map(|timer| chunk.launcher.timer = timer))
+        })
     }
 
     /// How long the device's clock says that the last run took, if it gave a sane answer.
     pub(crate) fn device_time(&self) -> Result<Option<Duration>> {
         let gpu = self.gpu;
         gpu.guarded(|| {
-            self.chunks.iter().map(|it| it.launcher.timer.as_ref().map_or(Ok(None), |timer| timer.read(gpu))).sum()
+            self.chunks
+                .iter()
+                .map(|chunk| chunk.launcher.timer.as_ref().map_or(Ok(None), |timer| timer.read(gpu)))
+                .sum()
         })
     }
 }

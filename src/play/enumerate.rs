@@ -4,7 +4,13 @@ use crate::game::{Board, Game, Outcome, Rules, cells_of};
 use crate::named::named_enum;
 
 named_enum! {
-    /// A set that `generate --all` writes.
+    /// A complete set of games or boards.
+    ///
+    /// ```
+    /// assert_eq!(tictally::Set::Positions.boards().count(), 5478);
+    /// assert_eq!(tictally::Game::all().len(), 255_168);
+    /// ```
+    #[non_exhaustive]
     pub enum Set as "set" {
         /// The 255,168 whole games.
         Games = "games",
@@ -20,7 +26,7 @@ named_enum! {
 impl Set {
     /// The boards of the set, in dictionary order of their nine characters (`.`, `O`, `X`).
     ///
-    /// Those of `Games` are its endgames; [`all_games`] gives the games themselves.
+    /// Those of `Games` are its endgames; [`Game::all`] gives the games themselves.
     pub fn boards(self) -> impl Iterator<Item = Board> {
         let spelled = |number: u16| {
             let mask = |digit| (0..9).map(|cell| u16::from(number / 3u16.pow(8 - cell) % 3 == digit) << cell).sum();
@@ -34,16 +40,19 @@ impl Set {
     }
 }
 
-/// Every whole game, in dictionary order of its cells.
-pub fn all_games() -> Vec<Game> {
-    fn extend(game: Game, games: &mut Vec<Game>) {
-        if game.board.is_over() {
-            games.push(game);
+impl Game {
+    /// Every whole game, in dictionary order of its cells.
+    pub fn all() -> Vec<Self> {
+        let mut games = Vec::new();
+        Self::new().add_endings(&mut games);
+        games
+    }
+
+    fn add_endings(self, games: &mut Vec<Self>) {
+        if self.board.is_over() {
+            games.push(self);
         } else {
-            cells_of(game.board.empty_cells()).for_each(|cell| extend(game.then(cell), games));
+            cells_of(self.board.empty_cells()).for_each(|cell| self.then(cell).add_endings(games));
         }
     }
-    let mut games = Vec::new();
-    extend(Game::default(), &mut games);
-    games
 }

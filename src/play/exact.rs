@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Plan, Play};
-use crate::Result;
+use crate::error::Result;
 use crate::game::{Board, Outcome, Player, Rules, Tally, cells_of, solver};
 
 impl Play {
@@ -43,17 +43,19 @@ impl Play {
     }
 }
 
-/// Whether `tally` is within sampling error of `probabilities`.
-///
-/// Chernoff's bound holds for any number of games, unlike a normal approximation. A right sample
-/// fails less than once in 10,000 times; for a large one the limit is 4.8 standard errors.
-pub fn agrees_with(tally: &Tally, probabilities: [f64; 5]) -> bool {
-    const FALSE_ALARMS: f64 = 1e-4;
-    const TAILS: f64 = 10.0;
-    let games = tally.boards() as f64;
-    let surprise = |seen: f64, chance: f64| if seen == 0.0 { 0.0 } else { seen * (seen / games / chance).ln() };
-    Outcome::ALL.iter().zip(probabilities).all(|(&outcome, chance)| {
-        let seen = tally[outcome] as f64;
-        surprise(seen, chance) + surprise(games - seen, 1.0 - chance) <= (TAILS / FALSE_ALARMS).ln()
-    })
+impl Tally {
+    /// Whether it is within sampling error of `probabilities`, such as those of [`Play::probabilities`].
+    ///
+    /// Chernoff's bound holds for any number of games, unlike a normal approximation. A right sample
+    /// fails less than once in 10,000 times; for a large one the limit is 4.8 standard errors.
+    pub fn agrees_with(&self, probabilities: [f64; 5]) -> bool {
+        const FALSE_ALARMS: f64 = 1e-4;
+        const TAILS: f64 = 10.0;
+        let games = self.boards() as f64;
+        let surprise = |seen: f64, chance: f64| if seen == 0.0 { 0.0 } else { seen * (seen / games / chance).ln() };
+        Outcome::ALL.iter().zip(probabilities).all(|(&outcome, chance)| {
+            let seen = self[outcome] as f64;
+            surprise(seen, chance) + surprise(games - seen, 1.0 - chance) <= (TAILS / FALSE_ALARMS).ln()
+        })
+    }
 }

@@ -9,7 +9,6 @@ mod plan;
 mod policy;
 pub mod threefry;
 
-pub use enumerate::{Set, all_games};
-pub use exact::agrees_with;
+pub use enumerate::Set;
 pub use plan::{CHOICES, COINS, CUT, Plan, STREAMS};
 pub use policy::{Play, Policy};

@@ -16,7 +16,6 @@ pub const STREAMS: usize = 7;
 
 impl Play {
     /// Fails if a job would refuse these settings.
-    #[doc(hidden)]
     pub fn check(&self) -> Result<()> {
         Plan::new(self).map(drop)
     }
@@ -50,7 +49,7 @@ impl Plan {
             0.0..=1.0 => Ok((chance * f64::from(Self::ALWAYS)).round() as u32),
             _ => Err(Error::Options(format!("{what} is {chance}: use a probability from 0 to 1"))),
         };
-        let [x, o] = policies.map(|it| threshold("the chance of a perfect move", it.chance_of_perfect()));
+        let [x, o] = policies.map(|policy| threshold("the chance of a perfect move", policy.chance_of_perfect()));
         Ok(Self {
             start,
             games,

@@ -1,11 +1,11 @@
 //! The records of one chunk.
 
-use crate::game::solver::{Solution, solve};
-use crate::game::{Board, MALFORMED, Move, MoveLists, Reason, Rules, play_out};
+use crate::game::solver::{Solution, solve_for};
+use crate::game::{Board, Move, MoveLists, Reason, Rules, play_out};
 
 /// A parser's buffers, which are reused from chunk to chunk.
 #[derive(Default)]
-pub struct Batch {
+pub struct Buffers {
     pub boards: Vec<Board>,
     /// Kept only if the job asks for moves and the input has them.
     pub moves: Option<MoveLists>,
@@ -17,7 +17,7 @@ pub struct Batch {
     pub plain: u64,
 }
 
-impl Batch {
+impl Buffers {
     pub fn clear(&mut self) {
         self.boards.clear();
         self.label_text.clear();
@@ -55,13 +55,13 @@ impl<'a> Records<'a> {
     /// The moves of record `index`, if it is a move list.
     #[inline]
     pub fn moves(&self, index: usize) -> Option<&'a [Move]> {
-        self.moves.filter(|_| self.boards[index] != MALFORMED)?.get(index)
+        self.moves.filter(|_| self.boards[index] != Board::MALFORMED)?.get(index)
     }
 
     /// The label of record `index` as it was written, if it has one.
     #[inline]
     pub fn label(&self, index: usize) -> Option<&'a [u8]> {
-        let range = self.labels.get(index).filter(|_| self.boards[index] != MALFORMED)?;
+        let range = self.labels.get(index).filter(|_| self.boards[index] != Board::MALFORMED)?;
         Some(super::text::bare(&self.chunk[range.clone()]))
     }
 
@@ -83,19 +83,20 @@ impl<'a> Records<'a> {
             Some(u128::from_le_bytes(*chunk.get(range.start..)?.first_chunk()?) & kept | end)
         };
         let labelled = self.labels.iter().zip(self.boards);
-        labelled.map(move |(range, &board)| key(range).filter(|_| board != MALFORMED).unwrap_or(0))
+        labelled.map(move |(range, &board)| key(range).filter(|_| board != Board::MALFORMED).unwrap_or(0))
     }
 
     /// The result of perfect play from record `index`, if it is pending and somebody's turn.
     pub fn solve(&self, index: usize) -> Option<Solution> {
-        solve(self.boards[index], self.moves(index).and_then(<[Move]>::last).map(|it| it.player()))
+        let (board, last) = (self.boards[index], self.moves(index).and_then(<[Move]>::last));
+        board.to_move_after(last.map(|last| last.player())).map(|mover| solve_for(board, mover))
     }
 
     /// Why record `index` is invalid, if it is, and the number from 1 of the move at fault.
     pub fn why_invalid(&self, index: usize, rules: Rules) -> Option<(Reason, Option<usize>)> {
         let board = self.boards[index];
         match board.why_invalid(rules)? {
-            _ if board == MALFORMED => Some((Reason::Malformed, None)),
+            _ if board == Board::MALFORMED => Some((Reason::Malformed, None)),
             reason => match self.moves(index).and_then(|moves| play_out(moves).1) {
                 Some((reason, at)) => Some((reason, Some(at + 1))),
                 None => Some((reason, None)),

@@ -1,11 +1,11 @@
 //! What a chunk held beside its records.
 
-use super::batch::Batch;
+use super::batch::Buffers;
 use super::fault::Place;
 use super::options::Malformed;
 use crate::diagnosis::Diagnosis;
 use crate::error::RecordError;
-use crate::game::MALFORMED;
+use crate::game::Board;
 
 /// How many skipped records are shown.
 pub const EXAMPLES: usize = 5;
@@ -26,12 +26,13 @@ pub struct ChunkSummary {
     /// What is wrong with the input as a whole, if the chunk could not be decoded.
     pub damage: Option<Diagnosis>,
     /// How many records no fast path took.
+    #[cfg_attr(not(feature = "testing"), expect(dead_code))]
     pub plain: u64,
 }
 
 impl ChunkSummary {
     /// Deals with a record that cannot be read as `malformed` says. `error` words it, if it is to be shown.
-    pub(super) fn reject(&mut self, malformed: Malformed, batch: &mut Batch, error: impl FnOnce() -> RecordError) {
+    pub(super) fn reject(&mut self, malformed: Malformed, batch: &mut Buffers, error: impl FnOnce() -> RecordError) {
         if !self.reject_unshown(malformed, batch) {
             match malformed {
                 Malformed::Skip => {
@@ -44,9 +45,9 @@ impl ChunkSummary {
     }
 
     /// The same if its error will not be shown. Gives whether that is so.
-    pub(super) fn reject_unshown(&mut self, malformed: Malformed, batch: &mut Batch) -> bool {
+    pub(super) fn reject_unshown(&mut self, malformed: Malformed, batch: &mut Buffers) -> bool {
         match malformed {
-            Malformed::Invalid => batch.push(MALFORMED, &[], 0..0),
+            Malformed::Invalid => batch.push(Board::MALFORMED, &[], 0..0),
             Malformed::Skip if self.examples.len() == EXAMPLES => self.skipped += 1,
             _ => return false,
         }

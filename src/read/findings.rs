@@ -20,11 +20,16 @@ pub struct Findings {
 
 /// A reading that was not taken.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Alternative {
+    /// The settings that ask for it.
     pub settings: Vec<Setting>,
+    /// The reading, in words.
     pub read_as: String,
-    /// Of the sample's records, how many there are, how many it reads, and how many of those no game reaches.
+    /// How many records it finds at the start of the input.
     pub records: usize,
+    /// How many of those it can read.
     pub read: usize,
+    /// How many of those no game reaches.
     pub illegal: usize,
 }

@@ -4,11 +4,10 @@
 //! what they leave, in order. A frame that is too large for that, or damaged, is streamed by the thread that reads it.
 
 use std::collections::VecDeque;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
-use flate2::read::MultiGzDecoder;
-
+use super::gzip::Members;
 use crate::diagnosis::{Diagnosis, Problem};
 use crate::sync::lock;
 
@@ -48,7 +47,7 @@ impl Codec {
         plain.clear();
         match self {
             Self::Gzip => {
-                let read = MultiGzDecoder::new(packed).take(MOST_PLAIN_BYTES as u64).read_to_end(plain);
+                let read = Members::new(packed).take(MOST_PLAIN_BYTES as u64).read_to_end(plain);
                 read.is_ok_and(|length| length < MOST_PLAIN_BYTES)
             }
             // Memory that is never written costs nothing.
@@ -60,8 +59,13 @@ impl Codec {
 
     fn stream<'a>(self, packed: impl Read + Send + 'a) -> io::Result<Piece<'a>> {
         Ok(Piece::Streamed(match self {
-            Self::Gzip => Box::new(MultiGzDecoder::new(packed)),
-            Self::Zstd => Box::new(zstd::Decoder::new(packed)?),
+            Self::Gzip => Box::new(Members::new(BufReader::with_capacity(PIECE_BYTES, packed))),
+            Self::Zstd => {
+                let mut decoder = zstd::Decoder::new(packed)?;
+                // The largest window that `zstd --long` writes. Only as much of it as the data fills takes memory.
+                decoder.window_log_max(if usize::BITS > 32 { 31 } else { 30 })?;
+                Box::new(decoder)
+            }
         }))
     }
 }

@@ -3,23 +3,12 @@
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-#[cfg(feature = "arrow")]
-use super::columns::Arrays;
 use super::options::ReadOptions;
+use super::origin::Origin;
+use super::source::is_read_as_it_lies;
 use crate::game::Board;
-
-pub(super) enum Origin<'a> {
-    Path(PathBuf),
-    File(File),
-    Memory(&'a [u8]),
-    Stream(Box<dyn Read + Send + 'a>),
-    /// The items of an array in memory, with the dictionary that a `.npy` header would hold.
-    Array(String, &'a [u8]),
-    #[cfg(feature = "arrow")]
-    Columns(Arrays<'a, String>),
-}
 
 /// A corpus to read. Its compression, encoding and format are found from its content.
 #[must_use]
@@ -58,14 +47,14 @@ impl<'a> Input<'a> {
         Self::new(name, Origin::Stream(Box::new(reader)))
     }
 
-    /// A file that is open, and may be a pipe.
-    #[doc(hidden)]
+    /// A file that is open, and may be a pipe. `name` is for messages.
     pub fn file(name: &str, file: File) -> Self {
         Self::new(name, Origin::File(file))
     }
 
     /// The Arrow arrays of one column, or the struct arrays of a table. An error says why the next cannot be had.
-    #[doc(hidden)]
+    ///
+    /// The arrays are those of [`tictally::arrow_array`](crate::arrow_array).
     #[cfg(feature = "arrow")]
     pub fn columns(
         name: &str,
@@ -74,16 +63,20 @@ impl<'a> Input<'a> {
         Self::new(name, Origin::Columns(Box::new(arrays)))
     }
 
-    /// The items of a C-ordered array, whose `dtype` is spelled as in a `.npy` file.
-    #[doc(hidden)]
+    /// The items of a C-ordered array, which are read in place. `dtype` is spelled as in a `.npy` file, such as `<f4`.
     pub fn array(name: &str, dtype: &str, shape: &[usize], items: &'a [u8]) -> Self {
         let shape: String = shape.iter().map(|length| format!("{length},")).collect();
         Self::new(name, Origin::Array(format!("{{'descr':'{dtype}','fortran_order':False,'shape':({shape})}}"), items))
     }
 
-    /// Lets the owner of a mapped file unmap what has been read.
-    #[doc(hidden)]
-    pub fn on_release(self, release: Release<'a>) -> Self {
+    /// Whether a file that starts with `head` is read from start to end as it is stored, so that mapping it into memory
+    /// pays and its length measures [`Progress`](crate::Progress). A compressed one is not, nor is Parquet.
+    pub fn is_read_in_place(head: &[u8]) -> bool {
+        is_read_as_it_lies(head)
+    }
+
+    /// Tells `release` of each part of [`Input::bytes`] that is needed no more, so that a mapped file can be let go.
+    pub fn on_release(self, release: &'a (dyn Fn(&[u8]) + Sync)) -> Self {
         Self { release: Some(release), ..self }
     }
 

@@ -145,14 +145,12 @@ impl ReadOptions {
         Self { malformed, ..self }
     }
 
-    /// Names the column whose labels an audit compares with the verdicts.
-    #[doc(hidden)]
+    /// Names the column whose labels an [audit](crate::audit) compares with the verdicts.
     pub fn label(self, column: impl Into<String>) -> Self {
         Self { label: Some(column.into()), ..self }
     }
 
     /// For a program's list, written as a JSON value a line: each line is then one record or move, whatever it holds.
-    #[doc(hidden)]
     pub fn list(self) -> Self {
         if self.format == Some(Format::MoveRows) {
             return self.header(false);
@@ -161,7 +159,6 @@ impl ReadOptions {
     }
 
     /// Checks that the options agree with each other. Every job does, but gives the diagnosis only as text.
-    #[doc(hidden)]
     pub fn check(&self) -> Result<(), Diagnosis> {
         let refuse = |cause: &str, advice: &str, name| {
             Err(Diagnosis::new(Problem::BadOptions, cause).offer(advice, Setting::open(name)))

@@ -1,7 +1,7 @@
 //! Reading the records of a chunk.
 
 use super::array::Array;
-use super::batch::{Batch, Records};
+use super::batch::{Buffers, Records};
 use super::chunk_summary::ChunkSummary;
 #[cfg(feature = "arrow")]
 use super::columns::{ColumnLayout, Kernels, Piece};
@@ -29,7 +29,7 @@ pub struct Content<'a> {
 /// One thread's reader of one input's chunks.
 pub struct Parser<'a> {
     layout: &'a Layout,
-    batch: Batch,
+    batch: Buffers,
     route: Route<'a>,
 }
 
@@ -46,17 +46,17 @@ impl<'a> Parser<'a> {
     pub fn new(layout: &'a Layout, keeps_moves: bool, fast: Option<FastPaths>) -> Self {
         let (route, has_label) = match &layout.body {
             Body::Text(text) => {
-                (Route::Text(text, fast.map(|it| TextPaths::new(text, it).into())), text.framing.has_label())
+                (Route::Text(text, fast.map(|paths| TextPaths::new(text, paths).into())), text.framing.has_label())
             }
-            Body::Array(array) => (Route::Array(array, fast.map(|it| Rows::new(it.level).into())), false),
+            Body::Array(array) => (Route::Array(array, fast.map(|paths| Rows::new(paths.level).into())), false),
             #[cfg(feature = "arrow")]
             Body::Columns(columns) => {
-                let kernels = fast.map(|it| Kernels::new(&columns.coding, it.level).into());
+                let kernels = fast.map(|paths| Kernels::new(&columns.coding, paths.level).into());
                 (Route::Columns(columns, kernels), columns.json.label.is_some())
             }
         };
         let moves = (keeps_moves && layout.has_moves()).then(Default::default);
-        Self { layout, route, batch: Batch { moves, labels: has_label.then(Vec::new), ..Batch::default() } }
+        Self { layout, route, batch: Buffers { moves, labels: has_label.then(Vec::new), ..Buffers::default() } }
     }
 
     /// Reads `chunk`.
@@ -72,7 +72,7 @@ impl<'a> Parser<'a> {
         if self.layout.is_relative {
             self.batch.boards.iter_mut().for_each(|board| *board = from_movers_side(*board));
         }
-        let Batch { boards, moves, labels, label_text, plain } = &self.batch;
+        let Buffers { boards, moves, labels, label_text, plain } = &self.batch;
         let (labels, chunk) =
             (labels.as_deref().unwrap_or_default(), if chunk.bytes.is_empty() { label_text } else { chunk.bytes });
         (Records { boards, moves: moves.as_ref(), labels, chunk }, ChunkSummary { plain: *plain, ..summary })
@@ -111,7 +111,7 @@ fn parse_text<'b>(
     Content { bytes: chunk, is_last, .. }: Content<'b>,
     malformed: Malformed,
     mut fast: Option<&mut TextPaths>,
-    batch: &mut Batch,
+    batch: &mut Buffers,
     mut on_record: impl FnMut(u64, &'b [u8]) -> bool,
 ) -> ChunkSummary {
     let next = if is_last { Next::Nothing } else { Next::Record };

@@ -57,14 +57,16 @@ enum Unread<'a> {
     Nothing,
 }
 
-/// An open input.
+/// An open input, whose format has been detected.
+///
+/// Give it to a [`Job`](crate::Job), or go through its [`batches`](Reader::batches).
 pub struct Reader<'a> {
-    pub name: String,
-    pub layout: Layout,
+    pub(crate) name: String,
+    pub(crate) layout: Layout,
     /// Where the first chunk starts.
-    pub origin: Place,
+    pub(crate) origin: Place,
     /// The input is too short to be worth a second thread.
-    pub is_short: bool,
+    pub(crate) is_short: bool,
     pub(crate) release: Option<Release<'a>>,
     /// Compressed frames, which any thread may help to unpack.
     pub(crate) frames: Option<Arc<Frames<'a>>>,
@@ -73,9 +75,9 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Opens `input` and detects its layout.
-    pub fn open(input: Input<'a>) -> Result<Self> {
-        let Input { name, origin, options, release } = input;
+    /// Opens `input` and detects its format, from its first MiB.
+    pub fn open(input: impl Into<Input<'a>>) -> Result<Self> {
+        let Input { name, origin, options, release } = input.into();
         options.check().map_err(|diagnosis| Error::Options(diagnosis.to_string()))?;
         let Opened { body, findings, rest, origin, layers, is_short } = Opened::new(&name, origin, &options)?;
         let unread = match rest {
@@ -98,13 +100,28 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// The file name, or a stand-in such as `stdin`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether the records are move lists.
+    pub fn has_moves(&self) -> bool {
+        self.layout.has_moves()
+    }
+
+    /// Whether the input's players go by the names A and B, as in `[row,col]` lists.
+    pub fn calls_players_a_and_b(&self) -> bool {
+        self.layout.calls_players_a_and_b()
+    }
+
     /// Whether chunks point into the input's own memory, and so cost no copy.
-    pub fn is_in_place(&self) -> bool {
+    pub(crate) fn is_in_place(&self) -> bool {
         matches!(self.unread, Unread::Memory(_))
     }
 
     /// The next chunk, of about `size` bytes.
-    pub fn next_chunk(
+    pub(crate) fn next_chunk(
         &mut self,
         buffer: &mut Vec<u8>,
         mut size: usize,
@@ -170,12 +187,18 @@ impl<'a> Reader<'a> {
     }
 
     /// Once all chunks are read and held `records`: checks that against what the input announced.
-    pub fn finish(&self, records: u64) -> Result<()> {
+    pub(crate) fn finish(&self, records: u64) -> Result<()> {
         match &self.layout.body {
             Body::Array(array) => array.check_length(self.bytes_read),
             _ => self.layout.check_count(records),
         }
         .map_err(|problem| Error::input(&self.name, problem))
+    }
+}
+
+impl std::fmt::Debug for Reader<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Reader").field("name", &self.name).finish_non_exhaustive()
     }
 }
 

@@ -1,5 +1,7 @@
 //! How an input would be read, for a user to see before trusting a total.
 
+use serde_json::json;
+
 use super::findings::Alternative;
 use super::parser::Parser;
 use super::reader::Reader;
@@ -13,8 +15,13 @@ const SHOWN_RECORDS: usize = 5;
 const SHOWN_LINES: usize = 7;
 const CHUNK_BYTES: usize = 1 << 14;
 
+/// How an input will be read, as [`Reader::sniff`] tells it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Sniffed {
+    /// The input's name.
     pub name: String,
+    /// The reading, in words.
     pub read_as: String,
     /// The settings that pin this reading.
     pub settings: Vec<Setting>,
@@ -24,13 +31,21 @@ pub struct Sniffed {
     pub records: Vec<(String, Board)>,
     /// The first record that cannot be read, if it comes early.
     pub malformed: Option<RecordError>,
+    /// What speaks against this reading.
     pub warnings: Vec<Diagnosis>,
+    /// The other readings that fit.
     pub alternatives: Vec<Alternative>,
 }
 
+impl Reader<'_> {
+    /// Shows how the input would be read, from its start alone.
+    pub fn sniff(self) -> Result<Sniffed> {
+        Sniffed::of(self)
+    }
+}
+
 impl Sniffed {
-    /// Reads only the start of the input.
-    pub fn of(mut reader: Reader) -> Result<Self> {
+    fn of(mut reader: Reader) -> Result<Self> {
         let (layout, mut buffer) = (reader.layout.clone(), Vec::new());
         let chunk = reader.next_chunk(&mut buffer, CHUNK_BYTES, None)?;
         let content = chunk.as_ref().map(|chunk| chunk.content(&buffer)).unwrap_or_default();
@@ -62,27 +77,33 @@ impl Sniffed {
             malformed: summary
                 .error
                 .or(summary.examples.into_iter().next())
-                .map(|it| reader.origin.anchor(it, &reader.name)),
+                .map(|error| reader.origin.anchor(error, &reader.name)),
             warnings: findings.warnings,
             alternatives: findings.alternatives,
             name: reader.name,
         })
     }
+}
 
-    /// `read_as`, `flags`, `columns`, `records`, `warnings` and `alternatives`.
-    pub fn to_json(&self) -> serde_json::Value {
-        use serde_json::json;
+/// As `tictally sniff --json` prints it.
+impl serde::Serialize for Sniffed {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let flags = |settings: &[Setting]| settings.iter().flat_map(Setting::arguments).collect::<Vec<_>>();
-        let alternative = |it: &Alternative| json!({"read_as": it.read_as, "flags": flags(&it.settings), "records": it.records, "read": it.read, "illegal": it.illegal});
-        json!({
+        let column = |(name, role): &(String, &str)| json!({"name": name, "role": role});
+        let record = |(text, board): &(String, Board)| json!({"text": text, "board": board.to_string()});
+        let malformed =
+            |error: &RecordError| json!({"line": error.line, "column": error.column, "problem": error.problem});
+        let alternative = |Alternative { read_as, settings, records, read, illegal }: &Alternative| json!({"read_as": read_as, "flags": flags(settings), "records": records, "read": read, "illegal": illegal});
+        let object = json!({
             "name": self.name,
             "read_as": self.read_as,
             "flags": flags(&self.settings),
-            "columns": self.columns.iter().map(|(name, role)| json!({"name": name, "role": role})).collect::<Vec<_>>(),
-            "records": self.records.iter().map(|(text, board)| json!({"text": text, "board": board.to_string()})).collect::<Vec<_>>(),
-            "malformed": self.malformed.as_ref().map(|it| json!({"line": it.line, "column": it.column, "problem": it.problem})),
+            "columns": self.columns.iter().map(column).collect::<Vec<_>>(),
+            "records": self.records.iter().map(record).collect::<Vec<_>>(),
+            "malformed": self.malformed.as_ref().map(malformed),
             "warnings": self.warnings.iter().map(Diagnosis::to_string).collect::<Vec<_>>(),
             "alternatives": self.alternatives.iter().map(alternative).collect::<Vec<_>>(),
-        })
+        });
+        object.serialize(serializer)
     }
 }

@@ -5,10 +5,11 @@ use std::io::{self, Cursor, Read, Seek};
 use std::sync::Arc;
 
 use super::frames::{Codec, Frames, Stream, Unpacked};
-use super::input::Origin;
 use super::limits::MAX_RECORD_BYTES;
+use super::origin::Origin;
 use super::text;
 use super::unnest::Refusal;
+use super::whole_file::{Shrank, WholeFile};
 use crate::diagnosis::{Diagnosis, Problem};
 use crate::error::{Error, Result};
 
@@ -66,7 +67,7 @@ impl<'a> Source<'a> {
         let mut open = |mut file: File| {
             let is_whole = file.metadata()?.is_file() && file.stream_position()? == 0;
             layers.file = file.try_clone().ok().filter(|_| is_whole);
-            Self::peek(file)
+            Self::peek(WholeFile::new(file)?)
         };
         let mut source = match origin {
             Origin::Array(_, items) => return Ok(Self::Memory(items)),
@@ -218,7 +219,7 @@ pub fn read_error(name: &str, layers: &[&str], cause: io::Error) -> Error {
         Err(cause) => cause,
     };
     match layers.iter().rfind(|layer| matches!(**layer, GZIP | ZSTD | NPZ)) {
-        Some(layer) if cause.raw_os_error().is_none() => {
+        Some(layer) if cause.raw_os_error().is_none() && !cause.get_ref().is_some_and(|cause| cause.is::<Shrank>()) => {
             let damage = Diagnosis::new(Problem::CutOff, format!("the {layer} data is cut off or damaged ({cause})"));
             Error::unreadable(name, damage.advise("copy or download the file again"), Some(cause))
         }

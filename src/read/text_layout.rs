@@ -84,7 +84,9 @@ impl TextLayout {
         let is_set_off = is_set_off(line);
         // As in `# 2,XO.X..O..`: a row with an id, which has been commented out.
         let first = table.dialect.fields(line).next().and_then(|field| words(field).last());
-        if is_set_off && words(line).nth(1).is_some_and(|it| it[0].is_ascii_digit()) && first.and_then(number).is_some()
+        if is_set_off
+            && words(line).nth(1).is_some_and(|word| word[0].is_ascii_digit())
+            && first.and_then(number).is_some()
         {
             return false;
         }

@@ -1,13 +1,12 @@
 //! Running each kernel on the same boards or games as the reference.
 
-use super::findings::{Findings, Verification};
+use super::findings::Findings;
 use crate::cpu;
-use crate::engine::{Backend, ChunkStart, Engine, Parsed, Run, Worker};
+use crate::engine::{Engine, Job};
 use crate::error::Result;
 use crate::game::{Board, Game, Outcome, Rules, Tally, reference};
 use crate::gpu::{GameLauncher, Gpu, Kernel};
 use crate::play::Plan;
-use crate::read::Reader;
 use crate::simd::SimdLevel;
 
 /// The GPUs and instruction sets that are compared with the reference.
@@ -18,8 +17,8 @@ pub(super) struct Suspects<'a> {
 }
 
 impl<'a> Suspects<'a> {
-    pub fn new(engine: &'a Engine, run: &Run, levels: Vec<SimdLevel>) -> Self {
-        Self { engine, gpus: run.gpus().iter().map(|member| member.gpu).collect(), levels }
+    pub fn new(job: &Job<'a>, levels: Vec<SimdLevel>) -> Self {
+        Self { engine: job.engine, gpus: job.gpus().iter().map(|member| member.gpu).collect(), levels }
     }
 
     pub fn name_of(&self, gpu: &Gpu) -> String {
@@ -80,33 +79,5 @@ impl<'a> Suspects<'a> {
             compare(&format!("the CPU ({level})"), &games, cpu::simulate(level.require()?, &plan));
         }
         Ok(findings)
-    }
-}
-
-impl Verification {
-    /// Compares the kernels on the records of each reader that `inputs` passes to its argument.
-    pub fn of_inputs(
-        engine: &Engine,
-        rules: Rules,
-        inputs: impl FnOnce(&mut dyn FnMut(Reader) -> Result<()>) -> Result<()>,
-    ) -> Result<Self> {
-        let engine = engine.on(Backend::Gpu, None);
-        let run = Run::new(&engine, rules)?;
-        let suspects = Suspects::new(&engine, &run, vec![engine.simd_level()]);
-        let mut verification = Self::default();
-        let check = |_: &mut Worker, parsed: &Parsed| {
-            let mut findings = suspects.compare_boards(parsed.records.boards, rules)?;
-            let last = findings.examples.iter().filter_map(|(index, _)| *index).max();
-            let lines = last.map(|last| parsed.lines(last as usize)).unwrap_or_default();
-            findings.examples.iter_mut().for_each(|(at, _)| *at = at.map(|index| lines[index as usize]));
-            Ok(findings)
-        };
-        inputs(&mut |reader| {
-            run.read(reader, false, check, |findings, start: &ChunkStart| {
-                verification.add(findings, |line| format!("{}:{}: ", start.name, start.line(line)));
-                Ok(())
-            })
-        })?;
-        Ok(Self { instruction_sets: suspects.levels, report: run.finish(), ..verification })
     }
 }

@@ -1,10 +1,25 @@
-//! Comparing every kernel with the reference.
+//! Comparing every kernel with a naive reference that shares no logic with them.
+//!
+//! ```no_run
+//! use tictally::verify::{Verification, Verifier};
+//! use tictally::{Engine, Input, Reader, Rules};
+//!
+//! let engine = Engine::new();
+//! assert_eq!(Verification::of_machine(&engine, Rules::ALL, false)?.disagreements, 0);
+//!
+//! let mut verifier = Verifier::new(&engine, Rules::Lines)?;
+//! verifier.add(Reader::open(Input::path("samples/games.txt"))?)?;
+//! assert_eq!(verifier.finish().disagreements, 0);
+//! # Ok::<(), tictally::Error>(())
+//! ```
 
 mod compare;
 mod findings;
 mod samples;
 mod self_test;
 mod soak;
+mod verifier;
 
 pub use findings::Verification;
 pub use soak::Interval;
+pub use verifier::Verifier;

@@ -4,7 +4,7 @@ use super::compare::Suspects;
 use super::findings::{Findings, Verification};
 use super::samples::{lopsided_boards, mask_pairs_and_stray_bits, plays};
 use crate::cpu;
-use crate::engine::{Backend, Engine, Run, Worker};
+use crate::engine::{Engine, Job, Worker};
 use crate::error::Result;
 use crate::game::{Board, Outcome, Rules, reference};
 use crate::gpu::{GameLauncher, Gpu, Kernel, Resident};
@@ -25,9 +25,8 @@ impl Verification {
     /// Tests this machine: on all pairs of masks and stray bits, or if `exhaustive` on all 2^32 words;
     /// on lopsided tallies; and on generated games.
     pub fn of_machine(engine: &Engine, rule_sets: &[Rules], exhaustive: bool) -> Result<Self> {
-        let engine = engine.on(Backend::Gpu, None);
-        let run = Run::new(&engine, Rules::Lines)?;
-        let suspects = Suspects::new(&engine, &run, engine.simd.map_or_else(SimdLevel::available, |level| vec![level]));
+        let job = Job::testing_gpus(engine, Rules::Lines)?;
+        let suspects = Suspects::new(&job, engine.simd.map_or_else(SimdLevel::available, |level| vec![level]));
         let mut verification = Self::default();
         let mut add = |findings| {
             verification.add(findings, |_| String::new());
@@ -47,7 +46,7 @@ impl Verification {
             engine.progress.advance(boards.len() as u64);
             suspects.compare_boards(&boards, rules)
         };
-        run.spread(run.threads, || (), |_, ()| Ok(batches.next()), check, &mut add)?;
+        job.spread(job.threads, || (), |()| Ok(batches.next()), check, &mut add)?;
 
         for play in plays(SEED, GAMES) {
             add(suspects.compare_games(Plan::new(&play)?)?)?;
@@ -55,7 +54,7 @@ impl Verification {
         for &gpu in &suspects.gpus {
             add(suspects.compare_long_dispatches(gpu, rule_sets)?)?;
         }
-        Ok(Self { instruction_sets: suspects.levels, report: run.finish(), ..verification })
+        Ok(Self { instruction_sets: suspects.levels, report: job.finish(), ..verification })
     }
 }
 

@@ -15,6 +15,7 @@ use crate::threads::side_by_side;
 /// The reference judges this many boards for each round. A card gets them 64 times over, to outgrow its caches.
 const FRESH_BOARDS: usize = 1 << 20;
 const CARD_REPEATS: usize = 64;
+const SOFTWARE_REPEATS: usize = 4;
 const FRESH_GAMES: u64 = 10_000;
 /// The games of one simulation, on a card and on a software adapter.
 const CARD_GAMES: u64 = 1 << 28;
@@ -43,7 +44,9 @@ pub struct Interval {
 struct Round {
     seed: u64,
     rules: Rules,
+    /// The fresh boards, repeated.
     boards: Vec<Board>,
+    /// That of one repeat.
     tally: Tally,
     plan: Plan,
     plan_tally: Tally,
@@ -68,17 +71,23 @@ impl Verification {
         duration: Duration,
         mut on_interval: impl FnMut(Interval),
     ) -> Result<Self> {
-        let started = Instant::now();
+        let (started, watch) = (Instant::now(), engine.progress.watch());
         let mut verification = Self::of_machine(engine, rule_sets, exhaustive)?;
         let engine = engine.on(Backend::Gpu, None);
         let suspects = Suspects { engine: &engine, gpus: engine.open_gpus()?.gpus, levels: vec![engine.simd_level()] };
         let mut loads: Vec<_> = suspects.gpus.iter().map(|gpu| Load::new(&suspects, gpu)).collect::<Result<_>>()?;
         let interval_length = (duration / INTERVALS).min(LONGEST_INTERVAL);
         let (mut speeds, mut interval_start, mut reported) = (Vec::new(), Instant::now(), verification.disagreements);
-        for (seed, &rules) in (1..).zip(rule_sets.iter().cycle()) {
-            engine.progress.check()?;
-            let round = Round::new(&suspects, seed, rules)?;
-            let loaded = round.run(&suspects, &mut loads, &mut verification);
+        let mut rounds = (1..).zip(rule_sets.iter().cycle()).map(|(seed, &rules)| Round::new(&suspects, seed, rules));
+        let mut next = rounds.next();
+        while let Some(round) = next.take().transpose()? {
+            watch.check()?;
+            // The next round is made meanwhile, so that the GPUs do not wait for it.
+            let loaded = std::thread::scope(|scope| {
+                _ = std::thread::Builder::new().spawn_scoped(scope, || next = rounds.next());
+                round.run(&suspects, &mut loads, &mut verification)
+            });
+            next = next.or_else(|| rounds.next());
             let is_over = loaded.is_err() || started.elapsed() >= duration;
             match loaded {
                 Ok(speed) => speeds.push(speed),
@@ -116,6 +125,7 @@ impl Round {
         let has_card = suspects.gpus.iter().any(|gpu| !gpu.info.software);
         let play = Play::new(if has_card { CARD_GAMES } else { SOFTWARE_GAMES }).seed(seed);
         let plan_tally = suspects.engine.on(Backend::Cpu, None).simulate(&play)?.tally;
+        let boards = boards.repeat(if has_card { CARD_REPEATS } else { SOFTWARE_REPEATS });
         Ok(Self { seed, rules, boards, tally, plan: Plan::new(&play)?, plan_tally })
     }
 
@@ -137,14 +147,14 @@ impl Round {
 
 impl Load {
     fn new(suspects: &Suspects, gpu: &'static Gpu) -> Result<Self> {
-        let repeats = if gpu.info.software { 4 } else { CARD_REPEATS };
+        let repeats = if gpu.info.software { SOFTWARE_REPEATS } else { CARD_REPEATS };
         let resident = Resident::allocate(gpu, repeats * FRESH_BOARDS, suspects.engine.thread_count())?;
         Ok(Self { name: suspects.name_of(gpu), repeats, resident, launcher: GameLauncher::new(gpu)? })
     }
 
     fn run(&mut self, round: &Round) -> Result<(Findings, [f64; 2])> {
         let (name, mut findings) = (&self.name, Findings::default());
-        self.resident.upload(&round.boards.repeat(self.repeats))?;
+        self.resident.upload(&round.boards[..self.repeats * FRESH_BOARDS])?;
         let expected = std::iter::repeat_n(round.tally, self.repeats).sum();
         let (boards, tally_speed) =
             burst(&mut findings, &format!("{name}'s tally"), expected, || self.resident.count(round.rules))?;

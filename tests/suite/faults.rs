@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use tictally::bench::{Bench, BenchPlan, Row};
 use tictally::testing::{GpuTuning, Tuning};
-use tictally::unstable::{Bench, BenchPlan, Reader, Row, Verification};
-use tictally::{Backend, Device, Engine, Error, Evaluation, Input, Play, Rules};
+use tictally::verify::{Verification, Verifier};
+use tictally::{Backend, Device, Engine, Error, Evaluation, Input, Play, Problem, Reader, Rules};
 
 use crate::support::{TILE, adapters, cpu, expected, lopsided, on_gpu, say_skipped};
 
@@ -23,8 +24,9 @@ fn in_small_steps(device: &Device, backend: Backend, gpu: GpuTuning) -> Engine {
 fn verify_names_the_first_board_that_a_wrong_shader_misjudges() {
     for device in adapters() {
         let engine = patched(&device, "| rows | diagonals", "| rows");
-        let reader = || Reader::open(Input::text("XXXOO....\nXO..XO..X\n"));
-        let verification = Verification::of_inputs(&engine, Rules::Lines, |read| read(reader()?)).unwrap();
+        let mut verifier = Verifier::new(&engine, Rules::Lines).unwrap();
+        verifier.add(Reader::open(Input::text("XXXOO....\nXO..XO..X\n")).unwrap()).unwrap();
+        let verification = verifier.finish();
         assert_eq!(verification.disagreements, 2, "the board and the tuned tally");
         assert!(verification.examples[0].starts_with("text:2: XO..XO..X"), "{:?}", verification.examples);
     }
@@ -81,7 +83,8 @@ fn a_short_count_is_an_error_under_gpu_and_is_redone_under_auto() {
 fn verdicts_that_differ_from_their_own_tally_are_refused() {
     for device in adapters() {
         let error = patched(&device, "* DRAW", "* PENDING").evaluate(&lopsided(20_000), Rules::Lines).unwrap_err();
-        assert!(error.to_string().contains("does not match"), "{error}");
+        let expected = format!("{} failed: what it wrote does not match what it counted", device.name);
+        assert!(matches!(&error, Error::Gpu(text) if *text == expected), "{error}");
     }
 }
 
@@ -89,8 +92,8 @@ fn verdicts_that_differ_from_their_own_tally_are_refused() {
 fn mishaps() -> Vec<(GpuTuning, &'static str)> {
     let healthy = GpuTuning::default();
     vec![
-        (GpuTuning { lose_device_at: Some(0), ..healthy }, "failed"),
-        (GpuTuning { lose_device_at: Some(2), ..healthy }, "failed"),
+        (GpuTuning { lose_device_at: Some(0), ..healthy }, " failed: "),
+        (GpuTuning { lose_device_at: Some(2), ..healthy }, " failed: "),
         (GpuTuning { time_out_at: Some(0), ..healthy }, "timed out"),
         (GpuTuning { out_of_memory_from: Some(4 * TILE), ..healthy }, "has no memory"),
     ]
@@ -125,7 +128,13 @@ fn a_gpu_that_fails_is_an_error_under_gpu_and_a_warning_under_auto() {
             engine(Backend::Auto).threads(1).evaluate(&boards, Rules::Lines).unwrap();
         assert!(found == outcomes && report.warnings.len() == 1, "{case}");
         let report = engine(Backend::Auto).threads(1).simulate(&play).unwrap();
-        assert_eq!((report.tally, report.warnings.len()), (simulated, 1), "{case}");
+        let problems: Vec<_> = report.diagnoses.iter().map(|warning| warning.diagnosis.problem).collect();
+        assert_eq!(report.tally, simulated, "{case}");
+        // The CPU may be done before the GPU gets to its third submission.
+        assert!(
+            problems == [Problem::GpuFailed] || (problems.is_empty() && mishap.lose_device_at == Some(2)),
+            "{case}"
+        );
     }
 }
 
@@ -215,11 +224,4 @@ fn bench_withholds_a_wrong_speed_and_measures_the_rest() {
         assert_eq!(speeds, [(Row::GpuEndToEnd, false), (Row::CpuTally, true)]);
         assert!(!bench.is_correct() && bench.adapters[0].beats_cpu_uploaded_from.is_none());
     }
-}
-
-#[test]
-fn a_cancelled_job_stops() {
-    let engine = cpu();
-    engine.progress().cancel();
-    assert!(matches!(engine.simulate(&Play::new(u64::MAX)), Err(Error::Cancelled)));
 }

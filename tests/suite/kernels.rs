@@ -1,8 +1,8 @@
 //! Every kernel against the reference and the published counts.
 
 use tictally::testing::GpuTuning;
-use tictally::unstable::{Set, Verification, solve};
-use tictally::{Board, Outcome, Rules, Tally};
+use tictally::verify::Verifier;
+use tictally::{Board, Outcome, Reader, Rules, Set, Tally};
 
 use crate::support::{TILE, adapters, cpu, engines, expected, lopsided, on_gpu};
 
@@ -62,8 +62,9 @@ fn lengths_on_either_side_of_every_boundary_are_judged_whole() {
         for device in adapters() {
             // This also runs the simple kernel.
             let engine = on_gpu(&device, GpuTuning { chunk_boards: Some(CHUNK), ..GpuTuning::default() });
-            let reader = || tictally::unstable::Reader::open(boards.into());
-            let verification = Verification::of_inputs(&engine, rules, |read| read(reader()?)).unwrap();
+            let mut verifier = Verifier::new(&engine, rules).unwrap();
+            verifier.add(Reader::open(boards).unwrap()).unwrap();
+            let verification = verifier.finish();
             assert_eq!((verification.boards, verification.disagreements), (length as u64, 0), "{device}");
         }
     }
@@ -104,8 +105,8 @@ fn a_report_names_what_ran() {
 
 #[test]
 fn the_solver_gives_the_known_values() {
-    let value = |board| solve(board, None).map_or(Board::outcome(board, Rules::XFirst), |solution| solution.value);
+    let value = |board: Board| board.solve().map_or(board.outcome(Rules::XFirst), |solution| solution.value);
     assert_eq!(Set::Positions.boards().map(value).collect::<Tally>(), Tally::from([2936, 1474, 1068, 0, 0]));
-    let after_corner = solve(Board::new(1, 0), None).unwrap();
+    let after_corner = Board::new(1, 0).solve().unwrap();
     assert_eq!((after_corner.value, after_corner.best), (Outcome::Draw, 1 << 4));
 }

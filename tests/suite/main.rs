@@ -6,6 +6,7 @@ mod faults;
 #[path = "../common/forms.rs"]
 mod forms;
 mod kernels;
+mod library;
 mod play;
 mod read;
 mod support;

@@ -3,8 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use tictally::Policy::{Mixed, Perfect, Random};
-use tictally::unstable::{Set, agrees_with, all_games};
-use tictally::{Game, Outcome, Play, Rules, Tally};
+use tictally::{Game, Outcome, Play, Rules, Set, Tally};
 
 use crate::support::{cpu, engines};
 
@@ -80,8 +79,8 @@ fn the_exact_probabilities_are_the_known_ones() {
 fn simulations_agree_with_their_own_probabilities_and_no_others() {
     for play in every_kind_of_play(200_000) {
         let tally = cpu().simulate(&play).unwrap().tally;
-        assert!(agrees_with(&tally, play.probabilities().unwrap()), "{play:?}");
-        assert!(!agrees_with(&tally, play.unfinished(0.29).probabilities().unwrap()), "{play:?}");
+        assert!(tally.agrees_with(play.probabilities().unwrap()), "{play:?}");
+        assert!(!tally.agrees_with(play.unfinished(0.29).probabilities().unwrap()), "{play:?}");
     }
 }
 
@@ -89,7 +88,7 @@ fn simulations_agree_with_their_own_probabilities_and_no_others() {
 fn random_play_passes_a_chi_square_test_over_all_games() {
     // The rarest game is expected 11 times.
     const GAMES: u64 = 4_000_000;
-    let mut seen: HashMap<Game, f64> = all_games().into_iter().map(|game| (game, 0.0)).collect();
+    let mut seen: HashMap<Game, f64> = Game::all().into_iter().map(|game| (game, 0.0)).collect();
     cpu()
         .generate(&Play::new(GAMES).seed(2026))
         .unwrap()
@@ -134,7 +133,7 @@ fn the_sets_have_the_known_counts_in_order_with_no_repeat() {
         assert_eq!(set.boards().map(|board| board.outcome(rules)).collect::<Tally>(), Tally::from(counts));
         assert!(set.boards().map(|board| board.to_string()).is_sorted_by(|a, b| a < b));
     }
-    let games = all_games();
+    let games = Game::all();
     assert!(games.is_sorted_by(|a, b| a.moves() < b.moves()));
     let tally: Tally = games.iter().map(|game| game.board().outcome(Rules::XFirst)).collect();
     assert_eq!(tally, Tally::from([131_184, 77_904, 46_080, 0, 0]));

@@ -3,8 +3,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
+use tictally::testing::reference;
 use tictally::testing::{GpuTuning, Tuning};
-use tictally::unstable::reference;
 use tictally::{Backend, Board, Device, Engine, Outcome, Rules, SimdLevel, Tally};
 
 /// The boards that a workgroup takes at a time.
@@ -46,18 +46,16 @@ pub fn engines() -> Vec<(String, Engine)> {
     levels.chain(adapters().iter().map(|it| (it.to_string(), on_gpu(it, GpuTuning::default())))).collect()
 }
 
-/// The path of a public corpus, which is no part of the project and may be absent.
-pub fn corpus(name: &str) -> Option<PathBuf> {
+/// The path of a public corpus, which is no part of the project. A test that reads one is ignored by default.
+pub fn corpus(name: &str) -> PathBuf {
     let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/corpora").join(name);
-    if !path.exists() {
-        say_skipped(&format!("{name}, which is absent"));
-    }
-    path.exists().then_some(path)
+    assert!(path.exists(), "{} is absent", path.display());
+    path
 }
 
 /// Boards with very different numbers of each outcome, in a fixed, scrambled order.
 pub fn lopsided(count: usize) -> Vec<Board> {
-    let all: Vec<_> = tictally::unstable::Set::Boards.boards().collect();
+    let all: Vec<_> = tictally::Set::Boards.boards().collect();
     let board = |i: usize| if i.is_multiple_of(3) { Board::new(0o007, 0o030) } else { all[i * 7919 % all.len()] };
     (0..count).map(board).collect()
 }

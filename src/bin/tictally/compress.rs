@@ -76,7 +76,8 @@ impl<W: Write> Compressor<W> {
                 let helpers: Vec<_> = round.chunks(PART_BYTES).skip(1).map(spawn).collect();
                 // The first part is this thread's own, and so is any for which the system granted no other.
                 [None].into_iter().chain(helpers).zip(round.chunks(PART_BYTES)).try_for_each(|(helper, part)| {
-                    self.output.write_all(&helper.and_then(|it| it.join().ok()).unwrap_or_else(|| codec.pack(part))?)
+                    self.output
+                        .write_all(&helper.and_then(|thread| thread.join().ok()).unwrap_or_else(|| codec.pack(part))?)
                 })
             })?;
             self.is_empty = false;

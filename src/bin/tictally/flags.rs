@@ -5,10 +5,11 @@ use std::str::FromStr;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tictally::unstable::SetIf;
 use tictally::{Backend, Engine, Error, Format, Malformed, Notation, Play, Policy, ReadOptions, Rules, SimdLevel};
 
 use crate::numbers;
+use crate::output::{Output, extension};
+use crate::set_if::SetIf;
 
 /// A parser for one of the library's enums, whose names then show in help and completions.
 pub fn one_of<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
@@ -32,6 +33,19 @@ pub struct OutputFlag {
     /// Write to FILE, which is replaced only if all goes well; .gz and .zst compress
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+}
+
+impl OutputFlag {
+    /// Opens the output of a command that reads `inputs`, and writes little.
+    pub fn open(&self, inputs: &[PathBuf]) -> tictally::Result<Output> {
+        Output::create(self.output.as_deref(), inputs, 1)
+    }
+
+    /// The extension that names the output's format, under any that names its compression.
+    pub fn format_extension(&self) -> String {
+        let path = self.output.clone().unwrap_or_default();
+        extension(&if matches!(extension(&path).as_str(), "gz" | "zst") { path.with_extension("") } else { path })
+    }
 }
 
 #[derive(Args)]

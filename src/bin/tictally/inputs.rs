@@ -4,8 +4,7 @@ use std::fs::File;
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
-use tictally::unstable::{Reader, is_read_as_it_lies};
-use tictally::{Error, Input, ReadOptions, Result};
+use tictally::{Error, Input, ReadOptions, Reader, Result};
 
 use crate::flags::InputFlags;
 use crate::mapped::Mapped;
@@ -38,9 +37,9 @@ impl<'a> Inputs<'a> {
     pub fn bytes(&self) -> Option<u64> {
         let bytes = |path: &&Path| {
             let mut start = [0; 8];
-            let length = path.metadata().ok().filter(|it| it.is_file())?.len();
+            let length = path.metadata().ok().filter(|metadata| metadata.is_file())?.len();
             std::io::Read::read(&mut File::open(path).ok()?, &mut start).ok()?;
-            is_read_as_it_lies(&start).then_some(length)
+            Input::is_read_in_place(&start).then_some(length)
         };
         self.files.iter().map(bytes).sum()
     }
@@ -71,17 +70,15 @@ pub fn stdin_has_data(#[cfg_attr(not(unix), expect(unused))] patience: std::time
     #[cfg(unix)]
     {
         use std::os::unix::fs::FileTypeExt;
+
+        use rustix::event::{PollFd, PollFlags, poll};
         let Ok(metadata) = open(Path::new("-")).and_then(|stdin| stdin.metadata()) else { return false };
         if !metadata.file_type().is_fifo() && !metadata.file_type().is_socket() {
             return metadata.is_file() && metadata.len() > 0;
         }
-        let mut wait = libc::pollfd { fd: libc::STDIN_FILENO, events: libc::POLLIN, revents: 0 };
-        // SAFETY: `wait` is the one entry that the call is told of.
-        unsafe { libc::poll(&mut wait, 1, patience.as_millis() as libc::c_int) };
-        let mut waiting: libc::c_int = 0;
-        // SAFETY: this request writes one `int`.
-        unsafe { libc::ioctl(libc::STDIN_FILENO, libc::FIONREAD, &mut waiting) };
-        waiting > 0
+        let stdin = stdin();
+        _ = poll(&mut [PollFd::new(&stdin, PollFlags::IN)], patience.try_into().ok().as_ref());
+        rustix::io::ioctl_fionread(&stdin).is_ok_and(|waiting| waiting > 0)
     }
     #[cfg(not(unix))]
     false
@@ -102,9 +99,6 @@ fn open(path: &Path) -> std::io::Result<File> {
     let handle = std::os::windows::io::AsHandle::as_handle(&stdin()).try_clone_to_owned()?;
     // A larger pipe lets the writer run on while a chunk is parsed. Failure costs only speed.
     #[cfg(target_os = "linux")]
-    // SAFETY: the descriptor is open, and the call touches no memory.
-    unsafe {
-        libc::fcntl(std::os::fd::AsRawFd::as_raw_fd(&handle), libc::F_SETPIPE_SZ, 1 << 20)
-    };
+    let _ = rustix::pipe::fcntl_setpipe_size(&handle, 1 << 20);
     Ok(handle.into())
 }

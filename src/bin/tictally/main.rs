@@ -3,13 +3,16 @@
 mod commands;
 mod compress;
 mod corpus;
+mod destination;
 mod finding;
 mod flags;
 mod inputs;
+mod json;
 mod mapped;
 mod numbers;
 mod output;
 mod progress;
+mod set_if;
 mod signals;
 mod stderr;
 mod summary;

@@ -4,28 +4,27 @@ use std::fs::File;
 use std::io::Seek;
 
 use memmap2::Mmap;
-use tictally::unstable::{is_read_as_it_lies, printable};
-use tictally::{Error, Result};
+use tictally::{Error, Input, Result, printable};
 
-use crate::signals;
+use crate::signals::LostPage;
 
 /// A smaller file is read faster than it is mapped.
 const LEAST_BYTES: u64 = 1 << 20;
 const SHRANK: &str = "the file shrank while it was being read: run again once nothing is writing to it";
 
-pub struct Mapped(Mmap);
+pub struct Mapped(Mmap, #[expect(dead_code, reason = "it only has to live")] LostPage);
 
 impl Mapped {
     /// Maps `file`, if it is a large, plain file of which nothing has been read.
     pub fn new(mut file: &File, name: &str) -> Option<Self> {
-        file.metadata().ok().filter(|it| it.is_file() && it.len() >= LEAST_BYTES)?;
+        file.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() >= LEAST_BYTES)?;
         file.stream_position().ok().filter(|&position| position == 0)?;
-        signals::on_lost_page(format!("error: {}: {SHRANK}\n", printable(name)));
+        let guard = LostPage::ends_with(format!("error: {}: {SHRANK}\n", printable(name))).ok()?;
         // SAFETY: the bytes must not change while they are read, which only the user can ensure. The
         // parsers do no unchecked access, so an edit can at worst change the result, as with `read`. If
         // the file shrinks, a lost page ends the process with an error, and `check_length` sees the rest.
         let map = unsafe { Mmap::map(file) }.ok()?;
-        is_read_as_it_lies(map.get(..1 << 16)?).then_some(Self(map))
+        Input::is_read_in_place(map.get(..1 << 16)?).then_some(Self(map, guard))
     }
 
     pub fn bytes(&self) -> &[u8] {

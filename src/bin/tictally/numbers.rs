@@ -6,7 +6,7 @@ pub fn count(text: &str) -> Result<u64, String> {
     let suffix = ["k", "m", "g", "t"]
         .into_iter()
         .zip(1u32..)
-        .find_map(|(it, power)| Some((plain.strip_suffix(it)?, Some(3 * power))));
+        .find_map(|(suffix, power)| Some((plain.strip_suffix(suffix)?, Some(3 * power))));
     let exponent = plain.split_once('e').map(|(digits, exponent)| (digits, exponent.parse().ok()));
     let (digits, exponent) = suffix.or(exponent).unwrap_or((&plain, Some(0)));
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
@@ -38,10 +38,15 @@ pub fn grouped(number: u64) -> String {
 pub fn scaled(number: f64) -> String {
     let (scale, prefix) = [(1e12, " T"), (1e9, " G"), (1e6, " M"), (1e3, " k")]
         .into_iter()
-        .find(|it| number >= it.0)
+        .find(|unit| number >= unit.0)
         .unwrap_or((1.0, ""));
     let decimals = [100.0, 10.0].into_iter().filter(|&limit| number / scale < limit).count();
     format!("{:.decimals$}{prefix}", number / scale)
+}
+
+/// `count` and `noun`, in the plural unless it is 1.
+pub fn plural(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub fn percent(part: u64, whole: u64) -> String {

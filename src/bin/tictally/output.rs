@@ -1,14 +1,15 @@
-//! Where data goes: stdout, or a file that is replaced only when all of it has been written.
+//! Where data goes: stdout, or a file that changes only when all of it has been written.
 
-use std::fs::{self, File};
-use std::io::{self, IsTerminal, Seek, Write};
+use std::fs::File;
+use std::io::{self, IsTerminal, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
-use tictally::{Error, Result};
+use anstream::{AutoStream, ColorChoice};
+use tictally::{Error, Result, printable};
 
 use crate::compress::{Codec, Compressor};
-use crate::signals;
+use crate::destination::{self, Pending};
+use crate::stderr::say;
 
 enum Stream {
     Stdout(io::Stdout),
@@ -18,10 +19,9 @@ enum Stream {
 
 /// Dropping it without [`Output::finish`] leaves the destination as it was.
 pub struct Output {
-    name: String,
+    pub name: String,
     stream: Stream,
-    /// The temporary file, and the path that it is to have.
-    pending: Option<(TempPath, PathBuf)>,
+    pending: Option<Pending>,
 }
 
 pub fn extension(path: &Path) -> String {
@@ -29,25 +29,20 @@ pub fn extension(path: &Path) -> String {
 }
 
 impl Output {
-    pub fn create(path: Option<&Path>) -> Result<Self> {
-        Self::with_threads(path, 1)
+    pub fn stdout() -> Self {
+        Self { name: "stdout".into(), stream: Stream::Stdout(io::stdout()), pending: None }
     }
 
-    /// The same, where `threads` may share the work of compressing.
-    pub fn with_threads(path: Option<&Path>, threads: usize) -> Result<Self> {
-        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
-            return Ok(Self { name: "stdout".into(), stream: Stream::Stdout(io::stdout()), pending: None });
+    /// Opens `path`, or else stdout. If it is one of `inputs`, a copy is kept. `threads` may share the compressing.
+    pub fn create(path: Option<&Path>, inputs: &[PathBuf], threads: usize) -> Result<Self> {
+        let Some(path) = path.filter(|&path| path != Path::new("-")) else { return Ok(Self::stdout()) };
+        let (file, pending) = destination::open(path, inputs).map_err(|cause| Error::io(path.display(), cause))?;
+        let stream = match extension(path).as_str() {
+            "gz" => Stream::Compressed(Compressor::new(Codec::Gzip, threads, file)),
+            "zst" => Stream::Compressed(Compressor::new(Codec::Zstd, threads, file)),
+            _ => Stream::File(file),
         };
-        let open = || {
-            let (file, pending) = open(path)?;
-            let stream = match extension(path).as_str() {
-                "gz" => Stream::Compressed(Compressor::new(Codec::Gzip, threads, file)),
-                "zst" => Stream::Compressed(Compressor::new(Codec::Zstd, threads, file)),
-                _ => Stream::File(file),
-            };
-            Ok(Self { name: path.display().to_string(), stream, pending })
-        };
-        open().map_err(|cause| Error::io(path.display(), cause))
+        Ok(Self { name: path.display().to_string(), stream, pending })
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -55,73 +50,63 @@ impl Output {
     }
 
     pub fn has_colour(&self) -> bool {
-        self.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        matches!(&self.stream, Stream::Stdout(stdout) if AutoStream::choice(stdout) != ColorChoice::Never)
     }
 
-    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        match &mut self.stream {
-            Stream::Stdout(stdout) => stdout.write_all(bytes),
-            Stream::File(file) => file.write_all(bytes),
-            Stream::Compressed(compressor) => compressor.write_all(bytes),
-        }
-        .map_err(|cause| Error::io(&self.name, cause))
-    }
-
-    /// Whether [`Output::rewind`] can be used.
-    pub fn can_rewind(&self) -> bool {
+    pub fn can_seek(&self) -> bool {
         matches!(self.stream, Stream::File(_)) && self.pending.is_some()
     }
 
-    /// Has the next write replace the first bytes.
-    pub fn rewind(&mut self) -> Result<()> {
-        let Stream::File(file) = &mut self.stream else { return Ok(()) };
-        file.rewind().map_err(|cause| Error::io(&self.name, cause))
+    /// The same as `write_all`, with the output's name in an error.
+    pub fn put(&mut self, bytes: &[u8]) -> Result<()> {
+        self.write_all(bytes).map_err(|cause| Error::io(&self.name, cause))
     }
 
-    /// Writes `text` as the last of the output.
+    /// Writes a report as the last of the output. A reader that has left must not change the exit status.
     pub fn finish_with(mut self, text: impl AsRef<[u8]>) -> Result<()> {
-        self.write(text.as_ref())?;
-        self.finish()
+        match self.put(text.as_ref()).and_then(|()| self.finish()) {
+            Err(Error::Io { cause, .. }) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            finished => finished,
+        }
     }
 
     pub fn finish(self) -> Result<()> {
         let finish = || {
             let file = match self.stream {
-                Stream::Stdout(mut stdout) => return stdout.flush(),
+                Stream::Stdout(mut stdout) => return stdout.flush().map(|()| None),
                 Stream::File(file) => file,
                 Stream::Compressed(compressor) => compressor.finish()?,
             };
-            let Some((temporary, path)) = self.pending else { return Ok(()) };
-            // The old content must outlive a crash until the new is on the disk.
-            if path.exists() {
-                file.sync_all()?;
-            }
-            temporary.persist(path).map_err(|failure| failure.error)
+            self.pending.map_or(Ok(None), |pending| pending.commit(file))
         };
-        finish().map_err(|cause| Error::io(&self.name, cause))
+        if let Some(original) = finish().map_err(|cause| Error::io(&self.name, cause))? {
+            say(printable(&format!("note: {} was also an input, and is kept as {}", self.name, original.display())));
+        }
+        Ok(())
     }
 }
 
-fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
-    let existing = fs::metadata(path).ok();
-    // A device or a pipe cannot be replaced, nor can whatever `/dev/stdout` stands for.
-    if existing.as_ref().is_some_and(|it| !it.is_file())
-        || path.starts_with("/dev/fd")
-        || path == Path::new("/dev/stdout")
-    {
-        return Ok((File::options().append(true).open(path)?, None));
-    } else if existing.as_ref().is_some_and(|it| it.permissions().readonly()) {
-        return Err(io::Error::other("the file is read-only: make it writable, or name another"));
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match &mut self.stream {
+            Stream::Stdout(stdout) => stdout.write_all(bytes),
+            Stream::File(file) => file.write_all(bytes),
+            Stream::Compressed(compressor) => compressor.write_all(bytes),
+        }
+        .map(|()| bytes.len())
     }
-    // Follow a symbolic link, so that it goes on pointing at the output.
-    let not_yet_there = fs::read_link(path).map_or(path.into(), |target| path.with_file_name("").join(target));
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(not_yet_there))?;
-    let create = |name: &Path| File::create_new(name);
-    let (file, temporary) =
-        tempfile::Builder::new().prefix(".tictally-").make_in(path.parent().unwrap_or(&path), create)?.into_parts();
-    signals::remove_if_stopped(&temporary);
-    if let Some(existing) = existing {
-        file.set_permissions(existing.permissions())?;
+
+    /// [`Output::finish`] does that.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
-    Ok((file, Some((temporary, path))))
+}
+
+impl Seek for Output {
+    fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
+        match &mut self.stream {
+            Stream::File(file) => file.seek(place),
+            _ => Err(io::ErrorKind::NotSeekable.into()),
+        }
+    }
 }

@@ -1,70 +1,90 @@
 //! What happens when the process is stopped from outside. Other systems than Unix do nothing.
 
 #[cfg(unix)]
-pub use unix::{on_lost_page, remove_if_stopped};
-
-#[cfg(not(unix))]
-pub fn on_lost_page(_message: String) {}
+pub use unix::{LostPage, remove_if_stopped};
 
 #[cfg(not(unix))]
 pub fn remove_if_stopped(_path: &std::path::Path) {}
 
+#[cfg(not(unix))]
+pub struct LostPage;
+
+#[cfg(not(unix))]
+impl LostPage {
+    pub fn ends_with(_message: String) -> std::io::Result<Self> {
+        Ok(Self)
+    }
+}
+
 #[cfg(unix)]
 mod unix {
-    use std::ffi::{CString, c_char, c_int};
+    use std::ffi::{CString, c_int};
     use std::os::unix::ffi::OsStrExt;
     use std::path::Path;
-    use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering::SeqCst};
+    use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+    use std::sync::{Arc, Once, OnceLock};
 
-    // Each is null or a C string that is never freed, since a handler may read it at any time.
-    static TEMPORARY_FILE: AtomicPtr<c_char> = AtomicPtr::new(std::ptr::null_mut());
-    static LOST_PAGE_MESSAGE: AtomicPtr<c_char> = AtomicPtr::new(std::ptr::null_mut());
+    use signal_hook::consts::{SIGABRT, SIGBUS, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+    use signal_hook::{SigId, flag, low_level};
+
+    /// No command has more than two outputs. A handler may read these at any time, so they are set once.
+    static TEMPORARY_FILES: [OnceLock<CString>; 2] = [const { OnceLock::new() }; 2];
+
+    fn remove_temporary_files() {
+        TEMPORARY_FILES.iter().filter_map(OnceLock::get).for_each(|path| _ = rustix::fs::unlink(path.as_c_str()));
+    }
 
     /// Has a signal that ends the process remove the file at `path` first.
     pub fn remove_if_stopped(path: &Path) {
-        store(&TEMPORARY_FILE, path.as_os_str().as_bytes());
-        [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGQUIT].into_iter().for_each(handle);
-        // SAFETY: ignoring a signal runs no code. A write past the size limit then fails as on a full disk.
-        unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
-    }
-
-    /// Has a read of a mapped page that no longer exists print `message` and exit with status 2.
-    pub fn on_lost_page(message: String) {
-        store(&LOST_PAGE_MESSAGE, message.as_bytes());
-        handle(libc::SIGBUS);
-    }
-
-    fn store(place: &AtomicPtr<c_char>, text: &[u8]) {
-        place.store(CString::new(text).unwrap_or_default().into_raw(), SeqCst);
-    }
-
-    fn handle(signal: c_int) {
-        // SAFETY: `stop` is fit to be a handler. A signal that was ignored, as under nohup, stays so.
-        unsafe {
-            if libc::signal(signal, stop as extern "C" fn(c_int) as libc::sighandler_t) == libc::SIG_IGN {
-                libc::signal(signal, libc::SIG_IGN);
+        static HANDLERS: Once = Once::new();
+        let path = CString::new(path.as_os_str().as_bytes()).unwrap_or_default();
+        TEMPORARY_FILES.iter().any(|slot| slot.set(path.clone()).is_ok());
+        HANDLERS.call_once(|| {
+            for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGABRT].into_iter().filter(|&signal| !is_ignored(signal))
+            {
+                let stop = move || {
+                    remove_temporary_files();
+                    _ = low_level::emulate_default_handler(signal);
+                };
+                // SAFETY: `stop` takes no lock and allocates nothing.
+                _ = unsafe { low_level::register(signal, stop) };
             }
+            // Once this is handled, a write past the size limit fails as on a full disk.
+            _ = flag::register(SIGXFSZ, Arc::default());
+        });
+    }
+
+    /// A signal that is ignored, as under nohup, must stay so. No crate asks that.
+    fn is_ignored(signal: c_int) -> bool {
+        // SAFETY: with no new action, the call only fills in `current`, for which zeros are valid.
+        unsafe {
+            let mut current: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
         }
     }
 
-    extern "C" fn stop(signal: c_int) {
-        static IS_REPORTED: AtomicBool = AtomicBool::new(false);
-        let (path, message) = (TEMPORARY_FILE.load(SeqCst), LOST_PAGE_MESSAGE.load(SeqCst));
-        // SAFETY: every call here is async-signal-safe, and the strings are as described above. The
-        // message is stored before SIGBUS is handled.
-        unsafe {
-            if !path.is_null() {
-                libc::unlink(path);
-            }
-            if signal != libc::SIGBUS {
-                libc::signal(signal, libc::SIG_DFL);
-                libc::raise(signal);
-            } else if IS_REPORTED.swap(true, SeqCst) {
-                libc::pause();
-            } else {
-                libc::write(libc::STDERR_FILENO, message.cast(), libc::strlen(message));
-                libc::_exit(2);
-            }
+    /// While it lives, a read of a mapped page that no longer exists is an error with status 2.
+    pub struct LostPage(SigId);
+
+    impl LostPage {
+        pub fn ends_with(message: String) -> std::io::Result<Self> {
+            let is_reported = AtomicBool::new(false);
+            // Another thread that faults meanwhile returns, and faults again until the process has ended.
+            let stop = move || {
+                if !is_reported.swap(true, SeqCst) {
+                    remove_temporary_files();
+                    _ = rustix::io::write(rustix::stdio::stderr(), message.as_bytes());
+                    low_level::exit(2);
+                }
+            };
+            // SAFETY: `stop` takes no lock and allocates nothing.
+            unsafe { low_level::register(SIGBUS, stop) }.map(Self)
+        }
+    }
+
+    impl Drop for LostPage {
+        fn drop(&mut self) {
+            low_level::unregister(self.0);
         }
     }
 }

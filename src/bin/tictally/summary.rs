@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
-use tictally::unstable::{plural, printable};
-use tictally::{Outcome, Report};
+use tictally::{Outcome, Report, printable};
 
-use crate::numbers::scaled;
+use crate::numbers::{plural, scaled};
 use crate::stderr::say;
 
 /// The outcome as it is printed, with the players' names.
@@ -44,16 +42,4 @@ pub fn tell(report: &Report, names: &[String]) {
 pub fn ran_on(report: &Report, time: Duration, things: &str) -> String {
     let (seconds, speed) = (time.as_secs_f64(), scaled(report.tally.boards() as f64 / time.as_secs_f64()));
     format!("ran on {} in {seconds:.3} s, {speed} {things}/s\n", report.device)
-}
-
-/// The object that `count` and `simulate` print, with the keys of `more` after its own.
-pub fn tally_json(report: &Report, more: Value) -> String {
-    let how = json!({"skipped": report.skipped, "backend": report.backend, "device": report.device});
-    json_line([json!({"boards": report.tally.boards()}), json!(report.tally), how, more])
-}
-
-/// The keys of some objects as one object, on a line.
-pub fn json_line(objects: impl IntoIterator<Item = Value>) -> String {
-    let members = objects.into_iter().flat_map(|mut it| it.as_object_mut().map(std::mem::take).unwrap_or_default());
-    format!("{}\n", Value::Object(members.collect()))
 }

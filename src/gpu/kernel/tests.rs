@@ -57,21 +57,21 @@ fn every_shader_translates_to_spirv_msl_hlsl_and_glsl() {
 #[test]
 fn the_host_and_the_shaders_agree_on_layout() {
     let (module, _) = compile(Kernel::Read);
-    let (_, job) = module.types.iter().find(|(_, it)| it.name.as_deref() == Some("Job")).unwrap();
+    let (_, job) = module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some("Job")).unwrap();
     let naga::TypeInner::Struct { members, span } = &job.inner else { panic!("Job is no struct") };
     use std::mem::offset_of;
     let host =
         [0, offset_of!(Job, unfinished), offset_of!(Job, perfect), offset_of!(Job, start), offset_of!(Job, keys)];
-    assert_eq!(members.iter().map(|it| it.offset as usize).collect::<Vec<_>>(), host);
+    assert_eq!(members.iter().map(|member| member.offset as usize).collect::<Vec<_>>(), host);
     assert_eq!(*span as usize, size_of::<Job>());
     assert_eq!(module.entry_points[0].workgroup_size, [WORKGROUP_SIZE as u32, 1, 1]);
 }
 
 #[test]
 fn grids_fit_the_limits_at_the_largest_counts() {
-    for (kernel, software) in every_kernel().into_iter().flat_map(|it| [(it, false), (it, true)]) {
+    for (kernel, software) in every_kernel().into_iter().flat_map(|kernel| [(kernel, false), (kernel, true)]) {
         for count in [TILE_BOARDS, 65_535 * 256, 65_535 * 256 + 1, 1 << 28, 1 << 30] {
-            let [columns, rows] = kernel.grid(count, software).map(|it| it as usize);
+            let [columns, rows] = kernel.grid(count, software).map(|groups| groups as usize);
             assert!(columns.max(rows) <= MAX_WORKGROUPS_PER_AXIS);
             let each = match kernel {
                 Kernel::TallySimple(_) => 1,

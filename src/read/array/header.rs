@@ -49,7 +49,8 @@ impl Header {
         let (lengths, _) =
             value("shape")?.strip_prefix('(').and_then(|rest| rest.split_once(')')).ok_or_else(damaged)?;
         // Python 2 wrote long integers with an L.
-        let shape = lengths.split_terminator(',').map(|it| it.trim_end_matches('L').parse().map_err(|_| damaged()));
+        let shape =
+            lengths.split_terminator(',').map(|length| length.trim_end_matches('L').parse().map_err(|_| damaged()));
         let is_column_major = match value("fortran_order")? {
             order if order.starts_with("True") => true,
             order if order.starts_with("False") => false,

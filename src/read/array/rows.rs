@@ -6,7 +6,7 @@ use super::header::Header;
 use crate::diagnosis::{Diagnosis, Problem};
 use crate::error::RecordError;
 use crate::game::Board;
-use crate::read::batch::Batch;
+use crate::read::batch::Buffers;
 use crate::read::chunk_summary::ChunkSummary;
 use crate::read::dtype;
 use crate::read::fast::rows::{BLOCK_ROWS, CodeBook, Order, Rows};
@@ -92,13 +92,13 @@ impl Array {
         chunk: &[u8],
         malformed: Malformed,
         mut fast_path: Option<&mut Rows>,
-        batch: &mut Batch,
+        batch: &mut Buffers,
         mut on_record: impl FnMut(u64) -> bool,
     ) -> ChunkSummary {
         let mut summary = ChunkSummary::default();
         for tile in self.tiles(chunk) {
             let first = summary.end.line;
-            let mut read_plainly = |row: usize, seems_malformed: bool, batch: &mut Batch| {
+            let mut read_plainly = |row: usize, seems_malformed: bool, batch: &mut Buffers| {
                 // A NaN of a rare kind has no code, though it may be a cell or padding.
                 let may_be_nan = || self.header.dtype.kind == b'f' && self.values(tile, row).any(f64::is_nan);
                 if seems_malformed && !may_be_nan() && summary.reject_unshown(malformed, batch) {
@@ -134,17 +134,17 @@ impl Array {
         coding: &Coding,
         tile: Tile,
         rows: &mut Rows,
-        batch: &mut Batch,
-        mut read_plainly: impl FnMut(usize, bool, &mut Batch) -> bool,
+        batch: &mut Buffers,
+        mut read_plainly: impl FnMut(usize, bool, &mut Buffers) -> bool,
     ) -> bool {
         let (book, mut start) = (CodeBook::new(coding, self.header.dtype), 0);
         let packed = book.packed(coding).filter(|_| !self.header.is_column_major);
         while start < tile.rows {
-            start +=
-                packed.map_or(0, |it| it.take(rows.level, &tile.bytes[9 * start..9 * tile.rows], &mut batch.boards));
+            start += packed
+                .map_or(0, |packer| packer.take(rows.level, &tile.bytes[9 * start..9 * tile.rows], &mut batch.boards));
             let order = self.encode(&book, tile, start..tile.rows.min(start + BLOCK_ROWS), rows);
             let read_plainly =
-                |row, seems_malformed, batch: &mut Batch| read_plainly(start + row, seems_malformed, batch);
+                |row, seems_malformed, batch: &mut Buffers| read_plainly(start + row, seems_malformed, batch);
             if !rows.read(coding, self.width, order, batch, read_plainly) {
                 return false;
             }
@@ -176,7 +176,7 @@ impl Array {
         }
     }
 
-    fn read_as_text(&self, tile: Tile, row: usize, batch: &mut Batch) -> Result<(), Box<RecordError>> {
+    fn read_as_text(&self, tile: Tile, row: usize, batch: &mut Buffers) -> Result<(), Box<RecordError>> {
         let Some(coding) = &self.coding else {
             let mut masks = self.values(tile, row).map(|mask| mask as u16);
             batch.push(Board::new(masks.next().unwrap_or(0), masks.next().unwrap_or(0)), &[], 0..0);
@@ -187,7 +187,10 @@ impl Array {
         if let Err(fault) = coding.read(&mut record) {
             let error = fault.into_error(text.as_bytes(), text.as_bytes());
             let column = text[..error.column as usize].matches(' ').count() as u64;
-            let in_row = |it: Diagnosis| Diagnosis { cause: format!("in this row of the array, {}", it.cause), ..it };
+            let in_row = |diagnosis: Diagnosis| Diagnosis {
+                cause: format!("in this row of the array, {}", diagnosis.cause),
+                ..diagnosis
+            };
             return Err(Box::new(RecordError { column, ..error.amended(in_row) }));
         }
         batch.push(record.board, &record.moves, 0..0);

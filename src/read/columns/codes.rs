@@ -30,7 +30,7 @@ pub fn of_items(array: &dyn Array, coding: &Coding, level: Level) -> Option<Vec<
         let strings = Strings::of(array).filter(|_| !coding.has_moves())?;
         let (by_byte, nulls): (Vec<_>, _) = ((0..=u8::MAX).map(|byte| role(&[byte])).collect(), array.nulls());
         codes.extend((0..array.len()).map(|row| {
-            match nulls.is_none_or(|it| it.is_valid(row)).then(|| strings.span(row).text()) {
+            match nulls.is_none_or(|nulls| nulls.is_valid(row)).then(|| strings.span(row).text()) {
                 Some(&[byte]) => by_byte[usize::from(byte)],
                 text => text.map_or(OTHER, role),
             }
@@ -65,14 +65,15 @@ impl<'a> ListCodes<'a> {
             None => (of_items(&items, coding, level)?, 1),
             Some(inner) => {
                 let length = inner.range(0).len();
-                (items.null_count() == 0 && (0..items.len()).all(|it| inner.range(it).len() == length)).then_some(())?;
+                (items.null_count() == 0 && (0..items.len()).all(|item| inner.range(item).len() == length))
+                    .then_some(())?;
                 let leaves = || of_items(&inner.items.slice(inner.range(0).start, length * items.len()), coding, level);
                 let cell = |&[row, column]: &[u8; 2]| if row < 3 && column < 3 { 3 * row + column } else { OTHER };
                 match (coding, length) {
                     (_, 2) if is_pairs => (leaves()?.as_chunks().0.iter().map(cell).collect(), 1),
                     (Coding::Cells(_), 3) => (leaves()?, 3),
                     (Coding::Planes(_), _) => {
-                        ListCodes::of(&items, coding, level).map(|it| (it.codes, length * it.per_item))?
+                        ListCodes::of(&items, coding, level).map(|inner| (inner.codes, length * inner.per_item))?
                     }
                     _ => return None,
                 }

@@ -7,8 +7,8 @@ use fearless_simd::Level;
 
 use super::codes::{self, ListCodes};
 use super::values::Strings;
-use crate::game::MALFORMED;
-use crate::read::batch::Batch;
+use crate::game::Board;
+use crate::read::batch::Buffers;
 use crate::read::fast::rows::{BLOCK_ROWS, OTHER, Order, PADDING, Rows};
 use crate::read::fast::spans::Spans;
 use crate::read::framing::Framing;
@@ -16,7 +16,7 @@ use crate::read::notation::move_spelling::Style;
 use crate::read::notation::{Coding, MoveCoding};
 
 /// Reads a row that no kernel takes, and says whether to go on.
-pub type ReadPlainly<'a> = &'a mut dyn FnMut(usize, &mut Batch) -> bool;
+pub type ReadPlainly<'a> = &'a mut dyn FnMut(usize, &mut Buffers) -> bool;
 
 /// One thread's fast paths for one table. Each gives whether to go on, or nothing if the columns are not of its kind.
 pub struct Kernels<'a> {
@@ -24,7 +24,7 @@ pub struct Kernels<'a> {
     rows: Rows,
     spans: Spans,
     /// The latest dictionary, and a record for each of its strings. Those that are left to the plain code are malformed.
-    dictionary: Option<(ArrayRef, Batch)>,
+    dictionary: Option<(ArrayRef, Buffers)>,
 }
 
 impl<'a> Kernels<'a> {
@@ -34,7 +34,7 @@ impl<'a> Kernels<'a> {
     }
 
     /// Reads the records in `columns`, which have rows.
-    pub(super) fn read(&mut self, columns: &[&dyn Array], batch: &mut Batch, plainly: ReadPlainly) -> Option<bool> {
+    pub(super) fn read(&mut self, columns: &[&dyn Array], batch: &mut Buffers, plainly: ReadPlainly) -> Option<bool> {
         match *columns {
             [only] if Strings::of(only).is_some() => self.strings(only, batch, plainly),
             [only] => self.dictionary(only, batch, plainly).or_else(|| self.lists(only, batch, plainly)),
@@ -42,7 +42,7 @@ impl<'a> Kernels<'a> {
         }
     }
 
-    fn strings(&mut self, array: &dyn Array, batch: &mut Batch, plainly: ReadPlainly) -> Option<bool> {
+    fn strings(&mut self, array: &dyn Array, batch: &mut Buffers, plainly: ReadPlainly) -> Option<bool> {
         let (strings, nulls, mut spans) = (Strings::of(array)?, array.nulls(), Vec::new());
         for start in (0..array.len()).step_by(BLOCK_ROWS) {
             spans.clear();
@@ -62,12 +62,12 @@ impl<'a> Kernels<'a> {
     }
 
     /// Each string of the dictionary is read once, and a row only looks its record up.
-    fn dictionary(&mut self, array: &dyn Array, batch: &mut Batch, plainly: ReadPlainly) -> Option<bool> {
+    fn dictionary(&mut self, array: &dyn Array, batch: &mut Buffers, plainly: ReadPlainly) -> Option<bool> {
         let strings = array.as_any_dictionary_opt()?.values();
         if !self.dictionary.as_ref().is_some_and(|(known, _)| known.to_data().ptr_eq(&strings.to_data())) {
-            let mut entries = Batch { moves: batch.moves.as_ref().map(|_| Default::default()), ..Batch::default() };
+            let mut entries = Buffers { moves: batch.moves.as_ref().map(|_| Default::default()), ..Buffers::default() };
             self.strings(strings, &mut entries, &mut |_, entries| {
-                entries.push(MALFORMED, &[], 0..0);
+                entries.push(Board::MALFORMED, &[], 0..0);
                 true
             })?;
             // A list that is not in turn has no fixed size, so it is read where it is used.
@@ -77,14 +77,14 @@ impl<'a> Kernels<'a> {
                 .iter_mut()
                 .zip(lists)
                 .filter(|(_, list)| list.get().is_none())
-                .for_each(|(board, _)| *board = MALFORMED);
+                .for_each(|(board, _)| *board = Board::MALFORMED);
             self.dictionary = Some((strings.clone(), entries));
         }
         let entries = &self.dictionary.as_ref()?.1;
         downcast_dictionary_array!(array => Some(look_up(array.keys(), entries, batch, plainly)), _ => None)
     }
 
-    fn lists(&mut self, array: &dyn Array, batch: &mut Batch, plainly: ReadPlainly) -> Option<bool> {
+    fn lists(&mut self, array: &dyn Array, batch: &mut Buffers, plainly: ReadPlainly) -> Option<bool> {
         let (width, filler) = match self.coding {
             Coding::Cells(_) => (9, OTHER),
             Coding::Planes(planes) => (9 * planes.order.len(), OTHER),
@@ -99,7 +99,7 @@ impl<'a> Kernels<'a> {
     }
 
     /// A cell or a move to each column.
-    fn side_by_side(&mut self, columns: &[&dyn Array], batch: &mut Batch, plainly: ReadPlainly) -> Option<bool> {
+    fn side_by_side(&mut self, columns: &[&dyn Array], batch: &mut Buffers, plainly: ReadPlainly) -> Option<bool> {
         let (width, rows) = (columns.len(), columns.first().filter(|_| Rows::fits(self.coding, columns.len()))?.len());
         let codes: Vec<_> = columns
             .iter()
@@ -115,24 +115,26 @@ impl<'a> Kernels<'a> {
 /// Adds the record among `entries` for each of `keys`, and gives whether to go on.
 fn look_up<Key: ArrowPrimitiveType>(
     keys: &PrimitiveArray<Key>,
-    entries: &Batch,
-    batch: &mut Batch,
+    entries: &Buffers,
+    batch: &mut Buffers,
     plainly: ReadPlainly,
 ) -> bool {
-    let board = |key: &Key::Native| entries.boards.get(key.as_usize()).copied().unwrap_or(MALFORMED);
+    let board = |key: &Key::Native| entries.boards.get(key.as_usize()).copied().unwrap_or(Board::MALFORMED);
     let mut boards: Vec<_> = keys.values().iter().map(board).collect();
     if let Some(nulls) = keys.nulls().filter(|nulls| nulls.null_count() > 0) {
-        boards.iter_mut().zip(nulls).filter(|(_, is_valid)| !is_valid).for_each(|(board, _)| *board = MALFORMED);
+        boards.iter_mut().zip(nulls).filter(|(_, is_valid)| !is_valid).for_each(|(board, _)| *board = Board::MALFORMED);
     }
     let mut start = 0;
     loop {
         // Unlike `position`, `contains` vectorises.
         let sound = bytemuck::cast_slice::<_, u32>(&boards[start..])
             .chunks(64)
-            .take_while(|it| !it.contains(&bytemuck::cast(MALFORMED)));
+            .take_while(|block| !block.contains(&bytemuck::cast(Board::MALFORMED)));
         let skipped = start + sound.map(<[u32]>::len).sum::<usize>();
-        let end =
-            boards[skipped..].iter().position(|&board| board == MALFORMED).map_or(boards.len(), |at| skipped + at);
+        let end = boards[skipped..]
+            .iter()
+            .position(|&board| board == Board::MALFORMED)
+            .map_or(boards.len(), |at| skipped + at);
         batch.boards.extend_from_slice(&boards[start..end]);
         if let Some((kept, lists)) = batch.moves.as_mut().zip(entries.moves.as_ref()) {
             kept.in_turn.extend(keys.values()[start..end].iter().map(|key| lists.in_turn[key.as_usize()]));

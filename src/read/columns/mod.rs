@@ -14,7 +14,6 @@ mod piece;
 mod spell;
 mod values;
 
-pub use damage::Arrays;
 pub use kernels::Kernels;
 pub use open::{Columns, Table};
 pub use parse::ColumnLayout;

@@ -62,7 +62,10 @@ impl<'a> Table<'a> {
             // Objects are known to be JSON, and a given format would silence detection's doubts.
             options.format = options.format.filter(|&format| format != Format::Json);
         }
-        let detected = Some(&sample).filter(|it| !it.is_empty()).map(|it| detect(it, true, &options)).transpose()?;
+        let detected = Some(&sample)
+            .filter(|sample| !sample.is_empty())
+            .map(|sample| detect(sample, true, &options))
+            .transpose()?;
         let Some(Detected {
             layout: TextLayout { framing: Framing::Json(json), coding, game_end: None, .. },
             mut findings,
@@ -72,14 +75,17 @@ impl<'a> Table<'a> {
         else {
             let arrays = self.pieces(|_| true)?.flat_map(arrays_of);
             let source = Source::peek(JsonLines { arrays: Box::new(arrays), text: Cursor::default() });
-            let damage = |cause: io::Error| cause.downcast().map_or_else(|it| damaged(kind, it), |Refusal(it)| it);
+            let damage = |cause: io::Error| {
+                cause.downcast().map_or_else(|cause| damaged(kind, cause), |Refusal(refusal)| refusal)
+            };
             return Ok(Columns::Spelled(source.map_err(damage)?, options.into()));
         };
         let is_about_text = |setting: &Setting| ["format", "header"].contains(&setting.name);
         findings.settings.retain(|setting| !is_about_text(setting));
-        findings.alternatives.iter_mut().for_each(|it| it.settings.retain(|setting| !is_about_text(setting)));
-        let is_wanted =
-            |name: &str| json.paths.iter().chain(&json.label).any(|it| it.first().is_none_or(|it| it == name));
+        findings.alternatives.iter_mut().for_each(|other| other.settings.retain(|setting| !is_about_text(setting)));
+        let is_wanted = |name: &str| {
+            json.paths.iter().chain(&json.label).any(|path| path.first().is_none_or(|first| first == name))
+        };
         let pieces = self.pieces(is_wanted)?;
         Ok(Columns::Typed(Box::new((ColumnLayout { kind, json, coding }, findings)), pieces))
     }

@@ -47,8 +47,9 @@ impl ParquetFile {
     pub fn project(self, is_wanted: impl Fn(&str) -> bool) -> Result<Self, Diagnosis> {
         let has_dictionary = |name: &str| {
             let chunks = self.groups().first().into_iter().flat_map(RowGroupMetaData::columns);
-            let mut encodings = chunks.filter(|it| it.column_path().parts() == [name]).flat_map(|it| it.encodings());
-            encodings.any(|it| matches!(it, Encoding::RLE_DICTIONARY | Encoding::PLAIN_DICTIONARY))
+            let mut encodings =
+                chunks.filter(|chunk| chunk.column_path().parts() == [name]).flat_map(|chunk| chunk.encodings());
+            encodings.any(|encoding| matches!(encoding, Encoding::RLE_DICTIONARY | Encoding::PLAIN_DICTIONARY))
         };
         let keep_dictionary = |field: &Arc<Field>| match field.data_type() {
             strings @ (DataType::Utf8 | DataType::Binary)
@@ -78,9 +79,10 @@ impl ParquetFile {
             .with_batch_size(BATCH_ROWS[usize::from(self.projection.is_some())])
             .with_projection(self.projection.clone().unwrap_or_else(ProjectionMask::all));
         let mut arrays = match guarded(PARQUET, || builder.build()) {
-            Ok(batches) => {
-                guard_each(PARQUET, batches.map(|it| it.map(|it| Arc::new(StructArray::from(it)) as ArrayRef)))
-            }
+            Ok(batches) => guard_each(
+                PARQUET,
+                batches.map(|read| read.map(|batch| Arc::new(StructArray::from(batch)) as ArrayRef)),
+            ),
             Err(damage) => return Box::new(std::iter::once(Err(damage))),
         };
         let mut missing = self.groups()[group].num_rows();

@@ -7,7 +7,7 @@ use super::piece::Piece;
 use super::spell::write_field;
 use super::values::{column, locate};
 use crate::error::RecordError;
-use crate::read::batch::Batch;
+use crate::read::batch::Buffers;
 use crate::read::chunk_summary::ChunkSummary;
 use crate::read::fault::Fault;
 use crate::read::flaw::Flaw;
@@ -39,7 +39,7 @@ impl ColumnLayout {
         piece: &Piece,
         malformed: Malformed,
         mut kernels: Option<&mut Kernels>,
-        batch: &mut Batch,
+        batch: &mut Buffers,
         mut on_record: impl FnMut(u64) -> bool,
     ) -> ChunkSummary {
         let (mut summary, mut text) = (ChunkSummary::default(), Vec::new());
@@ -50,7 +50,7 @@ impl ColumnLayout {
                 Err(damage) => return ChunkSummary { damage: Some(damage), ..summary },
             };
             let (first, labels, mut skipped) = (summary.end.line, batch.labels.take(), Vec::new());
-            let mut read_plainly = |row: usize, batch: &mut Batch| {
+            let mut read_plainly = |row: usize, batch: &mut Buffers| {
                 let (line, before) = (first + row as u64, batch.boards.len());
                 self.read_row((&array, row), line, &mut text, malformed, &mut summary, batch);
                 skipped.extend((batch.boards.len() == before).then_some(row));
@@ -78,7 +78,7 @@ impl ColumnLayout {
         text: &mut Vec<u8>,
         malformed: Malformed,
         summary: &mut ChunkSummary,
-        batch: &mut Batch,
+        batch: &mut Buffers,
     ) {
         text.clear();
         let mut is_null = true;
@@ -107,7 +107,7 @@ impl ColumnLayout {
     }
 
     /// Gives its label to each record that lacks one. They come from the rows of `array` that were not `skipped`.
-    fn add_labels(&self, array: &dyn Array, skipped: &[usize], batch: &mut Batch) {
+    fn add_labels(&self, array: &dyn Array, skipped: &[usize], batch: &mut Buffers) {
         let Some((path, labels)) = self.json.label.as_ref().zip(batch.labels.as_mut()) else { return };
         let rows = (0..array.len()).filter(|row| skipped.binary_search(row).is_err());
         for row in rows.take(batch.boards.len() - labels.len()) {

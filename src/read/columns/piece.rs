@@ -47,7 +47,7 @@ impl Piece {
         match self {
             Self::Array(array) => array.to_data().get_slice_memory_size().unwrap_or(0),
             Self::RowGroup(file, group) => {
-                let sizes = file.groups()[*group].columns().iter().map(|it| it.compressed_size() as usize);
+                let sizes = file.groups()[*group].columns().iter().map(|chunk| chunk.compressed_size() as usize);
                 sizes.fold(0, usize::saturating_add)
             }
         }

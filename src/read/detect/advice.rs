@@ -20,12 +20,12 @@ const PROSE_BYTES: usize = 1 << 14;
 
 /// The ways to read a sample that none of `candidates` explains.
 pub fn remedies(sample: Sample, candidates: &[Candidate]) -> Vec<Remedy> {
-    let is_offered = |it: &&Candidate| {
-        it.hint == Hint::Weak
-            && it.spec.is_some()
-            && it.guess.share() > 0.9
-            && it.guess.most_moves > 1
-            && 10 * it.guess.illegal() <= it.guess.read()
+    let is_offered = |candidate: &&Candidate| {
+        candidate.hint == Hint::Weak
+            && candidate.spec.is_some()
+            && candidate.guess.share() > 0.9
+            && candidate.guess.most_moves > 1
+            && 10 * candidate.guess.illegal() <= candidate.guess.read()
     };
     let weak: Vec<_> = candidates.iter().filter(is_offered).take(MOST_CHOICES).map(Candidate::choice).collect();
     let weak = (!weak.is_empty()).then(|| Remedy { advice: "if those numbers are games, give".into(), choices: weak });
@@ -36,9 +36,11 @@ pub fn remedies(sample: Sample, candidates: &[Candidate]) -> Vec<Remedy> {
 pub fn move_rows(sample: Sample, must_finish: bool) -> Option<Remedy> {
     let options = ReadOptions { format: Some(Format::MoveRows), ..sample.options.clone() };
     let (is_asked, sample) = (sample.options.has_move_rows(), Sample { options: &options, most: 200, ..sample });
-    let makes_games = |it: &Candidate| {
-        let is_legal = it.guess.share() > 0.9 && 10 * it.guess.illegal() <= it.guess.read();
-        is_legal && it.guess.most_moves > 2 && (!must_finish || 2 * it.guess.finished() > it.guess.read())
+    let makes_games = |candidate: &Candidate| {
+        let is_legal = candidate.guess.share() > 0.9 && 10 * candidate.guess.illegal() <= candidate.guess.read();
+        is_legal
+            && candidate.guess.most_moves > 2
+            && (!must_finish || 2 * candidate.guess.finished() > candidate.guess.read())
     };
     let setting = |sheet: Sheet| {
         let repeats = |&column: &usize| {

@@ -78,7 +78,7 @@ impl Candidate {
     /// The index in both of each frame that they share.
     fn shared_frames(&self, other: &Self) -> impl Iterator<Item = (usize, usize)> {
         let find = |(index, place): (usize, &(usize, _))| {
-            Some((index, other.places.binary_search_by_key(&place.0, |it| it.0).ok()?))
+            Some((index, other.places.binary_search_by_key(&place.0, |theirs| theirs.0).ok()?))
         };
         self.places.iter().enumerate().filter_map(find)
     }
@@ -131,7 +131,7 @@ impl Candidate {
     /// The settings that pin it, whatever else the input holds.
     pub fn settings(&self, options: &ReadOptions) -> Vec<Setting> {
         let Preamble { titles, header, count, .. } = &self.preamble;
-        let has_header = Some(header.is_some()).filter(|&it| it || (titles.is_empty() && count.is_none()));
+        let has_header = Some(header.is_some()).filter(|&is_there| is_there || (titles.is_empty() && count.is_none()));
         let header = options.header.or(has_header.filter(|_| matches!(self.framing, Framing::Table(_))));
         let placing = [
             self.format().map(|format| Setting::text("format", format)),

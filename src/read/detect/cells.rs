@@ -18,7 +18,7 @@ pub fn guess_cells(records: &Records, options: &ReadOptions) -> Guess {
         let marks = || cells.iter().filter_map(|cell| Mark::of(cell));
         let is_nonzero = |mark| matches!(mark, Mark::Number(value) if value != 0.0);
         !has_letter(cells)
-            && (options.cells.is_some() || marks().all(|it| it != Mark::Empty) || marks().any(is_nonzero))
+            && (options.cells.is_some() || marks().all(|mark| mark != Mark::Empty) || marks().any(is_nonzero))
     };
     let lettered = boards.iter().filter(|cells| has_letter(cells)).count();
     if 2 * lettered <= boards.len() {
@@ -100,8 +100,9 @@ fn is_labelled_game(cells: &[&[u8]; 9]) -> bool {
         return false;
     }
     let digits: Vec<_> = cells.iter().filter_map(|cell| text::number(cell)).collect();
-    let is_numbered =
-        |base| (base..).zip(cells).all(|(place, cell)| text::number(cell).is_none_or(|it| it == f64::from(place)));
+    let is_numbered = |base| {
+        (base..).zip(cells).all(|(place, cell)| text::number(cell).is_none_or(|value| value == f64::from(place)))
+    };
     digits.iter().any(|digit| *digit != digits[0]) && !is_numbered(0) && !is_numbered(1)
 }
 
@@ -111,7 +112,7 @@ fn numbers_its_cells(cells: &[&[u8]; 9]) -> bool {
         cells
             .iter()
             .enumerate()
-            .filter_map(|(cell, text)| Some((cell, *text.first().filter(|it| it.is_ascii_digit())?)))
+            .filter_map(|(cell, text)| Some((cell, *text.first().filter(|byte| byte.is_ascii_digit())?)))
     };
     let is_all_one = digits().zip(digits().skip(1)).all(|((_, a), (_, b))| a == b);
     let numberings = [b"012345678", b"123456789", b"789456123", b"036147258", b"147258369"];
@@ -144,7 +145,7 @@ fn guess_numbers(spelled: &Spelled, options: &ReadOptions) -> Guess {
         return common;
     }
     let drawn: Spelled =
-        spelled.iter().zip(&common.fates).filter(|(_, fate)| **fate != Fate::Unread).map(|it| *it.0).collect();
+        spelled.iter().zip(&common.fates).filter(|(_, fate)| **fate != Fate::Unread).map(|pair| *pair.0).collect();
     let orders = [[a, b, c], [b, a, c], [a, c, b], [c, a, b], [b, c, a], [c, b, a]];
     let legal = legal_choices(&orders.map(|order| (Setting::list("cells", order), fates(coding(order), &drawn))));
     let stand_in = legal.first().map_or(common, |&(index, _)| guess(orders[index]));

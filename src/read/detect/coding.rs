@@ -19,7 +19,7 @@ pub fn guess_coding(records: &Records, wanted: Option<Notation>, options: &ReadO
         copies = records
             .iter()
             .zip(&plain)
-            .map(|(fields, plain)| plain.as_deref().map_or_else(|| fields.clone(), |it| vec![it]))
+            .map(|(fields, plain)| plain.as_deref().map_or_else(|| fields.clone(), |text| vec![text]))
             .collect();
         &copies
     } else {
@@ -43,7 +43,9 @@ pub fn guess_coding(records: &Records, wanted: Option<Notation>, options: &ReadO
     let cells_win = match cells.coding {
         _ if cells.read() == 0 => moves.spelled() == 0 && looks_like_marks(records),
         // A short list with blanks after it has three values too.
-        Coding::Cells(CellCoding { marks: Marks::Numbers(values), .. }) if values.iter().any(|it| it.is_nan()) => {
+        Coding::Cells(CellCoding { marks: Marks::Numbers(values), .. })
+            if values.iter().any(|value| value.is_nan()) =>
+        {
             cells.read() > moves.read()
         }
         _ => cells.read() >= moves.read(),

@@ -65,9 +65,9 @@ pub fn guess_mixed(records: &Records, options: &ReadOptions, extracts: bool) -> 
         }
     };
     let (pairs, cells) = (coding_of(Style::Pairs), coding_of(Style::Numbers));
-    let pair_base = options.base.or(pairs.as_ref().map(|it| it.base)).unwrap_or(0);
+    let pair_base = options.base.or(pairs.as_ref().map(|coding| coding.base)).unwrap_or(0);
     let (cell_base, a_and_b) =
-        (options.base.or(cells.map(|it| it.base)), !extracts && pairs.is_some_and(|it| it.a_and_b));
+        (options.base.or(cells.map(|coding| coding.base)), !extracts && pairs.is_some_and(|coding| coding.a_and_b));
     let coding = Coding::Mixed(Mixed { finder, extracts, pair_base, cell_base, pads: options.pad.clone(), a_and_b });
     let fate = |fields: &Vec<&[u8]>| {
         let mut record = Record::of(fields);

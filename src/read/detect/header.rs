@@ -52,11 +52,13 @@ impl Kind {
 /// Whether the fields of `row` are unlike the values `below` them.
 fn is_unlike_rows(row: &[&[u8]], below: &[Row]) -> bool {
     // The row itself recurs where logs were appended.
-    let below: Vec<_> = below.iter().filter(|it| it.fields != row && !is_remark(it.text)).take(ROWS_COMPARED).collect();
+    let below: Vec<_> =
+        below.iter().filter(|lower| lower.fields != row && !is_remark(lower.text)).take(ROWS_COMPARED).collect();
     // R names no column for the row names.
-    let shift =
-        usize::from(below.iter().all(|it| it.fields.len() == row.len() + 1 && !it.fields[row.len()].is_empty()));
-    let column = |index: usize| below.iter().filter_map(move |it| it.fields.get(index + shift).copied());
+    let shift = usize::from(
+        below.iter().all(|lower| lower.fields.len() == row.len() + 1 && !lower.fields[row.len()].is_empty()),
+    );
+    let column = |index: usize| below.iter().filter_map(move |lower| lower.fields.get(index + shift).copied());
     let (mut same, mut differ) = (0, 0);
     let is_known = |field: &[u8], least| names::hint(&String::from_utf8_lossy(field)) <= least;
     for (index, written) in row.iter().enumerate() {
@@ -77,8 +79,9 @@ fn is_unlike_rows(row: &[&[u8]], below: &[Row]) -> bool {
         }
     }
     let numbers_columns = |start: usize| {
-        let counts =
-            |first| (first..).zip(&row[start..start + 9]).all(|(place, it)| number(bare(it)) == Some(f64::from(place)));
+        let counts = |first| {
+            (first..).zip(&row[start..start + 9]).all(|(place, field)| number(bare(field)) == Some(f64::from(place)))
+        };
         let mut values: Vec<_> = (start..start + 9).flat_map(column).map(bare).collect();
         values.sort_unstable();
         values.dedup();
@@ -90,7 +93,7 @@ fn is_unlike_rows(row: &[&[u8]], below: &[Row]) -> bool {
                 || is_above_floats
                 || differ > 0
                 || row[0].is_empty()
-                || row.iter().any(|it| names::hint(&String::from_utf8_lossy(it)) == Hint::Label))
+                || row.iter().any(|field| names::hint(&String::from_utf8_lossy(field)) == Hint::Label))
     };
     (differ > 0 && 2 * same <= differ) || (0..row.len().saturating_sub(8).min(8)).any(numbers_columns)
 }

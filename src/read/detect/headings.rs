@@ -63,7 +63,7 @@ impl Preamble {
         let mut count = None;
         let mut preamble = self.and_lines(sample.text, |line| {
             let is_count = count.is_none() && matches!(line, [b'1'..=b'9', ..]) && line.len() < 9;
-            let number = str::from_utf8(line).ok().filter(|_| is_count).and_then(|it| it.parse().ok());
+            let number = str::from_utf8(line).ok().filter(|_| is_count).and_then(|text| text.parse().ok());
             count = count.or(number);
             number.is_some()
         });

@@ -62,7 +62,7 @@ fn array_start(sample: Sample, preamble: &Preamble) -> Option<Preamble> {
     };
     // Items that are mostly pairs are one damaged game, and not many games of two moves.
     let is_pair = |item: &[u8]| {
-        item.starts_with(b"[") && members(item).count() == 2 && members(item).all(|it| number(it.1).is_some())
+        item.starts_with(b"[") && members(item).count() == 2 && members(item).all(|member| number(member.1).is_some())
     };
     let items: Vec<_> = members(text).take(sample.most).collect();
     let is_game = 2 * items.iter().filter(|(_, item)| is_pair(item)).count() >= items.len();
@@ -103,7 +103,7 @@ pub fn sheet<'a>(sample: Sample<'a>, shape: Shape, preamble: &Preamble) -> Sheet
     // What an option names is used even if it lies in an array, past the last key searched, or in later records only.
     for name in named
         .map(str::trim)
-        .filter(|name| has_objects && !name.is_empty() && !name.starts_with(|it: char| it.is_ascii_digit()))
+        .filter(|name| has_objects && !name.is_empty() && !name.starts_with(|letter: char| letter.is_ascii_digit()))
     {
         let is_known = |name: &str| names.iter().any(|known| known.eq_ignore_ascii_case(name));
         let path: Path = name.split('.').map(String::from).collect();

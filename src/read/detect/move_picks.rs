@@ -38,8 +38,12 @@ impl Picker<'_, '_> {
 
     fn add_named_moves(&mut self) {
         let holds_moves = |&column: &usize| self.profiles[column].holds_moves || self.profiles[column].is_blank;
-        let mut named: Vec<_> =
-            self.series.iter().filter(|it| self.sheet.is_ragged || it.iter().all(holds_moves)).cloned().collect();
+        let mut named: Vec<_> = self
+            .series
+            .iter()
+            .filter(|series| self.sheet.is_ragged || series.iter().all(holds_moves))
+            .cloned()
+            .collect();
         // In `X1,O1,X2` each player's moves are numbered apart.
         named.sort_by_key(Vec::len);
         if let [o, x] = &named[..]
@@ -70,7 +74,8 @@ impl Picker<'_, '_> {
             {
                 continue;
             }
-            let is_before_result = self.profiles.get(run.end).is_some_and(|it| it.holds_results || it.holds_letters);
+            let is_before_result =
+                self.profiles.get(run.end).is_some_and(|profile| profile.holds_results || profile.holds_letters);
             let is_lettered = !self.profiles[run.start].holds_numbers && !self.profiles[run.start].is_blank;
             let hint = match length {
                 _ if length == self.sheet.width() => Hint::Nothing,
@@ -101,7 +106,9 @@ impl Picker<'_, '_> {
     /// The moves in rows of varying length, between the fields at either end that are none.
     fn add_spans(&mut self) {
         let (sheet, width) = (self.sheet, self.sheet.width());
-        if let Some(first) = (0..width).find(|&it| self.hints[it] == Hint::Moves && self.series_of(it).is_none()) {
+        if let Some(first) =
+            (0..width).find(|&column| self.hints[column] == Hint::Moves && self.series_of(column).is_none())
+        {
             let hint = if self.profiles[first].holds_moves { Hint::Moves } else { Hint::Weak };
             self.add_moves(Columns::Span { first, after: width - 1 - first }, hint);
             return;
@@ -111,8 +118,9 @@ impl Picker<'_, '_> {
         let ends = (0..MOST_FIELDS_AFTER)
             .map(|back| (back, Profile::of(&from_end(back).collect::<Vec<_>>(), &sheet.sample.options.pad)));
         let first = (0..width).find(|&column| self.profiles[column].holds_moves && self.may_be_part(column));
-        let last =
-            ends.into_iter().find(|(_, it)| it.holds_moves && !it.is_blank && !it.holds_results && !it.is_counter());
+        let last = ends.into_iter().find(|(_, profile)| {
+            profile.holds_moves && !profile.is_blank && !profile.holds_results && !profile.is_counter()
+        });
         let Some((first, (after, last))) = first.zip(last).filter(|_| self.series.is_empty()) else { return };
         if self.is_torn(first.checked_sub(1), after.checked_sub(1).into_iter().flat_map(from_end)) {
             return;

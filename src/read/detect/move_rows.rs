@@ -41,34 +41,36 @@ pub fn candidates(sheet: &Sheet, game: Option<usize>) -> Result<Vec<Candidate>, 
 fn likely_columns(sheet: &Sheet, game: Option<usize>) -> Vec<Vec<usize>> {
     let columns = || (0..sheet.width().min(64)).filter(|&column| Some(column) != game);
     let profiles: Vec<_> =
-        (0..sheet.width().min(64)).map(|it| Profile::of(&sheet.values(it).collect::<Vec<_>>(), &[])).collect();
+        (0..sheet.width().min(64)).map(|column| Profile::of(&sheet.values(column).collect::<Vec<_>>(), &[])).collect();
     let counts_turns = |column: usize| {
         let numbers: Vec<_> = sheet.values(column).map(number).collect();
-        let follows = |pair: &&[Option<f64>]| pair[1] == pair[0].map(|it| it + 1.0) || pair[1] == numbers[0];
+        let follows = |pair: &&[Option<f64>]| pair[1] == pair[0].map(|number| number + 1.0) || pair[1] == numbers[0];
         numbers.len() > 2
             && numbers[0].is_some()
             && 10 * numbers.windows(2).filter(follows).count() >= 9 * (numbers.len() - 1)
     };
     let named = |part| {
-        columns().filter(move |&it| {
-            Part::named(sheet.names[it].rsplit('.').next().unwrap_or_default().as_bytes()) == Some(part)
+        columns().filter(move |&column| {
+            Part::named(sheet.names[column].rsplit('.').next().unwrap_or_default().as_bytes()) == Some(part)
         })
     };
-    let moves: Vec<_> = columns().filter(|&it| profiles[it].holds_moves && !profiles[it].is_blank).collect();
+    let moves: Vec<_> =
+        columns().filter(|&column| profiles[column].holds_moves && !profiles[column].is_blank).collect();
     let alternates = |column: &usize| {
         profiles[*column].holds_letters
             && 2 * sheet.values(*column).zip(sheet.values(*column).skip(1)).filter(|(a, b)| a != b).count()
                 >= sheet.rows.len() - 1
     };
     let player = named(Part::Player)
-        .find(|&it| profiles[it].holds_letters)
-        .or_else(|| columns().filter(|&it| sheet.names[it].is_empty()).find(alternates));
+        .find(|&column| profiles[column].holds_letters)
+        .or_else(|| columns().filter(|&column| sheet.names[column].is_empty()).find(alternates));
     let mut picks: Vec<_> =
         named(Part::Row).zip(named(Part::Column)).map(|(row, column)| vec![row, column]).take(1).collect();
     picks.extend(
         named(Part::Cell).filter(|&column| moves.contains(&column) && !counts_turns(column)).map(|column| vec![column]),
     );
-    let unnamed: Vec<_> = moves.into_iter().filter(|&it| names::hint(&sheet.names[it]) != Hint::Label).collect();
+    let unnamed: Vec<_> =
+        moves.into_iter().filter(|&column| names::hint(&sheet.names[column]) != Hint::Label).collect();
     if picks.is_empty() {
         let is_coordinate = |&column: &usize| sheet.values(column).all(|value| matches!(value, [b'0'..=b'3']));
         let coordinates: Vec<_> = unnamed.iter().copied().filter(is_coordinate).collect();

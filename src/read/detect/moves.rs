@@ -48,7 +48,7 @@ fn guess_among(styles: [Style; 3], row_parts: Option<RowParts>, records: &Record
     };
     let better = |best: (_, _, _), &style| match best.0 {
         (spelled, _) if spelled == records.len() => best,
-        _ => std::cmp::max_by_key(spell(style), best, |it| it.0),
+        _ => std::cmp::max_by_key(spell(style), best, |spelled| spelled.0),
     };
     let (_, mut coding, games) = styles[1..].iter().fold(spell(styles[0]), better);
 
@@ -88,15 +88,16 @@ fn guess_among(styles: [Style; 3], row_parts: Option<RowParts>, records: &Record
 }
 
 fn repeats(game: &[Token]) -> usize {
-    let is_repeat =
-        |&turn: &usize| game[..turn].iter().any(|it| (it.row, it.last) == (game[turn].row, game[turn].last));
+    let is_repeat = |&turn: &usize| {
+        game[..turn].iter().any(|earlier| (earlier.row, earlier.last) == (game[turn].row, game[turn].last))
+    };
     if game.len() <= TOO_MANY_REPEATS { 0 } else { (1..game.len().min(32)).filter(is_repeat).count() }
 }
 
 /// The base that most `games` show, by holding a 0 or the `highest` number that counts from 1.
 fn shown_base(games: &Games, highest: u8) -> Option<u8> {
     let holding = |value: u8| {
-        let holds = |token: &Token| token.row.into_iter().chain([token.last]).any(|it| it == [b'0' + value]);
+        let holds = |token: &Token| token.row.into_iter().chain([token.last]).any(|part| part == [b'0' + value]);
         games.iter().flatten().filter(|game| game.iter().any(holds)).count()
     };
     let (zeros, highest) = (holding(0), holding(highest));
@@ -107,7 +108,7 @@ fn shown_base(games: &Games, highest: u8) -> Option<u8> {
 fn missing_pad(games: &Games) -> Option<Diagnosis> {
     let last_two = |game: &Vec<Token>| match game[..] {
         [_, _, _, _, _, _, _, a, b] if a.row.is_none() && a.last == b.last => {
-            number(b.last).filter(|&it| it == 0.0 || it >= 9.0)
+            number(b.last).filter(|&value| value == 0.0 || value >= 9.0)
         }
         _ => None,
     };

@@ -77,7 +77,7 @@ fn place_in_series(name: &str) -> Option<(&str, usize)> {
         [row, column, ..] => (row.clone(), column.clone()),
         [] => return None,
     };
-    let index = |word: &str, all: [&str; 3]| all.iter().position(|it| word == *it || word == &it[..1]);
+    let index = |word: &str, all: [&str; 3]| all.iter().position(|name| word == *name || word == &name[..1]);
     Some(("square", 3 * index(&row, ["top", "middle", "bottom"])? + index(&column, ["left", "middle", "right"])?))
 }
 

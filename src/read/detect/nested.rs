@@ -34,7 +34,8 @@ fn search(value: &[u8], path: &mut Path, is_alone: bool, found: &mut Vec<Path>) 
         path.push(EVERY.into());
         // The items of a top-level array are a shape of their own.
         found.extend((path.len() > 1 || !is_array || !is_alone).then(|| path.clone()));
-        let richest = first.iter().map(|(_, value)| *value).max_by_key(|value| value.len()).filter(|it| it.len() > 12);
+        let richest =
+            first.iter().map(|(_, value)| *value).max_by_key(|value| value.len()).filter(|value| value.len() > 12);
         richest.into_iter().for_each(|value| search(value, path, is_alone && !is_array, found));
         path.pop();
     }

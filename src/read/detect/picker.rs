@@ -33,8 +33,8 @@ impl<'a, 'b> Picker<'a, 'b> {
         let profiles: Vec<_> = (0..sheet.width()).map(profile).collect();
         // R's `V1`, `V2` and the like number every column, whatever it holds.
         let is_of_a_kind = |series: &Vec<usize>| {
-            let is_alike =
-                series.iter().all(|&it| profiles[it].holds_cells) || series.iter().all(|&it| profiles[it].holds_moves);
+            let is_alike = series.iter().all(|&column| profiles[column].holds_cells)
+                || series.iter().all(|&column| profiles[column].holds_moves);
             let is_known = |holds_moves| series_hint(&sheet.names[series[0]], holds_moves) != Hint::Series;
             if series.len() > 9 {
                 series.len() < 18 && is_known(true)
@@ -88,8 +88,9 @@ impl<'a, 'b> Picker<'a, 'b> {
 
     /// The longest runs of columns whose profiles pass `is_wanted`.
     pub fn runs(&self, is_wanted: impl Fn(&Profile) -> bool) -> Vec<Range<usize>> {
-        let wanted: Vec<_> =
-            (0..self.sheet.width()).filter(|&it| is_wanted(&self.profiles[it]) && self.may_be_part(it)).collect();
+        let wanted: Vec<_> = (0..self.sheet.width())
+            .filter(|&column| is_wanted(&self.profiles[column]) && self.may_be_part(column))
+            .collect();
         wanted.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len()).collect()
     }
 }
@@ -99,7 +100,7 @@ pub fn as_span(sheet: &Sheet, columns: &Columns) -> Option<Columns> {
     let Columns::Fixed(columns) = columns else { return None };
     let (first, after) = (columns[0], sheet.width() - 1 - columns.last()?);
     let ends_in_word = || {
-        2 * sheet.rows.iter().filter(|row| row.fields.last().is_some_and(|it| is_word_label(it))).count()
+        2 * sheet.rows.iter().filter(|row| row.fields.last().is_some_and(|field| is_word_label(field))).count()
             > sheet.rows.len()
     };
     let is_range = columns.len() > 1 && columns.iter().copied().eq(first..first + columns.len());

@@ -26,7 +26,7 @@ pub fn candidates(sheet: &Sheet) -> Result<Vec<Candidate>, Diagnosis> {
         return Ok(as_span(sheet, &columns)
             .iter()
             .map(read)
-            .filter(|it| !it.guess.is_boards())
+            .filter(|candidate| !candidate.guess.is_boards())
             .chain([read(&columns)])
             .collect());
     }
@@ -62,7 +62,7 @@ impl Picker<'_, '_> {
                 || (hint <= Hint::Board && profile.is_blank);
             let is_fraction = profile.holds_numbers
                 && !profile.holds_cells
-                && self.sheet.values(column).take(3).all(|it| it.contains(&b'.'));
+                && self.sheet.values(column).take(3).all(|value| value.contains(&b'.'));
             if self.found.len() == MOST_PICKS
                 || !(is_named
                     || (!profile.is_tiny && !is_fraction && !profile.is_counter() && self.passes_screen(&only)))
@@ -77,7 +77,8 @@ impl Picker<'_, '_> {
             let is_played_out =
                 |guess: &Guess| guess.illegal() == 0 && guess.finished() > 1 && 2 * guess.finished() > guess.read();
             // Only the end of a line loses its spaces, and one cell of a drawn grid is no board that has lost eight.
-            let may_be_stripped = column + 1 == self.sheet.width() && self.sheet.values(column).any(|it| it.len() > 3);
+            let may_be_stripped =
+                column + 1 == self.sheet.width() && self.sheet.values(column).any(|value| value.len() > 3);
             self.add(only, |guess| match hint {
                 _ if guess.has_stripped_cells() && !may_be_stripped && !is_named => None,
                 _ if guess.is_boards() || !guess.fits_most() && is_named => Some(hint),
@@ -106,7 +107,7 @@ impl Picker<'_, '_> {
                     guess.is_boards().then_some(Hint::Board)
                 });
             }
-            if self.found.iter().any(|it| it.is_viable() && it.hint == Hint::Board) {
+            if self.found.iter().any(|candidate| candidate.is_viable() && candidate.hint == Hint::Board) {
                 return;
             }
         }
@@ -119,12 +120,16 @@ impl Picker<'_, '_> {
             .runs(|profile| profile.holds_cells)
             .into_iter()
             .flat_map(|run| run.start..(run.end + 1).saturating_sub(9));
-        let is_apart =
-            |first: &usize| (*first..first + 9).all(|column| self.series_of(column).is_none_or(|it| it.len() < 9));
+        let is_apart = |first: &usize| {
+            (*first..first + 9).all(|column| self.series_of(column).is_none_or(|series| series.len() < 9))
+        };
         let mut windows: Vec<_> = windows.filter(is_apart).take(MOST_PICKS).collect();
         // Nine columns that were meant to be cells let the parser say what is wrong with them.
         let letters = |first: &usize| {
-            self.profiles[*first..first + 9].iter().filter(|it| it.holds_letters && it.holds_cells).count()
+            self.profiles[*first..first + 9]
+                .iter()
+                .filter(|profile| profile.holds_letters && profile.holds_cells)
+                .count()
         };
         let likeliest = (0..(self.sheet.width() + 1).saturating_sub(9)).rev().max_by_key(letters);
         windows.extend(likeliest.filter(|first| windows.is_empty() && letters(first) > 5));
@@ -143,8 +148,8 @@ impl Picker<'_, '_> {
         let profiles = &self.profiles[nine.clone()];
         let is_blank_end =
             [0, self.sheet.width() - 1].iter().any(|end| nine.contains(end) && self.profiles[*end].is_blank);
-        let has_numbers = profiles.iter().any(|it| it.holds_letters)
-            && profiles.iter().any(|it| it.holds_numbers && !it.holds_letters);
+        let has_numbers = profiles.iter().any(|profile| profile.holds_letters)
+            && profiles.iter().any(|profile| profile.holds_numbers && !profile.holds_letters);
         (has_numbers && having(&|value| number(value).is_some()) <= 2)
             || (is_blank_end && having(&<[u8]>::is_empty) <= 2)
     }

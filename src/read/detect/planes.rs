@@ -25,7 +25,7 @@ pub fn guess_planes(records: &Records, options: &ReadOptions) -> Option<Guess> {
     let legal = legal_choices(
         &settings.zip(&guesses).map(|(setting, guess)| (setting, guess.fates.clone())).collect::<Vec<_>>(),
     );
-    let best = legal.first().map(|it| it.0).or((0..guesses.len()).max_by_key(|&index| guesses[index].read()))?;
+    let best = legal.first().map(|first| first.0).or((0..guesses.len()).max_by_key(|&index| guesses[index].read()))?;
     let needs = Diagnosis::new(Problem::Ambiguous, "its boards are one-hot planes, whose order is never guessed");
     let needs = match legal.into_iter().map(|(_, choice)| choice).collect::<Vec<_>>() {
         none if none.is_empty() => {

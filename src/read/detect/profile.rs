@@ -47,13 +47,17 @@ impl Profile {
                     && !is_id
                     && [Style::Numbers, Style::Pairs, Style::Squares].into_iter().any(spells))
         };
-        let beyond_cells =
-            distinct.iter().filter(|value| number(value).is_some_and(|it| it.abs() > 9.0 || it.fract() != 0.0)).count();
+        let beyond_cells = distinct
+            .iter()
+            .filter(|value| number(value).is_some_and(|amount| amount.abs() > 9.0 || amount.fract() != 0.0))
+            .count();
         let is_spread = beyond_cells > 2 || (beyond_cells == distinct.len() && beyond_cells > 1);
         let numbers: Vec<_> =
             all.iter().take(PROFILED_ROWS).map(|value| number(value.strip_suffix(b":").unwrap_or(value))).collect();
-        let steps =
-            numbers.windows(2).filter(|pair| pair[0].is_some() && pair[0].map(|it| it + 1.0) == pair[1]).count();
+        let steps = numbers
+            .windows(2)
+            .filter(|pair| pair[0].is_some() && pair[0].map(|amount| amount + 1.0) == pair[1])
+            .count();
         let is_counter =
             steps > 0 && steps + if numbers.len() < 15 { 1 } else { 3 + numbers.len() / 10 } >= numbers.len();
         Self {

@@ -17,8 +17,8 @@ pub const MOST_CHOICES: usize = 8;
 pub fn rank(mut level: Vec<&Candidate>, picked_columns: bool) -> Result<(&Candidate, Vec<&Candidate>), Diagnosis> {
     keep_best_named(&mut level)?;
     drop_beaten(&mut level, |a, b| a.guess.read() > 0 && b.guess.read() == 0);
-    let best_share = level.iter().map(|it| it.guess.share()).fold(0.0, f64::max);
-    level.retain(|it| it.guess.share() + BAND >= best_share);
+    let best_share = level.iter().map(|candidate| candidate.guess.share()).fold(0.0, f64::max);
+    level.retain(|candidate| candidate.guess.share() + BAND >= best_share);
     drop_beaten(&mut level, is_clearly_more_legal);
     drop_beaten(&mut level, is_standard_twin);
     // A wrong delimiter tears a record, and gives a part of it that is as legal as the whole.
@@ -30,19 +30,20 @@ pub fn rank(mut level: Vec<&Candidate>, picked_columns: bool) -> Result<(&Candid
 
     let mut distinct: Vec<&Candidate> = Vec::new();
     for candidate in level {
-        match distinct.iter_mut().find(|it| it.agrees_with(candidate)) {
+        match distinct.iter_mut().find(|other| other.agrees_with(candidate)) {
             Some(twin) if tells_more(candidate, twin) => *twin = candidate,
             Some(_) => {}
             None => distinct.push(candidate),
         }
     }
-    distinct.sort_by_key(|it| it.depth);
+    distinct.sort_by_key(|candidate| candidate.depth);
     match distinct[..] {
         [only] => Ok((only, Vec::new())),
         [first, ..] if picked_columns => Ok((first, Vec::new())),
         [first, second, ..] if first.depth == Depth::Plain || first.depth < second.depth => {
-            let is_rival = |it: &&Candidate| {
-                it.depth == Depth::Nested || (it.depth > first.depth && it.guess.illegal() < first.guess.illegal())
+            let is_rival = |candidate: &&Candidate| {
+                candidate.depth == Depth::Nested
+                    || (candidate.depth > first.depth && candidate.guess.illegal() < first.guess.illegal())
             };
             Ok((first, distinct.into_iter().filter(is_rival).collect()))
         }
@@ -51,23 +52,28 @@ pub fn rank(mut level: Vec<&Candidate>, picked_columns: bool) -> Result<(&Candid
 }
 
 fn ask(cause: &str, choices: &[&Candidate]) -> Diagnosis {
-    let choices = choices.iter().take(MOST_CHOICES).map(|it| it.choice()).collect();
+    let choices = choices.iter().take(MOST_CHOICES).map(|candidate| candidate.choice()).collect();
     Diagnosis::new(Problem::Ambiguous, cause).offer_any("pick one with", choices)
 }
 
 /// What the file says of itself. A game's moves go before its board, but a name such as `actions` may also list
 /// the moves that are open, or one player's. Those do not fill the cells that the board beside them shows.
 fn keep_best_named(level: &mut Vec<&Candidate>) -> Result<(), Diagnosis> {
-    let best = level.iter().map(|it| it.hint).min();
+    let best = level.iter().map(|candidate| candidate.hint).min();
     let boards: Vec<_> = level
         .iter()
         .copied()
-        .filter(|it| {
-            it.guess.is_boards() && it.hint < Hint::Label && (it.guess.needs.is_none() || it.guess.illegal() == 0)
+        .filter(|candidate| {
+            candidate.guess.is_boards()
+                && candidate.hint < Hint::Label
+                && (candidate.guess.needs.is_none() || candidate.guess.illegal() == 0)
         })
         .collect();
-    level.retain(|it| Some(it.hint) == best);
-    let Some(moves) = level.iter().find(|it| it.hint == Hint::Moves && !it.guess.is_boards()) else { return Ok(()) };
+    level.retain(|candidate| Some(candidate.hint) == best);
+    let Some(moves) = level.iter().find(|candidate| candidate.hint == Hint::Moves && !candidate.guess.is_boards())
+    else {
+        return Ok(());
+    };
     let is_plainly_named = moves.spec.as_ref().is_some_and(|spec| spec.eq_ignore_ascii_case("moves"));
     let contradicts = |board: &&Candidate| {
         // Where the moves are plainly named, or the boards' coding is a guess, only the open cells are taken for proof.
@@ -95,7 +101,7 @@ fn drop_beaten(level: &mut Vec<&Candidate>, beats: impl Fn(&Candidate, &Candidat
 
 /// Leaving out an evident id or label needs less proof.
 fn is_clearly_more_legal(a: &Candidate, b: &Candidate) -> bool {
-    let faults = |it: &Candidate| it.guess.illegal() + it.guess.spelled() - it.guess.read();
+    let faults = |candidate: &Candidate| candidate.guess.illegal() + candidate.guess.spelled() - candidate.guess.read();
     let (own, its) = (a.guess.illegal(), b.guess.illegal());
     let is_clear = || {
         10 * own <= a.guess.read()
@@ -123,7 +129,7 @@ fn splits_otherwise(a: &Candidate, b: &Candidate) -> bool {
 
 /// Of two that agree, the one that reads more records, or gives moves as well as boards.
 fn tells_more(a: &Candidate, b: &Candidate) -> bool {
-    let merit = |it: &Candidate| (!it.guess.is_boards(), it.guess.share());
+    let merit = |candidate: &Candidate| (!candidate.guess.is_boards(), candidate.guess.share());
     // A table notices a row that has lost a field, where a plain list cannot.
     merit(a) > merit(b) && (a.depth >= b.depth || a.guess.read() > b.guess.read() + 1)
 }

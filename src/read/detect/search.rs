@@ -42,8 +42,9 @@ impl Search {
             _ if holds_objects => search.add_json(sample, &titles),
             _ if options.extract
                 && !wants_columns
-                && !table::sheets(sample)
-                    .any(|it| it.has_plain_header() && !it.is_ragged && it.rows.len() > it.preamble.titles.len()) =>
+                && !table::sheets(sample).any(|sheet| {
+                    sheet.has_plain_header() && !sheet.is_ragged && sheet.rows.len() > sheet.preamble.titles.len()
+                }) =>
             {
                 search.candidates.push(read_as_prose(sample));
             }
@@ -55,39 +56,39 @@ impl Search {
     fn add_any(&mut self, sample: Sample, titles: &Preamble, wants_columns: bool) {
         if !wants_columns && sample.options.notation != Some(Notation::Moves) {
             self.add_plain(sample, titles.clone(), read_as_grid);
-            if self.candidates.iter().any(|it| it.guess.is_letters() && it.guess.share() > 0.99) {
+            if self.candidates.iter().any(|candidate| candidate.guess.is_letters() && candidate.guess.share() > 0.99) {
                 return;
             }
         }
         let is_listed = json::starts_with_list(sample, titles);
         let (spans_lines, has_header) = if is_listed { (false, false) } else { self.add_tables(sample) };
         if spans_lines {
-            return self.candidates.retain(|it| it.depth != Depth::Plain);
+            return self.candidates.retain(|candidate| candidate.depth != Depth::Plain);
         } else if !wants_columns && !self.has_named_fit() {
             let before = self.candidates.len();
             self.add_plain(sample, Preamble::above_lines(sample), read_as_lines);
             // Under names for its columns, a row of numbers is no list.
             self.candidates[before..]
                 .iter_mut()
-                .filter(|it| has_header && !it.guess.is_boards())
-                .for_each(|it| it.hint = Hint::Weak);
+                .filter(|candidate| has_header && !candidate.guess.is_boards())
+                .for_each(|candidate| candidate.hint = Hint::Weak);
             // Of a table and a plain list that agree, the list also takes rows of other lengths.
-            let first_list = self
-                .candidates
-                .iter()
-                .position(|it| it.depth != Depth::Plain && !it.guess.is_boards() && it.preamble.header.is_none());
+            let first_list = self.candidates.iter().position(|candidate| {
+                candidate.depth != Depth::Plain && !candidate.guess.is_boards() && candidate.preamble.header.is_none()
+            });
             let added = self.candidates.len() - before;
             self.candidates[first_list.unwrap_or(before)..].rotate_right(added);
         }
-        let is_explained =
-            self.candidates.iter().any(|it| it.depth == Depth::Plain && it.guess.share() == 1.0 && it.guess.read() > 0);
+        let is_explained = self.candidates.iter().any(|candidate| {
+            candidate.depth == Depth::Plain && candidate.guess.share() == 1.0 && candidate.guess.read() > 0
+        });
         if !is_explained && json::first_value(sample, titles).starts_with(b"[") {
             self.add_json(sample, titles);
         }
     }
 
     fn has_named_fit(&self) -> bool {
-        self.candidates.iter().any(|it| it.hint <= Hint::Board && it.guess.share() >= 0.9)
+        self.candidates.iter().any(|candidate| candidate.hint <= Hint::Board && candidate.guess.share() >= 0.9)
     }
 
     /// Adds the reading of whole lines or grids, below a contest's count if that explains as much.
@@ -99,7 +100,9 @@ impl Search {
             let Coding::Cells(coding) = below.guess.coding else { return false };
             let (count, records) = (below.preamble.count.unwrap_or(0), below.guess.fates.len());
             let is_all_seen = sample.next == Next::Nothing && records < sample.most;
-            is_all_seen && count > records as u64 && count.to_string().bytes().all(|it| coding.role(&[it]).is_some())
+            is_all_seen
+                && count > records as u64
+                && count.to_string().bytes().all(|digit| coding.role(&[digit]).is_some())
         };
         let is_better = |below: &Candidate| {
             below.guess.is_boards()
@@ -114,16 +117,16 @@ impl Search {
     fn add_tables(&mut self, sample: Sample) -> (bool, bool) {
         let (mut spans_lines, mut has_header) = (false, false);
         for sheet in table::sheets(sample) {
-            let is_evident = sheet.has_plain_header()
-                && (!sheet.is_ragged || sheet.names.iter().any(|it| names::hint(it) != Hint::Nothing));
+            let is_surely_table = sheet.has_plain_header()
+                && (!sheet.is_ragged || sheet.names.iter().any(|name| names::hint(name) != Hint::Nothing));
             let before = self.candidates.len();
-            self.add_sheet(&sheet, (is_evident && !sheet.rows.is_empty()) || sheet.spans_lines());
-            (spans_lines, has_header) = (spans_lines || sheet.spans_lines(), has_header || is_evident);
-            let is_flawless = |it: &Candidate| {
-                it.guess.share() == 1.0 && (it.hint <= Hint::Board || sample.options.columns.is_some())
+            self.add_sheet(&sheet, (is_surely_table && !sheet.rows.is_empty()) || sheet.spans_lines());
+            (spans_lines, has_header) = (spans_lines || sheet.spans_lines(), has_header || is_surely_table);
+            let is_flawless = |candidate: &Candidate| {
+                candidate.guess.share() == 1.0 && (candidate.hint <= Hint::Board || sample.options.columns.is_some())
             };
-            if sheet.spans_lines() && (is_evident || self.candidates[before..].iter().any(Candidate::is_viable))
-                || (is_evident && self.candidates[before..].iter().any(is_flawless))
+            if sheet.spans_lines() && (is_surely_table || self.candidates[before..].iter().any(Candidate::is_viable))
+                || (is_surely_table && self.candidates[before..].iter().any(is_flawless))
             {
                 break;
             }
@@ -131,7 +134,7 @@ impl Search {
         (spans_lines, has_header)
     }
 
-    fn add_sheet(&mut self, sheet: &Sheet, is_evident: bool) {
+    fn add_sheet(&mut self, sheet: &Sheet, is_surely_table: bool) {
         let options = sheet.sample.options;
         let found = match options.has_move_rows() {
             true => sheet.find_one(options.game.as_ref(), "game").and_then(|game| move_rows::candidates(sheet, game)),
@@ -141,9 +144,9 @@ impl Search {
         match found {
             Ok(found) => {
                 self.candidates.extend(found);
-                self.refusal = self.refusal.take().or_else(|| is_evident.then(|| no_column(sheet)));
+                self.refusal = self.refusal.take().or_else(|| is_surely_table.then(|| no_column(sheet)));
             }
-            Err(refusal) if is_evident || self.refusal.is_none() => self.refusal = Some(refusal),
+            Err(refusal) if is_surely_table || self.refusal.is_none() => self.refusal = Some(refusal),
             Err(_) => {}
         }
     }
@@ -161,28 +164,33 @@ impl Search {
             // One array is a record of its own only if it reads as one.
             if *shape != Shape::Array && shapes.len() > 1 {
                 let as_record = self.candidates.split_off(before).into_iter();
-                self.candidates
-                    .extend(as_record.filter(|it| it.is_viable() && !(holds_objects && it.depth != Depth::Plain)));
+                self.candidates.extend(
+                    as_record.filter(|candidate| {
+                        candidate.is_viable() && !(holds_objects && candidate.depth != Depth::Plain)
+                    }),
+                );
                 self.refusal = None;
             }
         }
         // Standards first: the lines and the items of an array of records are no records by any other reading.
-        let is_array = |it: &Candidate| matches!(it.framing, Framing::Json(Json { shape: Shape::Array, .. }));
+        let is_array =
+            |candidate: &Candidate| matches!(candidate.framing, Framing::Json(Json { shape: Shape::Array, .. }));
         let is_keyed = holds_objects
-            && self.candidates.iter().any(|it| {
-                is_array(it)
-                    && it.is_viable()
-                    && it.hint < Hint::Label
-                    && (it.guess.is_boards() || it.guess.most_moves > 2)
+            && self.candidates.iter().any(|candidate| {
+                is_array(candidate)
+                    && candidate.is_viable()
+                    && candidate.hint < Hint::Label
+                    && (candidate.guess.is_boards() || candidate.guess.most_moves > 2)
             });
-        if self.candidates.iter().any(|it| is_array(it) && it.is_viable()) {
-            self.candidates
-                .retain(|it| is_array(it) || (it.depth == Depth::Plain && it.guess.share() == 1.0 && !is_keyed));
+        if self.candidates.iter().any(|candidate| is_array(candidate) && candidate.is_viable()) {
+            self.candidates.retain(|candidate| {
+                is_array(candidate) || (candidate.depth == Depth::Plain && candidate.guess.share() == 1.0 && !is_keyed)
+            });
         }
         let document = json::first_value(sample, titles);
         let is_alone =
             value_length(document).is_ok_and(|length| length.is_none_or(|length| is_blank(&document[length..])));
-        let has_fit = self.candidates.iter().any(|it| it.is_viable() && it.hint < Hint::Label);
+        let has_fit = self.candidates.iter().any(|candidate| candidate.is_viable() && candidate.hint < Hint::Label);
         if options.columns.is_some()
             || options.extract
             || options.is_list
@@ -191,21 +199,25 @@ impl Search {
         {
             return;
         }
-        let paths =
-            |it: &Candidate| if let Framing::Json(json) = &it.framing { json.paths.clone() } else { Vec::new() };
+        let paths = |candidate: &Candidate| {
+            if let Framing::Json(json) = &candidate.framing { json.paths.clone() } else { Vec::new() }
+        };
         for collection in nested::collections(document, is_alone) {
-            let is_within = |it: &Candidate, is_deeper: bool| {
-                let own = paths(it).into_iter().map(|path| [it.collection.clone().unwrap_or_default(), path].concat());
+            let is_within = |candidate: &Candidate, is_deeper: bool| {
+                let own = paths(candidate)
+                    .into_iter()
+                    .map(|path| [candidate.collection.clone().unwrap_or_default(), path].concat());
                 own.into_iter()
                     .any(|path| nested::overlap(&collection, &path) && (path.len() >= collection.len()) == is_deeper)
             };
             // The rows of a board and the moves of a game are no records, and one member of a collection is not all.
-            if !self.candidates.iter().any(|it| it.is_viable() && is_within(it, false)) {
+            if !self.candidates.iter().any(|candidate| candidate.is_viable() && is_within(candidate, false)) {
                 let before = self.candidates.len();
                 self.add_collection(sample, titles, collection.clone(), None);
                 let added = self.candidates.split_off(before);
                 let is_found = added.iter().any(Candidate::is_viable);
-                self.candidates.retain(|it| !(is_found && it.collection.is_none() && is_within(it, true)));
+                self.candidates
+                    .retain(|candidate| !(is_found && candidate.collection.is_none() && is_within(candidate, true)));
                 self.candidates.extend(added);
             }
         }
@@ -281,7 +293,7 @@ fn no_column(sheet: &Sheet) -> Diagnosis {
     let noun = if sheet.delimiter().is_some() { "column" } else { "key" };
     let searched =
         if sheet.delimiter().is_none() && sheet.width() >= json::MAX_KEYS { " of the first 8,192" } else { "" };
-    let has = Some(listed(&sheet.names)).filter(|it| !it.is_empty()).map(|names| format!(" (it has {names})"));
+    let has = Some(listed(&sheet.names)).filter(|names| !names.is_empty()).map(|names| format!(" (it has {names})"));
     let cause = format!("no {noun}{searched} holds a board or a move list{}", has.unwrap_or_default());
     Diagnosis::new(Problem::NoRecords, cause).offer("pick one with", Setting::open("columns"))
 }

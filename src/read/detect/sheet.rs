@@ -72,7 +72,7 @@ impl<'a> Sheet<'a> {
             }
         };
         let ending_in_words =
-            self.rows.iter().filter(|row| row.fields.last().is_some_and(|it| is_word_label(it))).count();
+            self.rows.iter().filter(|row| row.fields.last().is_some_and(|field| is_word_label(field))).count();
         let has_blanks =
             || self.rows.is_empty() || self.rows.iter().flat_map(|row| &row.fields).any(|field| is_blank(field));
         Framing::Table(Table {
@@ -116,9 +116,10 @@ impl<'a> Sheet<'a> {
             let fields = match framing {
                 _ if row.fields.is_empty() => None,
                 Framing::Table(table) => table.pick(row.text, &row.fields, &mut fields).ok().map(|()| fields),
-                _ => {
-                    indices.iter().map(|&column| row.fields.get(column).copied().filter(|it| !it.is_empty())).collect()
-                }
+                _ => indices
+                    .iter()
+                    .map(|&column| row.fields.get(column).copied().filter(|field| !field.is_empty()))
+                    .collect(),
             };
             Row { text: row.text, fields: fields.unwrap_or_default() }
         };
@@ -134,7 +135,9 @@ impl<'a> Sheet<'a> {
         match (names::hint(&self.names[only]), options.wanted_notation()) {
             // Under a name such as `moves`, `[4,0]` is two moves and no pair.
             (Hint::Moves, None | Some(Notation::Moves)) if guess.most_moves <= 1 && !guess.is_boards() => {
-                Some(guess_moves(records, options, true)).filter(|it| it.spelled() >= guess.spelled()).unwrap_or(guess)
+                Some(guess_moves(records, options, true))
+                    .filter(|as_cells| as_cells.spelled() >= guess.spelled())
+                    .unwrap_or(guess)
             }
             // Under `board`, `12000` has lost its leading zeros and is no game.
             (Hint::Board, None)

@@ -7,7 +7,8 @@ use crate::read::framing::Columns;
 /// `2..` runs to the end of each row, and `2..-2` to its last field but one.
 pub fn find_columns(names: &[String], spec: &str, flag: &'static str) -> Result<Columns, Diagnosis> {
     let by_name = |name: &str| {
-        let find = |is_same: fn(&str, &str) -> bool| names.iter().position(|it| !it.is_empty() && is_same(it, name));
+        let find =
+            |is_same: fn(&str, &str) -> bool| names.iter().position(|known| !known.is_empty() && is_same(known, name));
         find(str::eq).or_else(|| find(str::eq_ignore_ascii_case))
     };
     let one = |item: &str| match item.trim().parse::<usize>() {
@@ -29,7 +30,10 @@ pub fn find_columns(names: &[String], spec: &str, flag: &'static str) -> Result<
     let mut columns = Vec::new();
     for item in spec.split(',') {
         columns.extend(
-            one(item).map(|it| it..=it).or_else(|| range(item)).ok_or_else(|| no_such_column(names, item, flag))?,
+            one(item)
+                .map(|column| column..=column)
+                .or_else(|| range(item))
+                .ok_or_else(|| no_such_column(names, item, flag))?,
         );
     }
     let mut sorted = columns.clone();
@@ -42,7 +46,7 @@ pub fn find_columns(names: &[String], spec: &str, flag: &'static str) -> Result<
 }
 
 fn no_such_column(names: &[String], item: &str, flag: &'static str) -> Diagnosis {
-    let or_name = Some(listed(names)).filter(|it| !it.is_empty()).map(|names| format!(", or one of {names},"));
+    let or_name = Some(listed(names)).filter(|names| !names.is_empty()).map(|names| format!(", or one of {names},"));
     let advice = format!("give a number from 1 to {}{} to", names.len(), or_name.unwrap_or_default());
     Diagnosis::new(Problem::MissingField, format!("`{item}` is no column here")).offer(advice, Setting::open(flag))
 }

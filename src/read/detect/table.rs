@@ -56,7 +56,7 @@ fn split(sample: Sample, dialect: Dialect, least_width: usize) -> Option<Sheet> 
     rows.retain(|row| {
         let line = row.text.trim_ascii();
         let is_comment =
-            is_remark(line) && (row.fields.len() != width || words(line).next().is_some_and(|it| it.len() < 3));
+            is_remark(line) && (row.fields.len() != width || words(line).next().is_some_and(|word| word.len() < 3));
         let is_spacer = !row.fields.is_empty() && row.fields.iter().all(|field| is_blank(field));
         !is_comment && !is_spacer && !headings.iter().any(|heading| heading == line)
     });
@@ -68,7 +68,7 @@ fn split(sample: Sample, dialect: Dialect, least_width: usize) -> Option<Sheet> 
     if names.len() + 1 == usual && !is_ragged && !names.is_empty() && !lists_moves {
         // R names no column for the row names, and a trailing delimiter adds a blank one.
         let is_trailing =
-            2 * rows.iter().filter(|row| row.fields.last().is_some_and(|it| is_blank(it))).count() > rows.len();
+            2 * rows.iter().filter(|row| row.fields.last().is_some_and(|field| is_blank(field))).count() > rows.len();
         names.insert(if is_trailing { names.len() } else { 0 }, String::new());
     } else if names.is_empty() {
         names.resize(if is_ragged { widest } else { usual }, String::new());
@@ -107,7 +107,11 @@ impl Sheet<'_> {
     /// Whether it has a header that cannot be a sentence.
     pub fn has_plain_header(&self) -> bool {
         let is_sentence = self.names.iter().any(|name| name.matches(' ').count() > 1)
-            || self.preamble.header.as_ref().is_none_or(|it| it.windows(2).any(|two| two == b", ") && self.is_ragged);
+            || self
+                .preamble
+                .header
+                .as_ref()
+                .is_none_or(|header| header.windows(2).any(|two| two == b", ") && self.is_ragged);
         !matches!(self.delimiter(), Some(b' ' | b':')) && !is_sentence
     }
 }

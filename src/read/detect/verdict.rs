@@ -53,7 +53,7 @@ pub fn detect(head: &[u8], is_whole: bool, options: &ReadOptions) -> Result<Dete
 
 fn decide(sample: Sample) -> Result<Detected, Diagnosis> {
     let (options, Search { candidates, refusal }) = (sample.options, Search::of(sample));
-    let viable: Vec<_> = candidates.iter().filter(|it| it.is_viable()).collect();
+    let viable: Vec<_> = candidates.iter().filter(|candidate| candidate.is_viable()).collect();
     let refuse_larger = || larger::side(sample.text).map_or(Ok(()), |side| Err(larger::refusal(side)));
     let mut findings = Findings::default();
     let mut best = if viable.is_empty() {
@@ -65,12 +65,15 @@ fn decide(sample: Sample) -> Result<Detected, Diagnosis> {
         })?
     } else {
         let (best, mut rivals) =
-            rank(viable.clone(), options.columns.is_some()).or_else(|it| refuse_larger().and(Err(it)))?;
+            rank(viable.clone(), options.columns.is_some()).or_else(|refusal| refuse_larger().and(Err(refusal)))?;
         // Boards that are all empty may be where each game started.
-        let is_unplayed = |it: &Candidate| it.guess.boards().all(|board| board == Board::default());
+        let is_unplayed = |candidate: &Candidate| candidate.guess.boards().all(|board| board == Board::default());
         if best.guess.read() > 1 && is_unplayed(best) {
-            rivals.extend(viable.iter().filter(|it| {
-                it.guess.is_boards() && it.depth > Depth::Plain && it.hint < Hint::Label && !is_unplayed(it)
+            rivals.extend(viable.iter().filter(|candidate| {
+                candidate.guess.is_boards()
+                    && candidate.depth > Depth::Plain
+                    && candidate.hint < Hint::Label
+                    && !is_unplayed(candidate)
             }));
         }
         // Nine cells of a larger board are a fit too, and so are its rows as moves.
@@ -93,11 +96,16 @@ fn decide(sample: Sample) -> Result<Detected, Diagnosis> {
         needs.remedies.splice(..0, findings.remedies.into_iter().chain(move_rows));
         return Err(needs);
     }
-    let others = candidates.iter().filter(|it| {
-        it.guess.fits_most() && it.guess.read() > 0 && !(it.framing == best.framing && it.spec == best.spec)
+    let others = candidates.iter().filter(|candidate| {
+        candidate.guess.fits_most()
+            && candidate.guess.read() > 0
+            && !(candidate.framing == best.framing && candidate.spec == best.spec)
     });
-    findings.alternatives =
-        others.filter(|it| !it.agrees_with(&best)).take(MOST_CHOICES).map(|it| it.as_alternative(options)).collect();
+    findings.alternatives = others
+        .filter(|candidate| !candidate.agrees_with(&best))
+        .take(MOST_CHOICES)
+        .map(|candidate| candidate.as_alternative(options))
+        .collect();
     findings.settings = best.settings(options);
     let Candidate { framing, game_end, collection, preamble, guess, columns, .. } = best;
     findings.notes = preamble.describe().into_iter().chain(guess.notes).collect();
@@ -125,7 +133,7 @@ fn doubt(sample: Sample, best: &Candidate, rivals: &[&Candidate]) -> Option<Diag
         let diagnosis = Diagnosis::new(Problem::Ambiguous, "each row was read as a game of its own");
         return Some(keep(Diagnosis { remedies: vec![remedy], ..diagnosis }));
     } else if !rivals.is_empty() {
-        let choices = rivals.iter().take(MOST_CHOICES).map(|it| it.choice()).collect();
+        let choices = rivals.iter().take(MOST_CHOICES).map(|rival| rival.choice()).collect();
         return Some(keep(
             Diagnosis::new(Problem::Ambiguous, "another reading fits as well").offer_any("take that with", choices),
         ));
@@ -148,24 +156,27 @@ fn nearest_miss(sample: Sample, candidates: &[Candidate], refusal: Option<Diagno
             || text::chars(line).count() == 3
             || (line.starts_with(b"[ ") && !line.iter().any(u8::is_ascii_digit))
     });
-    let is_meant = |it: &Candidate| {
-        it.hint <= Hint::Series
+    let is_meant = |candidate: &Candidate| {
+        candidate.hint <= Hint::Series
             || options.columns.is_some()
             || options.extract
-            || (it.depth == Depth::Columns && it.guess.is_letters() && it.columns.len() > 8)
+            || (candidate.depth == Depth::Columns && candidate.guess.is_letters() && candidate.columns.len() > 8)
     };
-    let nearness = |it: &&Candidate| {
-        let is_grid = matches!(it.framing, Framing::Grid(_));
-        let is_usual = if looks_drawn { is_grid } else { !is_grid && it.depth == Depth::Plain };
-        (is_meant(it), is_grid && first.is_some_and(is_spacer), it.guess.spelled(), is_usual)
+    let nearness = |candidate: &&Candidate| {
+        let is_grid = matches!(candidate.framing, Framing::Grid(_));
+        let is_usual = if looks_drawn { is_grid } else { !is_grid && candidate.depth == Depth::Plain };
+        (is_meant(candidate), is_grid && first.is_some_and(is_spacer), candidate.guess.spelled(), is_usual)
     };
-    let is_all_titles = |it: &Candidate| {
-        it.preamble.has_prose() && (it.guess.fates.is_empty() || it.preamble.titles.len() == MAX_TITLES)
+    let is_all_titles = |candidate: &Candidate| {
+        candidate.preamble.has_prose()
+            && (candidate.guess.fates.is_empty() || candidate.preamble.titles.len() == MAX_TITLES)
     };
-    let nearest = candidates.iter().rev().filter(|it| it.hint != Hint::Weak).max_by_key(nearness);
+    let nearest = candidates.iter().rev().filter(|candidate| candidate.hint != Hint::Weak).max_by_key(nearness);
     match (nearest, refusal) {
         (Some(nearest), _) if is_meant(nearest) => Ok(nearest.clone()),
-        (nearest, Some(refusal)) if nearest.is_none_or(|it| it.guess.read() == 0 || !it.guess.is_boards()) => {
+        (nearest, Some(refusal))
+            if nearest.is_none_or(|candidate| candidate.guess.read() == 0 || !candidate.guess.is_boards()) =>
+        {
             Err(refusal)
         }
         // Nothing but words is no empty corpus: have the parser show the first line.

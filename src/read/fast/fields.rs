@@ -10,7 +10,7 @@ use super::scan::Cursor;
 use super::shape::Span;
 use super::spans::Spans;
 use super::table_index::Index;
-use crate::read::batch::Batch;
+use crate::read::batch::Buffers;
 use crate::read::framing::json::Shape;
 use crate::read::framing::{Framing, Json, Table};
 use crate::read::json::{self, Path};
@@ -57,7 +57,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Reads records from `text` for as long as they keep to their standard, and can be read.
-    pub fn read(&mut self, text: &[u8], cursor: &mut Cursor, batch: &mut Batch) {
+    pub fn read(&mut self, text: &[u8], cursor: &mut Cursor, batch: &mut Buffers) {
         let (mut found, mut bytes) = (Found::default(), BLOCK_BYTES.start);
         while let Some(rest) = text.get(cursor.at..) {
             let goes_on = match &self.layout.framing {
@@ -94,7 +94,9 @@ impl<'a> Fields<'a> {
         let goes_on = self.index.fill(self.level, text, table.dialect.delimiter, bytes);
         let (mut rows, mut start) = (self.index.separators.get().chunks_exact(table.width), 0);
         for &end in self.index.row_ends.get() {
-            let Some(separators) = rows.next().filter(|it| it.last() == Some(&end)) else { return false };
+            let Some(separators) = rows.next().filter(|separators| separators.last() == Some(&end)) else {
+                return false;
+            };
             let row = without_returns(&text[start..end as usize]);
             if self.layout.may_pass_over(row) {
                 return false;

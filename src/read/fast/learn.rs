@@ -49,8 +49,10 @@ pub fn shape_of(
     }
     let indent = offset_in(text, text::first_line(text).0.trim_ascii_start());
     let fits = |heading: &Vec<u8>| heading.iter().enumerate().all(|(at, &byte)| shape.allows(indent + at, byte));
-    let could_be_heading =
-        layout.headings.iter().any(|it| it.len() == text::first_line(text).0.trim_ascii().len() && fits(it));
+    let could_be_heading = layout
+        .headings
+        .iter()
+        .any(|heading| heading.len() == text::first_line(text).0.trim_ascii().len() && fits(heading));
     (!could_be_heading).then_some(shape)
 }
 
@@ -138,7 +140,7 @@ fn vary_cells(
     // Trying each symbol in every such cell at once finds those that would change how the record
     // is split, as a space or a dash may.
     let mut varying: Vec<_> = (0..9)
-        .filter(|&it| role(record.cells[it]).is_some_and(|role| symbols[role] == Some(record.cells[it][0])))
+        .filter(|&cell| role(record.cells[cell]).is_some_and(|role| symbols[role] == Some(record.cells[cell][0])))
         .collect();
     let mut safe = [true; 3];
     for role in (0..3).rev() {
@@ -211,8 +213,16 @@ fn vary_moves(shape: &mut Shape, coding: &MoveCoding, text: &[u8], record: &Reco
         } else {
             shape.moves.last = [row.unwrap_or(last) as u8, last as u8];
             shape.moves.weight = if row.is_some() { 3 } else { 0 };
+            // The scan computes `weight * row byte + last byte + bias`, and that one sum gives two results:
+            //
+            //   bits 8 and up   the number of moves
+            //   bit 4           who made the last one   } the byte of a `Move`
+            //   bits 0 to 3     its cell                }
+            //
+            // The bytes are ASCII, so the bias also takes away what they add up to for cell 0.
             let first_cell = u32::from(first_digit) * shape.moves.weight + u32::from(lowest);
-            shape.moves.bias = (256 * count as u32 + 16 * (turn as u32 % 2)).wrapping_sub(first_cell);
+            let (length, player) = ((count as u32) << 8, (turn as u32 % 2) << 4);
+            shape.moves.bias = (length + player).wrapping_sub(first_cell);
         }
     }
     Some(())

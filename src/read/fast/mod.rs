@@ -27,7 +27,7 @@ pub use self::scan::Cursor;
 #[cfg(feature = "arrow")]
 pub use self::shape::Span;
 use self::shapes::Shapes;
-use super::batch::Batch;
+use super::batch::Buffers;
 use super::notation::Record;
 use super::text_layout::TextLayout;
 
@@ -55,7 +55,7 @@ impl<'a> TextPaths<'a> {
     }
 
     /// Reads records from `text` for as long as they are of a known kind.
-    pub fn read(&mut self, text: &[u8], cursor: &mut Cursor, batch: &mut Batch) {
+    pub fn read(&mut self, text: &[u8], cursor: &mut Cursor, batch: &mut Buffers) {
         match (&mut self.shapes, &mut self.fields) {
             (Some(shapes), _) => shapes.read(text, cursor, batch),
             (None, Some(fields)) => fields.read(text, cursor, batch),

@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch, u8x16, u8x32};
 use super::packed::Packed;
 use super::scan::Scratch;
 use crate::game::{ALL_CELLS, Board};
-use crate::read::batch::Batch;
+use crate::read::batch::Buffers;
 use crate::read::dtype::Dtype;
 use crate::read::notation::move_spelling::Style;
 use crate::read::notation::{CellCoding, Coding, Marks, Planes};
@@ -125,8 +125,8 @@ impl Rows {
         coding: &Coding,
         width: usize,
         order: Order,
-        batch: &mut Batch,
-        mut read_plainly: impl FnMut(usize, bool, &mut Batch) -> bool,
+        batch: &mut Buffers,
+        mut read_plainly: impl FnMut(usize, bool, &mut Buffers) -> bool,
     ) -> bool {
         let rows = self.codes.len() / width;
         if !matches!(coding, Coding::Cells(_)) && order == Order::ByColumn {
@@ -156,7 +156,7 @@ impl Rows {
         true
     }
 
-    fn keep(&self, rows: Range<usize>, batch: &mut Batch) {
+    fn keep(&self, rows: Range<usize>, batch: &mut Buffers) {
         if !rows.is_empty() {
             self.scratch.keep(self.level, rows, batch);
         }

@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch, u8x16, u8x32, u8x64};
 use super::moves::Gathered;
 use super::shape::{BLOCK_BYTES, BUCKETS, Cells, Ending, Known, MAX_BYTES, STRIDE, Shape, Span, Window};
 use crate::game::Board;
-use crate::read::batch::Batch;
+use crate::read::batch::Buffers;
 use crate::simd::{MIXER, places_of, prefetch_ahead};
 
 /// What one stage leaves for the next.
@@ -28,7 +28,7 @@ impl Scratch {
     }
 
     /// Adds the records at `indices` to `batch`.
-    pub fn keep(&self, level: Level, indices: Range<usize>, batch: &mut Batch) {
+    pub fn keep(&self, level: Level, indices: Range<usize>, batch: &mut Buffers) {
         batch.boards.extend_from_slice(&self.boards[indices.clone()]);
         if let Some(lists) = &mut batch.moves {
             dispatch!(level, simd => self.moves.keep(simd, indices, lists));
@@ -36,7 +36,7 @@ impl Scratch {
     }
 
     /// Plays the first `count` records if they are move lists, and adds them to `batch`.
-    fn finish(&mut self, level: Level, has_moves: bool, count: usize, batch: &mut Batch) {
+    fn finish(&mut self, level: Level, has_moves: bool, count: usize, batch: &mut Buffers) {
         if has_moves {
             dispatch!(level, simd => self.moves.play(simd, &mut self.boards, count));
         }
@@ -52,10 +52,17 @@ pub struct Cursor {
 }
 
 /// Reads records for as long as they have a known shape.
-pub fn read(level: Level, shapes: &Known, scratch: &mut Scratch, chunk: &[u8], cursor: &mut Cursor, batch: &mut Batch) {
+pub fn read(
+    level: Level,
+    shapes: &Known,
+    scratch: &mut Scratch,
+    chunk: &[u8],
+    cursor: &mut Cursor,
+    batch: &mut Buffers,
+) {
     // The first block is small, so that little is wasted if it holds an odd record.
     let mut block_bytes = MAX_BYTES;
-    let is_plain = shapes.ending == Ending::LINE && shapes.landmarks.is_none() && batch.labels.is_none();
+    let is_plain = shapes.ending == Ending::LINE && shapes.separators.is_none() && batch.labels.is_none();
     while let Some(room) = chunk.len().checked_sub(cursor.at + MAX_BYTES) {
         let block = &chunk[cursor.at..][..block_bytes.min(room)];
         let closers = dispatch!(level, simd => find(simd, block, shapes.ending.byte, &mut scratch.closers));
@@ -98,7 +105,7 @@ pub fn read(level: Level, shapes: &Known, scratch: &mut Scratch, chunk: &[u8], c
 }
 
 /// Reads `spans` for as long as they have a known shape, and gives how many.
-pub fn read_spans(level: Level, shapes: &Known, scratch: &mut Scratch, spans: &[Span], batch: &mut Batch) -> usize {
+pub fn read_spans(level: Level, shapes: &Known, scratch: &mut Scratch, spans: &[Span], batch: &mut Buffers) -> usize {
     let mut read = 0;
     for block in spans.chunks(BLOCK_BYTES) {
         let count = match shapes.has_moves {
@@ -122,7 +129,7 @@ fn take_spans<S: Simd, const MOVES: bool>(simd: S, shapes: &Known, spans: &[Span
             padded[..span.onwards.len()].copy_from_slice(span.onwards);
             &padded
         });
-        let first = shapes.buckets[bucket(simd, window, span.length, shapes.landmarks)];
+        let first = shapes.buckets[bucket(simd, window, span.length, shapes.separators)];
         let slots = (&mut scratch.boards, &mut scratch.moves);
         if take_one::<_, MOVES>(simd, &shapes.shapes, first, window, span.length, slots, record).is_none() {
             return record;
@@ -202,11 +209,11 @@ impl<'a> Block<'a> {
         simd: S,
         scratch: &mut Scratch,
         cursor: &mut Cursor,
-        batch: &mut Batch,
+        batch: &mut Buffers,
     ) -> (usize, Option<&'a Shape>, bool) {
         let (known, buckets) = (&self.shapes.shapes[..], &*self.shapes.buckets);
-        let (landmarks, ending) =
-            if PLAIN { (None, Ending::LINE) } else { (self.shapes.landmarks, self.shapes.ending) };
+        let (separators, ending) =
+            if PLAIN { (None, Ending::LINE) } else { (self.shapes.separators, self.shapes.ending) };
         let (step, text) = (usize::from(ending.count), &self.chunk[cursor.at..]);
         let (mut at, mut lines, mut records, mut last, mut changes) = (0, 0, 0, u16::MAX, 0);
         let closers = &scratch.closers[..self.closers.min(BLOCK_BYTES)];
@@ -215,7 +222,7 @@ impl<'a> Block<'a> {
             let end = usize::from(closer) + 1 + usize::from(ending.tail);
             let length = end.wrapping_sub(at);
             let (first, slots) =
-                (buckets[bucket(simd, window, length, landmarks)], (&mut scratch.boards, &mut scratch.moves));
+                (buckets[bucket(simd, window, length, separators)], (&mut scratch.boards, &mut scratch.moves));
             let Some((index, shape)) = take_one::<_, MOVES>(simd, known, first, window, length, slots, records) else {
                 break;
             };
@@ -238,7 +245,7 @@ fn take_run<S: Simd>(
     scratch: &mut Scratch,
     chunk: &[u8],
     cursor: &mut Cursor,
-    batch: &mut Batch,
+    batch: &mut Buffers,
 ) {
     let (mut at, mut taken) = (cursor.at, BLOCK_BYTES);
     while taken == BLOCK_BYTES {
@@ -256,10 +263,10 @@ fn take_run<S: Simd>(
     }
 }
 
-/// A hash of a record's `length` and of the places of the `landmarks` in it.
+/// A hash of a record's `length` and of the places of the `separators` in it.
 #[inline(always)]
-pub fn bucket<S: Simd>(simd: S, window: &Window, length: usize, landmarks: Option<[u8; 2]>) -> usize {
-    let Some([first, second]) = landmarks else { return length % BUCKETS };
+pub fn bucket<S: Simd>(simd: S, window: &Window, length: usize, separators: Option<[u8; 2]>) -> usize {
+    let Some([first, second]) = separators else { return length % BUCKETS };
     let mut hash = length as u64;
     for (stride, bytes) in window.as_chunks::<STRIDE>().0.iter().enumerate() {
         let bytes = u8x32::simd_from(simd, *bytes);

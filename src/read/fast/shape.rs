@@ -47,7 +47,7 @@ pub struct Known {
     /// The index of the newest shape with each hash. An index past the end means none.
     pub buckets: Box<[u16; BUCKETS]>,
     /// Two bytes whose places tell shapes of one length apart. Until they are needed, the hash is the length.
-    pub landmarks: Option<[u8; 2]>,
+    pub separators: Option<[u8; 2]>,
     /// Where a record is expected to end: as the latest shape does.
     pub ending: Ending,
     pub has_moves: bool,
@@ -145,7 +145,9 @@ impl Shape {
     }
 
     pub fn allows(&self, at: usize, byte: u8) -> bool {
-        self.strides.get(at / STRIDE).is_some_and(|it| byte.wrapping_sub(it.low[at % STRIDE]) <= it.span[at % STRIDE])
+        self.strides
+            .get(at / STRIDE)
+            .is_some_and(|stride| byte.wrapping_sub(stride.low[at % STRIDE]) <= stride.span[at % STRIDE])
     }
 
     /// Has the byte at offset `at`, less the lowest that it may be, gathered into `lane`.

@@ -10,7 +10,7 @@ use fearless_simd::{Level, dispatch};
 use super::learn::{self, Extent};
 use super::scan::{self, Cursor, Scratch};
 use super::shape::{self, BUCKETS, Digits, Ending, Known, Span};
-use crate::read::batch::Batch;
+use crate::read::batch::Buffers;
 use crate::read::framing::Framing;
 use crate::read::notation::{CellCoding, Coding, Marks, Record};
 use crate::read::text_layout::TextLayout;
@@ -26,8 +26,8 @@ const MAX_FAILURES: usize = 1024;
 pub struct Shapes {
     level: Level,
     known: Known,
-    /// The landmarks to use if lengths prove not to be enough.
-    possible_landmarks: [u8; 2],
+    /// The separators to use if lengths prove not to be enough.
+    possible_separators: [u8; 2],
     /// The latest spelling of X, O and an empty cell in one byte.
     symbols: [Option<u8>; 3],
     failures: usize,
@@ -54,11 +54,11 @@ impl Shapes {
         };
         let (buckets, has_moves) = (Box::new([u16::MAX; BUCKETS]), layout.coding.has_moves());
         let known =
-            Known { shapes: Vec::new(), buckets, landmarks: None, ending: Ending::LINE, has_moves, digits: None };
+            Known { shapes: Vec::new(), buckets, separators: None, ending: Ending::LINE, has_moves, digits: None };
         Some(Self {
             level,
             known,
-            possible_landmarks: [delimiter, second],
+            possible_separators: [delimiter, second],
             symbols: [None; 3],
             failures: 0,
             effort: 0,
@@ -67,14 +67,14 @@ impl Shapes {
     }
 
     /// Reads records from `text` for as long as they have a known shape.
-    pub fn read(&mut self, text: &[u8], cursor: &mut Cursor, batch: &mut Batch) {
+    pub fn read(&mut self, text: &[u8], cursor: &mut Cursor, batch: &mut Buffers) {
         if !self.known.shapes.is_empty() {
             scan::read(self.level, &self.known, self.scratch.get_or_insert_with(Scratch::new), text, cursor, batch);
         }
     }
 
     /// Reads `spans` for as long as they have a known shape, and gives how many.
-    pub fn read_spans(&mut self, spans: &[Span], batch: &mut Batch) -> usize {
+    pub fn read_spans(&mut self, spans: &[Span], batch: &mut Buffers) -> usize {
         scan::read_spans(self.level, &self.known, self.scratch.get_or_insert_with(Scratch::new), spans, batch)
     }
 
@@ -96,18 +96,18 @@ impl Shapes {
         }
         let mut window = [0; shape::MAX_BYTES];
         window[..text.len()].copy_from_slice(text);
-        let bucket = dispatch!(self.level, simd => scan::bucket(simd, &window, text.len(), self.known.landmarks));
+        let bucket = dispatch!(self.level, simd => scan::bucket(simd, &window, text.len(), self.known.separators));
         shape.next = self.known.buckets[bucket];
         let follow = |index: u16| self.known.shapes.get(usize::from(index));
-        let chain: Vec<_> = std::iter::successors(follow(shape.next), |it| follow(it.next)).collect();
+        let chain: Vec<_> = std::iter::successors(follow(shape.next), |shape| follow(shape.next)).collect();
         self.effort += chain.len();
         if chain.len() == MAX_IN_BUCKET || chain.iter().any(|known| known.is_like(&shape)) {
             self.failures += usize::from(self.known.ending == Ending::LINE);
-        } else if self.known.landmarks.is_none()
-            && chain.iter().any(|known| known.differs_in(&shape, self.possible_landmarks))
+        } else if self.known.separators.is_none()
+            && chain.iter().any(|known| known.differs_in(&shape, self.possible_separators))
         {
             // Start again with the better hash.
-            self.known.landmarks = Some(self.possible_landmarks);
+            self.known.separators = Some(self.possible_separators);
             self.known.shapes.clear();
             self.known.buckets.fill(u16::MAX);
         } else {

@@ -5,7 +5,7 @@ use fearless_simd::Level;
 use super::learn::Extent;
 use super::shape::Span;
 use super::shapes::Shapes;
-use crate::read::batch::Batch;
+use crate::read::batch::Buffers;
 use crate::read::framing::Framing;
 use crate::read::notation::{Coding, Record};
 use crate::read::text_layout::TextLayout;
@@ -25,7 +25,7 @@ impl Spans {
     }
 
     /// Reads `spans` up to the first that is malformed or void, and gives how many it read. It adds no labels.
-    pub fn read(&mut self, spans: &[Span], batch: &mut Batch) -> usize {
+    pub fn read(&mut self, spans: &[Span], batch: &mut Buffers) -> usize {
         let (labels, mut record, mut read) = (batch.labels.take(), Record::default(), 0);
         loop {
             read += self.shapes.as_mut().map_or(0, |shapes| shapes.read_spans(&spans[read..], batch));

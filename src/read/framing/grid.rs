@@ -67,7 +67,9 @@ impl Grid {
         match self.outline {
             None => fields.extend(lines(text).filter(|line| !self.is_gap(line))),
             Some(outline) => {
-                fields.extend(lines(text).zip(outline.bytes()).filter(|(_, kind)| b"RU".contains(kind)).map(|it| it.0));
+                fields.extend(
+                    lines(text).zip(outline.bytes()).filter(|(_, kind)| b"RU".contains(kind)).map(|pair| pair.0),
+                );
             }
         }
         if self.row_labels {

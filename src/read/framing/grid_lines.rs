@@ -13,8 +13,9 @@ pub fn is_caption(line: &[u8]) -> bool {
     let has_letters = line
         .iter()
         .any(|byte| matches!(byte, b'f'..=b'n' | b'p'..=b'w' | b'F'..=b'N' | b'P'..=b'W' | 0xC0..=0xE1 | 0xE3..=0xEE));
-    let is_row =
-        || chars(line).filter(|symbol| is_bar(symbol)).count() > 1 && tokens(line).any(|it| Mark::of(it).is_some());
+    let is_row = || {
+        chars(line).filter(|symbol| is_bar(symbol)).count() > 1 && tokens(line).any(|token| Mark::of(token).is_some())
+    };
     line.len() > 3 && ((has_letters && has_word(line) && !is_row()) || line.iter().all(|byte| b"*~".contains(byte)))
 }
 

@@ -87,7 +87,7 @@ impl Json {
         }
         if value[0] == b'{' {
             let is_read = |key: &[u8]| {
-                self.paths.iter().any(|path| path.first().is_some_and(|it| it.as_bytes() == &*string(key)))
+                self.paths.iter().any(|path| path.first().is_some_and(|first| first.as_bytes() == &*string(key)))
             };
             record.others.extend(members(value).filter(|(key, _)| !is_read(key)).map(|(_, value)| value));
         }

@@ -36,7 +36,9 @@ fn spell_whole<'a>(text: &'a [u8], spaces: Spaces, cells: &mut [&'a [u8]; 9]) ->
     if text.contains(&b'\n') {
         let rows: Vec<_> = text::lines(text).filter(|line| !line.is_empty() && !is_rule(line, false)).collect();
         let dashes: Vec<_> = text::lines(text).filter(|line| !is_blank(line) && !is_rule(line, true)).collect();
-        if let Some(drawn) = [rows, dashes].iter().filter(|it| it.len() == 3).find_map(|it| spell(it, spaces).ok()) {
+        if let Some(drawn) =
+            [rows, dashes].iter().filter(|parts| parts.len() == 3).find_map(|parts| spell(parts, spaces).ok())
+        {
             *cells = drawn;
             return Ok(());
         }

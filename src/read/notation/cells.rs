@@ -2,7 +2,7 @@
 
 use super::cell_spelling::{self, Spaces};
 use super::record::Record;
-use crate::game::{Board, MALFORMED, Player};
+use crate::game::{Board, Player};
 use crate::read::fault::Fault;
 use crate::read::flaw::Flaw;
 use crate::read::text::{is_missing_value, number};
@@ -61,7 +61,11 @@ pub fn same_number(a: f64, b: f64) -> bool {
 /// The board on which the X of `seen` is the player to move: X if the marks are level, else O.
 #[inline]
 pub fn from_movers_side(seen: Board) -> Board {
-    if seen.x.count_ones() == seen.o.count_ones() || seen == MALFORMED { seen } else { Board::new(seen.o, seen.x) }
+    if seen.x.count_ones() == seen.o.count_ones() || seen == Board::MALFORMED {
+        seen
+    } else {
+        Board::new(seen.o, seen.x)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,7 +109,7 @@ impl CellCoding {
         match self.marks {
             Marks::Numbers(values) => {
                 let value = mark.value()?;
-                values.iter().position(|&it| same_number(it, value))
+                values.iter().position(|&known| same_number(known, value))
             }
             Marks::Letters { a_and_b, digits_are_empty } => match (mark, a_and_b) {
                 (Mark::Letter(b'x'), false) | (Mark::Letter(b'a'), true) => Some(0),

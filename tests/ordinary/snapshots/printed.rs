@@ -1,6 +1,5 @@
 //! What is printed for each form and each public corpus: counts and fingerprints, never the data.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -54,15 +53,9 @@ fn observe_forms() -> Vec<Value> {
     FORMS.iter().map(observe_form).collect()
 }
 
-/// The corpora are no part of the project, and may be absent.
-fn observe_corpora() -> Option<Vec<Value>> {
+fn observe_corpora() -> Vec<Value> {
     let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/corpora");
-    if !folder.exists() {
-        // Past the test harness, which would hide the message of a test that passes.
-        _ = writeln!(std::io::stderr(), "SKIPPED: the snapshots of the public corpora, as ../shared/corpora is absent");
-        return None;
-    }
-    Some(CORPORA.iter().map(|&(name, cells)| observe(name, &folder.join(name), cells)).collect())
+    CORPORA.iter().map(|&(name, cells)| observe(name, &folder.join(name), cells)).collect()
 }
 
 /// The wording of `read_as` is free to change after its first word, the format.
@@ -87,10 +80,9 @@ fn each_form_prints_as_it_did() {
 }
 
 #[test]
-fn each_public_corpus_prints_as_it_did() {
-    if let Some(observations) = observe_corpora() {
-        compare(CORPORA_SNAPSHOT, &observations);
-    }
+#[ignore = "needs the public corpora in ../shared/corpora"]
+fn public_corpora_print_as_they_did() {
+    compare(CORPORA_SNAPSHOT, &observe_corpora());
 }
 
 #[test]
@@ -98,8 +90,6 @@ fn each_public_corpus_prints_as_it_did() {
 fn rewrite() {
     if may_rewrite() {
         store(FORMS_SNAPSHOT, observe_forms().iter().map(Value::to_string));
-        if let Some(observations) = observe_corpora() {
-            store(CORPORA_SNAPSHOT, observations.iter().map(Value::to_string));
-        }
+        store(CORPORA_SNAPSHOT, observe_corpora().iter().map(Value::to_string));
     }
 }

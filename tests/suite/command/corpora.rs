@@ -6,6 +6,7 @@ use super::{run, run_in};
 use crate::support::{adapters, corpus};
 
 #[test]
+#[ignore = "needs the public corpora in ../shared/corpora"]
 fn public_corpora_have_their_known_counts_from_a_file_and_a_pipe() {
     let known = [
         ("code100.txt", "", [292, 183, 88, 21, 0]),
@@ -17,7 +18,7 @@ fn public_corpora_have_their_known_counts_from_a_file_and_a_pipe() {
         ("all-games.csv.gz", "", [255_168, 131_184, 77_904, 46_080, 0]),
     ];
     for (name, flags, counts) in known {
-        let Some(path) = corpus(name) else { continue };
+        let path = corpus(name);
         let from_file =
             |backend| run_in(path.parent().unwrap(), &format!("count --json --backend {backend} {name}{flags}"), "");
         assert_eq!(from_file("cpu").counts()[..5], counts, "{name}");
@@ -29,8 +30,9 @@ fn public_corpora_have_their_known_counts_from_a_file_and_a_pipe() {
 }
 
 #[test]
+#[ignore = "needs the public corpora in ../shared/corpora"]
 fn exercism_cases_get_their_verdicts() {
-    let Some(path) = corpus("exercism.json") else { return };
+    let path = corpus("exercism.json");
     let suite: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
     let cases: Vec<_> =
         suite["cases"].as_array().unwrap().iter().flat_map(|group| group["cases"].as_array().unwrap()).collect();
@@ -53,20 +55,14 @@ fn exercism_cases_get_their_verdicts() {
 }
 
 #[test]
+#[ignore = "needs the public corpora in ../shared/corpora"]
 fn public_corpora_audit_as_known() {
-    let audit = |name, flags| {
-        corpus(name).map(|path| run_in(path.parent().unwrap(), &format!("audit --json {name}{flags}"), ""))
-    };
-    if let Some(ran) = audit("all-games.csv.gz", " --label Winner") {
-        let json = ran.json();
-        let figures = ["distinct_games", "distinct_boards", "flawless_games", "label_mismatches"]
-            .map(|key| json[key].as_u64().unwrap());
-        assert_eq!((ran.status, figures), (0, [255_168, 958, 3584, 0]));
-    }
-    if let Some(ran) = audit("code100.txt", "") {
-        assert_eq!(ran.json()["distinct_boards"], 234);
-    }
-    if let Some(ran) = audit("uci-endgames.csv", " --label class") {
-        assert_eq!((ran.status, &ran.json()["label_mismatches"]), (0, &0.into()));
-    }
+    let audit = |name, flags| run_in(corpus(name).parent().unwrap(), &format!("audit --json {name}{flags}"), "");
+    let ran = audit("all-games.csv.gz", " --label Winner");
+    let figures = ["distinct_games", "distinct_boards", "flawless_games", "label_mismatches"]
+        .map(|key| ran.json()[key].as_u64().unwrap());
+    assert_eq!((ran.status, figures), (0, [255_168, 958, 3584, 0]));
+    assert_eq!(audit("code100.txt", "").json()["distinct_boards"], 234);
+    let ran = audit("uci-endgames.csv", " --label class");
+    assert_eq!((ran.status, &ran.json()["label_mismatches"]), (0, &0.into()));
 }

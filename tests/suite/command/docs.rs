@@ -22,32 +22,33 @@ fn shell(folder: &Path, line: &str) -> Option<Ran> {
     if (line.contains("gpu") || line.contains("verify")) && adapters().is_empty() {
         return None;
     }
-    let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    // `cargo test` builds the examples too.
+    let built = Path::new(BINARY).parent().unwrap().display();
+    let path = format!("{built}:{built}/examples:{}", std::env::var("PATH").unwrap());
     let script = format!("set -o pipefail; {{ {line}\n}} 2>&1");
     Some(finish(Command::new("bash").args(["-c", &script]).env("PATH", path).current_dir(folder)))
 }
 
-/// In a `console` block each `$` line is run. The lines below it must be in its output, in order, up to any `...`.
+/// In a `console` block each `$` line is run, and the lines below it are the start of its output.
+/// A line of `...` stands for any lines, and `...` at the end of a line for the rest of it.
 #[test]
 fn console_examples_give_what_the_docs_show() {
-    for page in ["README.md", "docs/commands.md", "docs/formats.md", "docs/generating.md", "docs/auditing.md"] {
-        let (text, folder) = (fs::read_to_string(Path::new(PROJECT).join(page)).unwrap(), workplace());
+    let project = Path::new(PROJECT);
+    let pages = fs::read_dir(project.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for page in pages.chain([project.join("README.md")]) {
+        let (text, folder) = (fs::read_to_string(&page).unwrap(), workplace());
         let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
-        let examples: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
-        assert!(!examples.is_empty(), "{page} has no example");
-        for example in examples {
-            let mut lines = example.lines();
-            let line = lines.next().unwrap().replace("cargo run --release --", "tictally");
-            let Some(ran) = shell(folder.path(), &line) else { continue };
+        for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
+            let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
+            let line = line.replace("cargo run --release --", "tictally").replace("cargo run --example ", "");
+            let Some(ran) = shell(folder.path(), &line.replace(" -- ", " ")) else { continue };
             let status = line.split_once("# exit status ").map_or(0, |(_, status)| status.parse().unwrap());
-            assert_eq!(ran.status, status, "{page}: {line}\n{}", ran.stdout);
-            let mut output = ran.stdout.lines();
-            for shown in lines.map(str::trim_end).filter(|line| !line.is_empty()) {
-                let is_shown = |line: &str| {
-                    shown.strip_suffix(" ...").map_or(line.trim_end() == shown, |start| line.starts_with(start))
-                };
-                assert!(shown == "..." || output.any(is_shown), "{page}: {line}\nlacks {shown:?} in\n{}", ran.stdout);
-            }
+            assert_eq!(ran.status, status, "{}: {line}\n{}", page.display(), ran.stdout);
+            let pattern =
+                shown.lines().map(|line| line.strip_suffix(" ...").map_or(line.into(), |start| format!("{start}[..]")));
+            let mut pattern: Vec<String> = pattern.chain(["...".into()]).collect();
+            pattern.dedup_by(|a, b| a == "..." && b == "...");
+            snapbox::assert_data_eq!(ran.stdout, pattern.join("\n"));
         }
     }
 }
@@ -55,7 +56,7 @@ fn console_examples_give_what_the_docs_show() {
 #[test]
 fn every_command_has_an_example_that_runs() {
     let folder = workplace();
-    for command in "count eval verify convert generate simulate audit bench devices completions man".split(' ') {
+    for command in "count eval sniff verify convert generate simulate audit bench devices completions man".split(' ') {
         let help = run(&format!("{command} --help"), "").stdout;
         let example = help.split("Example:\n").nth(1).unwrap_or_else(|| panic!("{command} has no example")).trim();
         assert!(example.starts_with(&format!("tictally {command}")), "{example}");

@@ -55,7 +55,7 @@ fn a_file_can_be_converted_onto_itself_and_compressed_by_its_name() {
         assert_eq!(run(&format!("count --json {}", to.split(' ').next().unwrap())).counts(), counts, "{to}");
     }
     assert!(fs::read(folder.path().join("c.csv.gz")).unwrap().starts_with(&[0x1F, 0x8B]));
-    assert_eq!(names(folder.path()), ["a.npy", "b.npy.zst", "c.csv.gz", "games"]);
+    assert_eq!(names(folder.path()), ["a.npy", "b.npy.zst", "c.csv.gz", "games", "games.orig"]);
 }
 
 #[test]

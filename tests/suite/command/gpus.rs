@@ -37,6 +37,9 @@ fn the_next_adapter_is_taken_if_the_best_will_not_open() {
     assert_eq!((ran.counts()[1], &ran.json()["backend"]), (1, &json!("gpu")));
     assert!(ran.stderr.contains("warning: cannot open") && ran.stderr.contains("; using "), "{}", ran.stderr);
     posing("count --backend gpu --require-hardware -e XXXOO....").refuses_with("cannot open");
+    // A test of the card must not pass on a stand-in.
+    posing("verify -e XXXOO....").refuses_with("cannot open");
+    posing("bench --boards 5000 --only gpu-tally").refuses_with("cannot open");
 }
 
 #[test]
@@ -99,5 +102,12 @@ fn a_baseline_that_cannot_gate_is_refused() {
     against(|baseline| *baseline = json!({"boards": 1}), "--json")
         .refuses_with("old.json: this is no baseline (missing field");
     against(|_| (), "--boards 6000").refuses_with("none of the rows");
+    let folder = tempfile::tempdir().unwrap();
+    let row = |name| json!({"name": name, "adapter": null, "boards": 5000, "boards_per_second": 1.0});
+    fs::write(folder.path().join("old.json"), json!({"results": [row("cpu-tally"), row("gpu-tally")]}).to_string())
+        .unwrap();
+    let mut gate = Command::new(BINARY);
+    gate.args(["bench", "--baseline", "old.json"]).current_dir(&folder).env("WGPU_BACKEND", "noop");
+    finish(&mut gate).refuses_with("no GPU adapter");
     run("bench --baseline no-such.json", "").refuses_with("no-such.json: No such file");
 }

@@ -47,11 +47,18 @@ fn count_sums_inputs_of_different_formats() {
 
 #[test]
 fn trouble_gives_status_2_and_no_totals() {
-    run("count", "XO.......\nXO..Q....\n").refuses_with("stdin:2:5: `Q` is no cell");
-    run("count no-such-file", "").refuses_with("no-such-file");
-    run("count src", "").refuses_with("src");
-    run("count --cells 1,1,0", "").refuses_with("three different numbers");
-    run("count --backend gpu --device no-such-card", "").refuses_with("adapter");
+    let cases = [
+        ("count", "XO.......\nXO..Q....\n"),
+        ("count no-such-file", ""),
+        ("count src", ""),
+        ("count --cells 1,1,0", ""),
+    ];
+    let refusals = cases.map(|(arguments, input)| run(arguments, input));
+    assert!(refusals.iter().all(|ran| ran.status == 2 && ran.stdout.is_empty()));
+    snapbox::assert_data_eq!(refusals.map(|ran| ran.stderr).concat(), snapbox::str![[""]]);
+    let cause =
+        if adapters().is_empty() { "no GPU adapter found" } else { "no adapter matches \"no-such-card\": pick one" };
+    run("count --backend gpu --device no-such-card", "").refuses_with(cause);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `generate`, `simulate` and `convert`.
 
-use tictally::unstable::Target;
+use tictally::Target;
 
 use super::run;
 use crate::support::adapters;

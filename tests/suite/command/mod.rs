@@ -7,6 +7,8 @@ mod files;
 mod gpus;
 mod judging;
 mod making;
+#[cfg(target_os = "linux")]
+mod output;
 mod reading;
 #[cfg(target_os = "linux")]
 mod terminal;

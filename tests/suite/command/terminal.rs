@@ -47,6 +47,11 @@ fn eval_answers_each_record_once_it_has_been_typed() {
 fn show_highlights_the_winning_line() {
     let (screen, stdout) = terminal();
     let mut eval = Command::new(BINARY);
-    eval.args(["eval", "--show", "-e", "XO.XO.X.."]).env_remove("NO_COLOR").stdout(stdout).output().unwrap();
-    assert_eq!(BufReader::new(screen).lines().next().unwrap().unwrap(), "[ \x1b[1;32mX\x1b[0m O _ ]");
+    eval.args(["eval", "--show", "-e", "XO.XO.X.."])
+        .env_remove("NO_COLOR")
+        .env("TERM", "xterm")
+        .stdout(stdout)
+        .output()
+        .unwrap();
+    assert_eq!(BufReader::new(screen).lines().next().unwrap().unwrap(), "[ \x1b[1m\x1b[32mX\x1b[0m O _ ]");
 }

@@ -1,6 +1,7 @@
 //! Bad input: refused with its place and a remedy, or skipped or counted as asked.
 
-use tictally::{Input, Malformed, Outcome, ReadOptions, Rules};
+use snapbox::{assert_data_eq, file};
+use tictally::{Error, Input, Malformed, Outcome, Problem, ReadOptions, Rules};
 
 use super::boards;
 use super::forms::{FORMS, sample_games};
@@ -85,21 +86,25 @@ fn bad_input_is_refused_with_its_place_and_a_remedy() {
         (b"PK\x03\x04\0\0notes.txt", "zip archive"),
         (b"PK\x03\x04\0\0[Content_Types].xml", "workbook"),
     ];
-    let wrong = cases.iter().filter_map(|&(bytes, expected)| match boards(bytes, &ReadOptions::new()) {
-        Err(error) if error.contains(expected) && error.len() < 400 => None,
-        found => Some(format!(
-            "{:.60?} should give {expected:?}: {found:.400?}",
-            String::from_utf8_lossy(&bytes[..bytes.len().min(60)])
-        )),
-    });
-    let wrong: Vec<_> = wrong.collect();
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    let mut messages = String::new();
+    for &(bytes, expected) in cases {
+        let message = boards(bytes, &ReadOptions::new()).expect_err(expected);
+        assert!(message.contains(expected) && message.len() < 400, "{message} should hold {expected:?}");
+        messages += &format!("{:?}\n{message}\n\n", problem_in(bytes, &ReadOptions::new()).0);
+    }
+    assert_data_eq!(messages, file!["errors.snapshot.txt": Text].raw());
+}
+
+/// The kind of error that `bytes` give, and its line if it has one.
+fn problem_in(bytes: &[u8], options: &ReadOptions) -> (Problem, Option<u64>) {
+    let error = cpu().count(Input::bytes("in", bytes).options(options.clone()), Rules::Lines).unwrap_err();
+    (error.diagnosis().unwrap().problem, if let Error::Record(record) = &error { Some(record.line) } else { None })
 }
 
 #[test]
 fn a_damaged_record_is_never_passed_over_or_read_another_way() {
     let games = sample_games(60, 0);
-    let mut failures = Vec::new();
+    let mut problems = String::new();
     for (form, damaged) in FORMS.iter().flat_map(|form| [(form, 0), (form, 30), (form, 59)]) {
         // Replace the record's first cell, or the first digit of its moves.
         let marker =
@@ -110,11 +115,11 @@ fn a_damaged_record_is_never_passed_over_or_read_another_way() {
         let rest = super::forms::Form { header: "", ..*form };
         let text =
             form.write(&games[..damaged]) + &bad.write(&games[damaged..=damaged]) + &rest.write(&games[damaged + 1..]);
-        if let Ok(boards) = boards(&text, &form.options()) {
-            failures.push(format!("{:?} at {damaged} gave {} boards", form.record, boards.len()));
-        }
+        boards(&text, &form.options()).expect_err(form.record);
+        let (problem, line) = problem_in(text.as_bytes(), &form.options());
+        problems += &format!("{:?}, record {damaged}: {problem:?} in line {line:?}\n", form.record);
     }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert_data_eq!(problems, file!["damage.snapshot.txt": Text].raw());
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use tictally::testing::Tuning;
-use tictally::unstable::{Parsed, Reader, Run, Worker};
+use tictally::{Details, Reader, Verdicts};
 use tictally::{Input, Malformed, Notation, ReadOptions, Rules, SimdLevel};
 
 use super::full_size::{Played, played};
@@ -117,20 +117,17 @@ fn arrays_of_any_type_and_order_are_read_a_block_at_a_time() {
 /// Each record's board, moves and label, with the skipped records; or the error.
 pub fn read_in_full(level: SimdLevel, tuning: Tuning, input: Input) -> Result<String, String> {
     let (engine, mut all) = (cpu().simd(level).threads(2).tuning(tuning), String::new());
-    let run = Run::new(&engine, Rules::Lines).unwrap();
-    let spell = |_: &mut Worker, Parsed { records: it, .. }: &Parsed| {
-        let label = |index| it.label(index).map(String::from_utf8_lossy);
-        Ok((0..it.boards.len())
-            .map(|at| format!("{:?}\n", (it.boards[at], it.moves(at), label(at))))
-            .collect::<String>())
+    let job = engine.job(Rules::Lines).unwrap();
+    let spell = |verdicts: Verdicts| {
+        let record = |at| format!("{:?}\n", (verdicts.boards[at], verdicts.moves(at), &verdicts.labels[at]));
+        (0..verdicts.boards.len()).map(record).collect::<String>()
     };
-    let read = Reader::open(input).and_then(|reader| {
-        run.read(reader, true, spell, |part, _| {
-            all += &part;
-            Ok(())
-        })
-    });
-    let report = run.finish();
+    let keep = |part: String| {
+        all += &part;
+        Ok(())
+    };
+    let read = Reader::open(input).and_then(|reader| job.evaluate(reader, Details::new().moves(true), spell, keep));
+    let report = job.finish();
     read.map(|()| format!("{all}{:?}", (report.skipped, report.skipped_examples, report.read_as)))
         .map_err(|it| it.to_string())
 }

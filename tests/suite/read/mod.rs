@@ -13,29 +13,24 @@ mod properties;
 mod shapes;
 
 use tictally::testing::Tuning;
-use tictally::unstable::{Parsed, Reader, Run, Worker};
-use tictally::{Board, Engine, Input, ReadOptions, Report, Result, Rules};
+use tictally::{Board, Details, Engine, Input, Move, ReadOptions, Reader, Report, Result, Rules, Verdicts};
 
 use crate::support::cpu;
 
 /// A record's board, and its moves if it has them.
-pub type Record = (Board, Option<Vec<tictally::unstable::Move>>);
+pub type Record = (Board, Option<Vec<Move>>);
 
 pub fn read_with(engine: &Engine, input: Input) -> Result<(Vec<Record>, Report)> {
-    let (run, mut all) = (Run::new(engine, Rules::Lines)?, Vec::new());
-    let copy = |_: &mut Worker, Parsed { records, .. }: &Parsed| {
-        Ok(records
-            .boards
-            .iter()
-            .enumerate()
-            .map(|(i, &board)| (board, records.moves(i).map(<[_]>::to_vec)))
-            .collect::<Vec<_>>())
+    let (job, mut all) = (engine.job(Rules::Lines)?, Vec::new());
+    let copy = |verdicts: Verdicts| {
+        let record = |(index, &board)| (board, verdicts.moves(index).map(<[Move]>::to_vec));
+        verdicts.boards.iter().enumerate().map(record).collect::<Vec<_>>()
     };
-    run.read(Reader::open(input)?, true, copy, |part, _| {
+    job.evaluate(Reader::open(input)?, Details::new().moves(true), copy, |part| {
         all.extend(part);
         Ok(())
     })?;
-    Ok((all, run.finish()))
+    Ok((all, job.finish()))
 }
 
 /// The boards in `bytes`, or the error, which must be the same from memory and from a stream in tiny chunks.

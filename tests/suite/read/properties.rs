@@ -4,8 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 use tictally::testing::Tuning;
-use tictally::unstable::{Encoder, Target};
-use tictally::{Game, Input, Malformed, Notation, ReadOptions, SimdLevel};
+use tictally::{Game, Input, Malformed, Notation, ReadOptions, SimdLevel, Target, Writer};
 
 use super::forms::{FORMS, sample_games};
 use super::read_with;
@@ -93,22 +92,34 @@ proptest! {
         // The first list shows that the others are cell numbers, even those of two moves.
         let text = "[0 1 2]\n".repeat(20) + &lists;
         let records = read_with(&cpu(), Input::text(&text).options(as_moves.clone())).unwrap().0.split_off(20);
-        let encoder = Encoder::new(target, has_moves);
-        let (mut body, mut written) = (Vec::new(), Vec::new());
+        let writes_moves = match target {
+            Target::Grid | Target::Line | Target::Npy => false,
+            Target::Pairs | Target::Digits | Target::NpyMoves => true,
+            _ => has_moves,
+        };
+        let (mut writer, mut written) = (Writer::new(Vec::new(), target), Vec::new());
         for (board, moves) in records {
-            let moves = moves.filter(|_| encoder.writes_moves);
-            if encoder.encode(board, moves.as_deref(), Some(board.outcome(tictally::Rules::Lines)), &mut body).is_ok() {
-                written.push((board, moves));
+            let moves = moves.filter(|_| writes_moves);
+            match writer.write(board, moves.as_deref()) {
+                Ok(()) => written.push((board, moves)),
+                Err(error) => {
+                    prop_assert_eq!(error.diagnosis().unwrap().problem, tictally::Problem::Unwritable);
+                    let is_plain_game = board.why_invalid(tictally::Rules::Lines).is_none()
+                        && moves.is_none_or(|moves| moves.first().is_some_and(|first| first.player() == tictally::Player::X) && moves.windows(2).all(|pair| pair[0].player() != pair[1].player()));
+                    prop_assert!(!is_plain_game, "{error}");
+                }
             }
         }
-        let file = [encoder.header(written.len() as u64), body].concat();
-        let options = match encoder.flags_to_read(&file) {
-            None => ReadOptions::new(),
-            Some("--format moves --base 0") => as_moves.format(tictally::Format::Moves),
-            Some("--notation moves --base 0") => as_moves,
-            Some("--columns moves --notation moves --base 0") => as_moves.columns("moves"),
-            Some(other) => panic!("unknown flags {other}"),
+        let finished = writer.finish().unwrap();
+        let flags: Vec<_> = finished.settings_to_read().iter().map(ToString::to_string).collect();
+        let options = match flags.join(" ").as_str() {
+            "" => ReadOptions::new(),
+            "--format moves --base 0" => as_moves.format(tictally::Format::Moves),
+            "--notation moves --base 0" => as_moves,
+            "--columns moves --notation moves --base 0" => as_moves.columns("moves"),
+            other => panic!("unknown flags {other}"),
         };
+        let file = finished.output;
         let read = read_with(&cpu(), Input::bytes("in", &file).options(options)).map(|it| it.0).map_err(|error| error.to_string());
         prop_assert_eq!(read, Ok(written), "{}", String::from_utf8_lossy(&file));
     }

@@ -1,13 +1,12 @@
 use std::time::Instant;
 
 use serde_json::json;
-use tictally::unstable::Run;
 use tictally::{Outcome, Report, Result};
 
 use crate::flags::{EngineFlags, InputFlags, OutputFlag, RulesFlag};
 use crate::inputs::Inputs;
+use crate::json::{self, Both, Totals};
 use crate::numbers::{grouped, percent};
-use crate::output::Output;
 use crate::progress::{self, Work};
 use crate::summary;
 
@@ -31,14 +30,17 @@ pub struct Count {
 impl Count {
     pub fn run(self) -> Result<()> {
         let (engine, inputs) = (self.engine.engine(), Inputs::new(&self.input)?);
-        let output = Output::create(self.output.output.as_deref())?;
-        let run = Run::new(&engine, self.rules.rules)?;
+        let output = self.output.open(&self.input.files)?;
+        let job = engine.job(self.rules.rules)?;
         let started = Instant::now();
-        progress::show(&engine, || Work::Bytes(inputs.bytes()), || inputs.for_each(|reader| run.count(reader)))?;
-        let (time, report) = (started.elapsed(), run.finish());
+        progress::show(&engine, || Work::Bytes(inputs.bytes()), || inputs.for_each(|reader| job.count(reader)))?;
+        let (time, report) = (started.elapsed(), job.finish());
         if self.json {
             summary::tell(&report, &inputs.names());
-            return output.finish_with(summary::tally_json(&report, json!({"read_as": report.read_as})));
+            return output.finish_with(json::line(&Both {
+                first: Totals::of(&report),
+                then: json!({"read_as": report.read_as}),
+            }));
         }
         summary::warn(&report);
         output.finish_with(

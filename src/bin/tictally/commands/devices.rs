@@ -1,8 +1,8 @@
 use serde_json::json;
-use tictally::{Result, SimdLevel};
+use tictally::{Backend, Engine, Result, Rules, SimdLevel};
 
+use crate::json;
 use crate::output::Output;
-use crate::summary;
 
 /// List the GPU adapters and the CPU's instruction sets
 #[derive(clap::Args)]
@@ -16,13 +16,16 @@ pub struct Devices {
 impl Devices {
     pub fn run(self) -> Result<()> {
         let (devices, levels) = (tictally::devices()?, SimdLevel::available());
-        let output = Output::create(None)?;
+        let output = Output::stdout();
         if self.json {
-            return output.finish_with(summary::json_line([json!({"adapters": devices, "simd_levels": levels})]));
+            return output.finish_with(json::line(&json!({"adapters": devices, "simd_levels": levels})));
         }
-        let mut adapters: String = devices.iter().map(|it| format!("  {}: {it}, {}\n", it.index, it.driver)).collect();
-        if devices.is_empty() {
-            adapters = format!("  none: {}\n", tictally::unstable::HOW_TO_GET_AN_ADAPTER);
+        let mut adapters: String =
+            devices.iter().map(|device| format!("  {}: {device}, {}\n", device.index, device.driver)).collect();
+        if devices.is_empty()
+            && let Err(advice) = Engine::new().backend(Backend::Gpu).job(Rules::Lines)
+        {
+            adapters = format!("  none ({advice})\n");
         }
         let levels: Vec<_> = levels.into_iter().map(SimdLevel::name).collect();
         output.finish_with(format!(

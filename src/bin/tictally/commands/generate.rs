@@ -1,7 +1,6 @@
-use tictally::unstable::{Encoder, Run, Set, Target, all_games};
-use tictally::{Error, Game, Result, Rules};
+use tictally::{Result, Rules, Set, Target};
 
-use crate::corpus::{Corpus, CorpusFlags};
+use crate::corpus::{self, CorpusFlags};
 use crate::flags::{EngineFlags, PlayFlags, one_of};
 use crate::progress::{self, Work};
 use crate::{numbers, summary};
@@ -29,39 +28,16 @@ pub struct Generate {
 impl Generate {
     pub fn run(self) -> Result<()> {
         let has_moves = matches!(self.all, None | Some(Set::Games));
-        let encoder =
-            Encoder::new(self.corpus.target(Some(if has_moves { Target::Pairs } else { Target::Line }))?, has_moves);
-        let encode = |games: &[Game]| (encoder.encode_games(games), games.len() as u64);
-        let engine = self.engine.engine();
-        let output = self.corpus.open(encoder.target, &engine)?;
-        let run = Run::new(&engine, Rules::Lines)?;
-        if let Some(set) = self.all {
-            let (bytes, records) = if has_moves { encode(&all_games()) } else { encode_boards(set, encoder)? };
-            let mut corpus = Corpus::begin(output, encoder, Some(records))?;
-            corpus.write(&bytes, records)?;
-            return corpus.finish();
-        }
-        let games = self.games.unwrap_or(0);
-        let play = self.play.play(games);
-        play.check()?;
+        let target = self.corpus.target(Some(if has_moves { Target::Pairs } else { Target::Line }))?;
+        let (engine, games) = (self.engine.engine(), self.games.unwrap_or(0));
+        let output = self.corpus.open(&[], &engine)?;
         let work = if output.is_terminal() { Work::Hidden } else { Work::Items(games) };
-        let mut corpus = Corpus::begin(output, encoder, Some(games))?;
-        progress::show(
-            &engine,
-            || work,
-            || run.generate(&play, encode, |(bytes, records)| corpus.write(&bytes, records)),
-        )?;
-        summary::warn(&run.finish());
-        corpus.finish()
+        let (job, mut writer) = (engine.job(Rules::Lines)?, corpus::writer(output, target)?);
+        match self.all {
+            Some(set) => job.write_set(set, &mut writer)?,
+            None => progress::show(&engine, || work, || job.write_games(&self.play.play(games), &mut writer))?,
+        }
+        summary::warn(&job.finish());
+        corpus::finish(writer).map(drop)
     }
-}
-
-fn encode_boards(set: Set, encoder: Encoder) -> Result<(Vec<u8>, u64)> {
-    let mut bytes = Vec::new();
-    for board in set.boards() {
-        encoder
-            .encode(board, None, Some(board.outcome(Rules::Lines)), &mut bytes)
-            .map_err(|why| Error::Options(why.to_string()))?;
-    }
-    Ok((bytes, set.boards().count() as u64))
 }

@@ -16,7 +16,7 @@ impl Completions {
     pub fn run(self, mut cli: clap::Command) -> Result<()> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut cli, "tictally", &mut script);
-        Output::create(None)?.finish_with(script)
+        Output::stdout().finish_with(script)
     }
 }
 
@@ -27,7 +27,7 @@ pub struct Man {}
 
 impl Man {
     pub fn run(self, cli: clap::Command) -> Result<()> {
-        Output::create(None)?.finish_with(page(cli).map_err(|cause| Error::io("the manual page", cause))?)
+        Output::stdout().finish_with(page(cli).map_err(|cause| Error::io("the manual page", cause))?)
     }
 }
 

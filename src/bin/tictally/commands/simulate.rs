@@ -1,12 +1,11 @@
 use std::time::Instant;
 
 use serde_json::json;
-use tictally::unstable::agrees_with;
 use tictally::{Outcome, Result, Tally};
 
 use crate::flags::{EngineFlags, OutputFlag, PlayFlags};
+use crate::json::{self, Both, Totals};
 use crate::numbers::{self, grouped};
-use crate::output::Output;
 use crate::progress::{self, Work};
 use crate::summary;
 
@@ -31,17 +30,22 @@ pub struct Simulate {
 impl Simulate {
     pub fn run(self) -> Result<()> {
         let (engine, play) = (self.engine.engine(), self.play.play(self.games));
-        let output = Output::create(self.output.output.as_deref())?;
+        let output = self.output.open(&[])?;
         let exact = play.probabilities()?;
         let started = Instant::now();
         let report = progress::show(&engine, || Work::Items(self.games), || engine.simulate(&play))?;
-        let (time, agrees) = (started.elapsed(), agrees_with(&report.tally, exact));
+        let (time, agrees) = (started.elapsed(), report.tally.agrees_with(exact));
         summary::warn(&report);
         if self.json {
-            let exact: serde_json::Map<_, _> =
-                Outcome::ALL.iter().zip(exact).map(|(it, chance)| (it.name().into(), chance.into())).collect();
-            return output
-                .finish_with(summary::tally_json(&report, json!({"exact": exact, "within_sampling_error": agrees})));
+            let exact: serde_json::Map<_, _> = Outcome::ALL
+                .iter()
+                .zip(exact)
+                .map(|(outcome, chance)| (outcome.name().into(), chance.into()))
+                .collect();
+            return output.finish_with(json::line(&Both {
+                first: Totals::of(&report),
+                then: json!({"exact": exact, "within_sampling_error": agrees}),
+            }));
         }
         let verdict = if agrees {
             "the shares agree with the exact probabilities, within sampling error"

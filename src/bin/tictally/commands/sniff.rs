@@ -1,9 +1,8 @@
-use tictally::unstable::{Sniffed, printable};
-use tictally::{Result, Rules, Setting};
+use tictally::{Result, Rules, Setting, Sniffed, printable};
 
 use crate::flags::{InputFlags, OutputFlag};
 use crate::inputs::Inputs;
-use crate::output::Output;
+use crate::json;
 use crate::summary::outcome_name;
 
 /// The most columns that are listed, beside those that are read.
@@ -26,15 +25,15 @@ pub struct Sniff {
 
 impl Sniff {
     pub fn run(self) -> Result<()> {
-        let (inputs, mut output) = (Inputs::new(&self.input)?, Output::create(self.output.output.as_deref())?);
+        let (inputs, mut output) = (Inputs::new(&self.input)?, self.output.open(&self.input.files)?);
         inputs.for_each(|reader| {
-            let sniffed = Sniffed::of(reader)?;
+            let sniffed = reader.sniff()?;
             let text = if self.json {
-                sniffed.to_json().to_string()
+                json::line(&sniffed)
             } else {
-                screen(&sniffed).iter().map(|line| printable(line) + "\n").collect()
+                screen(&sniffed).iter().map(|line| printable(line) + "\n").collect::<String>() + "\n"
             };
-            output.write((text + "\n").as_bytes())
+            output.put(text.as_bytes())
         })?;
         output.finish()
     }
@@ -50,7 +49,7 @@ fn screen(sniffed: &Sniffed) -> Vec<String> {
     };
     section(
         "Flags that pin this reading",
-        Some(flags(&sniffed.settings)).filter(|it| !it.is_empty()).into_iter().collect(),
+        Some(flags(&sniffed.settings)).filter(|flags| !flags.is_empty()).into_iter().collect(),
     );
     let columns =
         (1..).zip(&sniffed.columns).filter(|(number, (_, role))| *number <= SHOWN_COLUMNS || *role != "not read");
@@ -66,13 +65,13 @@ fn screen(sniffed: &Sniffed) -> Vec<String> {
     section("First records", records.collect());
     section(
         "First malformed record",
-        sniffed.malformed.iter().map(|it| format!("line {}: {}", it.line, it.problem)).collect(),
+        sniffed.malformed.iter().map(|error| format!("line {}: {}", error.line, error.problem)).collect(),
     );
     section("Warnings", sniffed.warnings.iter().map(ToString::to_string).collect());
-    let alternatives = sniffed.alternatives.iter().flat_map(|it| {
+    let alternatives = sniffed.alternatives.iter().flat_map(|other| {
         [
-            format!("{}: reads {} of {}, {} illegal", it.read_as, it.read, it.records, it.illegal),
-            format!("  {}", flags(&it.settings)),
+            format!("{}: reads {} of {}, {} illegal", other.read_as, other.read, other.records, other.illegal),
+            format!("  {}", flags(&other.settings)),
         ]
     });
     section("Other readings", alternatives.collect());

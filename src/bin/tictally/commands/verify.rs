@@ -2,14 +2,14 @@ use std::time::Duration;
 
 use clap::{ArgMatches, Id};
 use serde_json::json;
-use tictally::unstable::{Interval, Verification, printable};
-use tictally::{Backend, Engine, Error, Result, Rules};
+use tictally::verify::{Interval, Verification, Verifier};
+use tictally::{Backend, Engine, Error, Result, Rules, printable};
 
 use crate::finding::Finding;
 use crate::flags::{EngineFlags, InputFlags, OutputFlag, one_of};
 use crate::inputs::{Inputs, stdin_has_data};
+use crate::json;
 use crate::numbers::{grouped, scaled};
-use crate::output::Output;
 use crate::progress::{self, Work};
 use crate::stderr::say;
 use crate::summary;
@@ -47,7 +47,7 @@ impl Verify {
     /// `given` tells which flags were typed.
     pub fn run(self, given: Option<&ArgMatches>) -> Result<Finding> {
         let engine = self.engine.engine();
-        let output = Output::create(self.output.output.as_deref())?;
+        let output = self.output.open(&self.input.files)?;
         if self.engine.backend == Backend::Cpu {
             say("note: --backend cpu is ignored, since verify always compares both");
         }
@@ -67,8 +67,9 @@ impl Verify {
             verification
         } else {
             let (inputs, rules) = (Inputs::new(&self.input)?, self.rules.unwrap_or_default());
-            let verify = || Verification::of_inputs(&engine, rules, |read| inputs.for_each(read));
-            let verification = progress::show(&engine, || Work::Bytes(inputs.bytes()), verify)?;
+            let mut verifier = Verifier::new(&engine, rules)?;
+            progress::show(&engine, || Work::Bytes(inputs.bytes()), || inputs.for_each(|reader| verifier.add(reader)))?;
+            let verification = verifier.finish();
             summary::tell(&verification.report, &inputs.names());
             if verification.boards == 0 {
                 say("warning: the input held no board, so nothing was compared");
@@ -99,12 +100,12 @@ impl Verify {
 fn as_json(verification: &Verification, intervals: &[Interval]) -> String {
     let Verification { boards, games, disagreements, examples, instruction_sets, report, .. } = verification;
     let gpu = report.gpu.as_ref();
-    summary::json_line([json!({
+    json::line(&json!({
         "agree": *disagreements == 0, "boards": boards, "games": games, "skipped": report.skipped,
         "disagreements": disagreements, "examples": examples, "simd_levels": instruction_sets,
-        "device": report.device, "api": gpu.map(|it| &it.api), "driver": gpu.map(|it| &it.driver),
-        "software": gpu.map(|it| it.software), "adapters": report.gpus, "intervals": intervals,
-    })])
+        "device": report.device, "api": gpu.map(|gpu| &gpu.api), "driver": gpu.map(|gpu| &gpu.driver),
+        "software": gpu.map(|gpu| gpu.software), "adapters": report.gpus, "intervals": intervals,
+    }))
 }
 
 fn as_text(verification: &Verification) -> String {

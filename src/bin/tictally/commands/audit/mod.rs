@@ -3,13 +3,13 @@ mod screen;
 use std::path::PathBuf;
 
 use serde_json::json;
-use tictally::unstable::{self, Census, Run};
-use tictally::{Engine, Error, Report, Result, Rules};
+use tictally::audit::Auditor;
+use tictally::{Engine, Error, Result, Rules};
 
 use crate::finding::Finding;
 use crate::flags::{EngineFlags, InputFlags, OutputFlag, one_of};
 use crate::inputs::Inputs;
-use crate::output::Output;
+use crate::json::{self, Both};
 use crate::progress::{self, Work};
 use crate::stderr::say;
 use crate::summary;
@@ -47,15 +47,16 @@ impl Audit {
         {
             return Err(Error::Options("stdin can be read only once: give --against a file".into()));
         }
-        let output = Output::create(self.output.output.as_deref())?;
+        let output = self.output.open(&[&self.input.files[..], &self.against].concat())?;
         let against = Inputs::of_files(&self.against, inputs.options.clone());
         if let Some(label) = &self.label {
             inputs.options = inputs.options.label(label);
         }
         let work = || Work::Bytes(inputs.bytes().zip(against.bytes()).map(|(own, other)| own + other));
-        let count_both = || Ok((self.census(&engine, &inputs)?, self.census(&engine, &against)?));
-        let ((census, report), (train, train_report)) = progress::show(&engine, work, count_both)?;
-        let audit = unstable::Audit::new(&census, report.skipped, (!self.against.is_empty()).then_some(&train));
+        let count_both = || Ok((self.read(&engine, &inputs)?, self.read(&engine, &against)?));
+        let (corpus, train) = progress::show(&engine, work, count_both)?;
+        let audit = corpus.audit((!self.against.is_empty()).then_some(&train));
+        let (report, train_report) = (corpus.report(), train.report());
 
         summary::warn(&report);
         summary::warn(&train_report);
@@ -65,17 +66,15 @@ impl Audit {
         );
         if self.json {
             read_as.lines().for_each(say);
-            output.finish_with(summary::json_line([json!(audit), json!({"read_as": report.read_as})]))?;
+            output.finish_with(json::line(&Both { first: &audit, then: json!({"read_as": report.read_as}) }))?;
         } else {
             output.finish_with(screen::render(&audit) + "\n" + &read_as)?;
         }
         Ok(Finding::when(audit.has_faults()))
     }
 
-    fn census(&self, engine: &Engine, inputs: &Inputs) -> Result<(Census, Report)> {
-        let run = Run::new(engine, self.rules)?;
-        let mut census = Census::new(&run);
-        inputs.for_each(|reader| census.add(&run, reader))?;
-        Ok((census, run.finish()))
+    fn read<'e>(&self, engine: &'e Engine, inputs: &Inputs) -> Result<Auditor<'e>> {
+        let mut auditor = Auditor::new(engine, self.rules)?;
+        inputs.for_each(|reader| auditor.add(reader)).map(|()| auditor)
     }
 }

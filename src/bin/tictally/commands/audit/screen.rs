@@ -1,7 +1,7 @@
 //! An audit as text that reads at a glance.
 
-use tictally::unstable::{Audit, printable};
-use tictally::{Outcome, Rules, Tally};
+use tictally::audit::Audit;
+use tictally::{Outcome, Rules, Tally, printable};
 
 use crate::numbers::{grouped, percent};
 use crate::summary::outcome_name;
@@ -92,25 +92,28 @@ fn labels(audit: &Audit) -> Vec<String> {
 }
 
 fn variety(audit: &Audit) -> Vec<String> {
-    let it = &audit.variety;
+    let variety = &audit.variety;
     let distinct =
         |name, count, classes| format!("{name:<22} {:>13}  ({} up to symmetry)", grouped(count), grouped(classes));
     let lines = [
-        Some(format!("Variety: {:.2}% of the records are repeats", 100.0 * it.repeat_share)),
-        it.distinct_games
-            .zip(it.distinct_games_up_to_symmetry)
+        Some(format!("Variety: {:.2}% of the records are repeats", 100.0 * variety.repeat_share)),
+        variety
+            .distinct_games
+            .zip(variety.distinct_games_up_to_symmetry)
             .map(|(count, classes)| distinct("distinct games", count, classes)),
-        Some(distinct("distinct boards", it.distinct_boards, it.distinct_boards_up_to_symmetry)),
-        it.games_covered.map(|games| bar("of 255,168 games", games, 255_168)),
-        Some(bar("of 5,478 positions", it.positions_covered, 5478)),
-        Some(bar("of 958 endgames", it.endgames_covered, 958)),
+        Some(distinct("distinct boards", variety.distinct_boards, variety.distinct_boards_up_to_symmetry)),
+        variety.games_covered.map(|games| bar("of 255,168 games", games, 255_168)),
+        Some(bar("of 5,478 positions", variety.positions_covered, 5478)),
+        Some(bar("of 958 endgames", variety.endgames_covered, 958)),
     ];
     lines.into_iter().flatten().collect()
 }
 
 fn leakage(audit: &Audit) -> Vec<String> {
-    let it = &audit.overlap;
-    let (Some(things), Some(same), Some(alike)) = (it.overlap_compares, it.overlap, it.overlap_up_to_symmetry) else {
+    let overlap = &audit.overlap;
+    let (Some(things), Some(same), Some(alike)) =
+        (overlap.overlap_compares, overlap.overlap, overlap.overlap_up_to_symmetry)
+    else {
         return Vec::new();
     };
     let title = format!("Leakage: records whose {things} are also in --against");
@@ -124,7 +127,10 @@ fn play(audit: &Audit) -> Vec<String> {
     lines.extend(lengths.map(|(length, tally)| tally_row(&length.to_string(), tally, valid)));
     lines.extend([String::new(), tally_header("winning line", &valid[..2])]);
     lines.extend(
-        LINE_NAMES.iter().zip(&play.winning_lines).map(|(name, it)| columns(name, [it.wins.x, it.wins.o].map(grouped))),
+        LINE_NAMES
+            .iter()
+            .zip(&play.winning_lines)
+            .map(|(name, line)| columns(name, [line.wins.x, line.wins.o].map(grouped))),
     );
     if let (Some(sides), Some(flawless)) = (&play.mistakes, play.flawless_games) {
         lines.push(String::new());
@@ -141,13 +147,17 @@ fn cells(audit: &Audit) -> Vec<String> {
     let share = |part: u64, whole: u64| part as f64 / whole.max(1) as f64;
     let (title, maps) = match &audit.play.outcomes_by_opening {
         Some(openings) => {
-            let won = |outcome| (outcome_name(outcome, false), openings.map(|it| share(it[outcome], it.boards())));
-            let opened = ("Opened", openings.map(|it| share(it.boards(), valid)));
+            let won =
+                |outcome| (outcome_name(outcome, false), openings.map(|tally| share(tally[outcome], tally.boards())));
+            let opened = ("Opened", openings.map(|tally| share(tally.boards(), valid)));
             ("By opening cell", vec![opened, won(Outcome::X), won(Outcome::O), won(Outcome::Draw)])
         }
         None => {
             let held = audit.play.cells_held;
-            ("Cells held", vec![("X", held.map(|it| share(it.x, valid))), ("O", held.map(|it| share(it.o, valid)))])
+            (
+                "Cells held",
+                vec![("X", held.map(|held| share(held.x, valid))), ("O", held.map(|held| share(held.o, valid)))],
+            )
         }
     };
     let row = |row: usize| -> String {

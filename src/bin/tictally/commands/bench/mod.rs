@@ -5,15 +5,14 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
-use serde_json::json;
-use tictally::unstable::{self, Baseline, BenchPlan, Row, printable};
-use tictally::{Error, Result};
+use tictally::bench::{self, Baseline, BenchPlan, Row};
+use tictally::{Error, Result, printable};
 
 use crate::finding::Finding;
 use crate::flags::{EngineFlags, OutputFlag, one_of};
 use crate::output::Output;
 use crate::stderr::say;
-use crate::{numbers, summary};
+use crate::{json, numbers};
 
 /// Benchmark this machine's GPUs and CPU
 ///
@@ -58,7 +57,7 @@ fn size(text: &str) -> Result<usize, String> {
 fn bandwidth(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
-        .filter(|it: &f64| it.is_normal() && *it > 0.0)
+        .filter(|speed: &f64| speed.is_normal() && *speed > 0.0)
         .ok_or("use a positive number of GB/s, such as 3350")
 }
 
@@ -71,24 +70,25 @@ fn read_baseline(path: &Path, tolerance: f64) -> Result<Baseline> {
 impl Bench {
     pub fn run(self) -> Result<Finding> {
         // A path that cannot be written should fail now, and not after the run.
-        [&self.svg, &self.output.output].into_iter().try_for_each(|path| Output::create(path.as_deref()).map(drop))?;
+        let svg_output = self.svg.as_deref().map(|path| Output::create(Some(path), &[], 1)).transpose()?;
+        let output = self.output.open(self.baseline.as_slice())?;
         let mut plan = BenchPlan::default();
         (plan.rows, plan.largest, plan.all_devices, plan.peak) = (self.only, self.boards, self.all, self.peak);
         plan.baseline = self.baseline.map(|path| read_baseline(&path, self.tolerance)).transpose()?;
         let spinner = ProgressBar::new_spinner();
         let on_row = |row, boards| spinner.set_message(format!("{row}, {} boards", numbers::grouped(boards as u64)));
-        let bench = unstable::Bench::run(&self.engine.engine(), &plan, on_row);
+        let bench = bench::Bench::run(&self.engine.engine(), &plan, on_row);
         spinner.finish_and_clear();
         let bench = bench?;
         bench.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
         let notes = bench.baseline.iter().flat_map(|comparison| &comparison.notes);
         notes.for_each(|note| say(format_args!("note: {}", printable(note))));
-        let text = if self.json { summary::json_line([json!(bench)]) } else { table::render(&bench) };
-        Output::create(self.output.output.as_deref())?.finish_with(text)?;
-        if let Some(path) = &self.svg {
+        let text = if self.json { json::line(&bench) } else { table::render(&bench) };
+        output.finish_with(text)?;
+        if let Some(output) = svg_output {
             let svg = plot::render(&bench)
-                .map_err(|error| Error::io(path.display(), std::io::Error::other(error.to_string())))?;
-            Output::create(Some(path))?.finish_with(svg)?;
+                .map_err(|error| Error::io(&output.name, std::io::Error::other(error.to_string())))?;
+            output.finish_with(svg)?;
         }
         Ok(Finding::when(!bench.is_correct() || bench.is_slower()))
     }

@@ -1,13 +1,13 @@
 //! A benchmark as a plot of throughput against size.
 
 use plotters::prelude::*;
-use tictally::unstable::{Bench, Measurement};
+use tictally::bench::{Bench, Measurement};
 
 use crate::numbers::scaled;
 
 /// A panel for each adapter and one for the CPU, on the same axes.
 pub fn render(bench: &Bench) -> Result<String, Box<dyn std::error::Error>> {
-    let point = |it: &Measurement| Some((it.boards as f64, it.boards_per_second?));
+    let point = |result: &Measurement| Some((result.boards as f64, result.boards_per_second?));
     let range = |values: Vec<f64>| {
         let (least, most) = (values.iter().copied().reduce(f64::min), values.iter().copied().reduce(f64::max));
         least.unwrap_or(1.0) / 1.5..most.unwrap_or(1.0) * 1.5
@@ -22,10 +22,10 @@ pub fn render(bench: &Bench) -> Result<String, Box<dyn std::error::Error>> {
     let page = SVGBackend::with_string(&mut svg, (560 * devices.len().max(1) as u32, 480)).into_drawing_area();
     page.fill(&WHITE)?;
     for (panel, results) in page.split_evenly((1, devices.len().max(1))).iter().zip(devices) {
-        let adapter = bench.adapters.iter().find(|it| Some(it.device.index) == results[0].adapter);
+        let adapter = bench.adapters.iter().find(|adapter| Some(adapter.device.index) == results[0].adapter);
         let title = adapter.map_or_else(
             || format!("{} ({}, threads: {})", bench.cpu, bench.simd, bench.threads),
-            |it| it.device.to_string(),
+            |adapter| adapter.device.to_string(),
         );
         let mut chart = ChartBuilder::on(panel)
             .caption(title, ("sans-serif", 16))

@@ -1,6 +1,6 @@
 //! A benchmark as text.
 
-use tictally::unstable::{Bench, Comparison, Measurement, Row};
+use tictally::bench::{Bench, Comparison, Measurement, Row};
 
 use crate::numbers::{grouped, scaled};
 
@@ -10,7 +10,7 @@ pub fn render(bench: &Bench) -> String {
         let (device, seconds) = (&adapter.device, adapter.startup_seconds);
         text += &format!("{device}, {}; start-up {seconds:.3} s\n{}\n", device.driver, rows(bench, Some(device.index)));
     }
-    if bench.results.iter().any(|it| it.adapter.is_none()) {
+    if bench.results.iter().any(|result| result.adapter.is_none()) {
         text += &format!("{} ({}, threads: {})\n{}\n", bench.cpu, bench.simd, bench.threads, rows(bench, None));
     }
     for adapter in &bench.adapters {
@@ -26,14 +26,17 @@ pub fn render(bench: &Bench) -> String {
                 None => continue,
             };
         }
-        let copy = bench.results.iter().rfind(|it| (it.name, it.adapter) == (Row::GpuCopy, Some(device.index)));
-        if copy.is_some_and(|it| it.share_of_ceiling > Some(1.0)) {
+        let read =
+            bench.results.iter().rfind(|result| (result.name, result.adapter) == (Row::GpuRead, Some(device.index)));
+        if read.is_some_and(|read| {
+            !read.contended && !read.cached && read.share_of_ceiling.is_some_and(|share| share < 0.9)
+        }) {
             text += &format!(
                 "On {device} a copy, at 8 bytes a board, outruns gpu-read: memory is not what limits its shaders.\n"
             );
         }
     }
-    if bench.adapters.iter().any(|it| it.device.software) {
+    if bench.adapters.iter().any(|adapter| adapter.device.software) {
         text += "A software adapter runs on the CPU: its figures are not a GPU's.\n";
     }
     if bench.results.iter().any(|result| result.cached) {
@@ -60,21 +63,22 @@ fn against_baseline(comparison: &Comparison) -> String {
 }
 
 fn rows(bench: &Bench, device: Option<usize>) -> String {
-    let results: Vec<_> = bench.results.iter().filter(|it| it.adapter == device).collect();
-    let has_peak = results.iter().any(|it| it.share_of_peak.is_some());
+    let results: Vec<_> = bench.results.iter().filter(|result| result.adapter == device).collect();
+    let has_peak = results.iter().any(|result| result.share_of_peak.is_some());
     let line = |[name, boards, speed, spread, bytes, ceiling, peak, clock]: [&str; 8]| {
         let peak = if has_peak { format!(" {peak:>8}") } else { String::new() };
         format!("  {name:<17} {boards:>13} {speed:>9} {spread:>7} {bytes:>8} {ceiling:>8}{peak}  {clock}\n")
     };
-    let row = |it: &&Measurement| {
+    let row = |result: &&Measurement| {
         let percent = |share: Option<f64>| share.map_or("-".into(), |share| format!("{:.0}%", 100.0 * share));
-        let speed = it.boards_per_second.map_or("WRONG".into(), scaled);
-        let bytes = it.gigabytes_per_second.map_or("-".into(), |speed| format!("{speed:.2}"));
-        let (spread, ceiling, peak) = (percent(it.spread), percent(it.share_of_ceiling), percent(it.share_of_peak));
-        let marks =
-            [(it.cached, ", cached"), (it.contended, ", busy")].map(|(is_so, mark)| if is_so { mark } else { "" });
-        let clock = it.clock.to_owned() + &marks.concat();
-        line([it.name.name(), &grouped(it.boards as u64), &speed, &spread, &bytes, &ceiling, &peak, &clock])
+        let speed = result.boards_per_second.map_or("WRONG".into(), scaled);
+        let bytes = result.gigabytes_per_second.map_or("-".into(), |speed| format!("{speed:.2}"));
+        let (spread, ceiling, peak) =
+            (percent(result.spread), percent(result.share_of_ceiling), percent(result.share_of_peak));
+        let marks = [(result.cached, ", cached"), (result.contended, ", busy")]
+            .map(|(is_so, mark)| if is_so { mark } else { "" });
+        let clock = result.clock.to_owned() + &marks.concat();
+        line([result.name.name(), &grouped(result.boards as u64), &speed, &spread, &bytes, &ceiling, &peak, &clock])
     };
     line(["row", "boards", "boards/s", "spread", "GB/s", "ceiling", "peak", "clock"])
         + &results.iter().map(row).collect::<String>()

@@ -4,8 +4,9 @@
 #![no_main]
 
 use tictally::testing::Tuning;
-use tictally::unstable::{Move, Parsed, Reader, Run, SetIf, Sniffed, Worker};
-use tictally::{Backend, Board, Engine, Format, Input, Malformed, Notation, ReadOptions, Rules};
+use tictally::{
+    Backend, Board, Details, Engine, Format, Input, Malformed, Move, Notation, ReadOptions, Reader, Rules, Verdicts,
+};
 
 /// The fast path leaves the end of a chunk alone, so a short text is also tried repeated to this length.
 const LONG_ENOUGH: usize = 1500;
@@ -42,25 +43,25 @@ fn with_option(options: ReadOptions, choice: u8) -> ReadOptions {
 
 fn options(choice: u8, more: [u8; 2]) -> ReadOptions {
     let options = ReadOptions::new().malformed(Malformed::ALL[usize::from(choice) % Malformed::ALL.len()]);
-    let options = options.set_if(Format::ALL.get(usize::from(choice >> 4)).copied(), ReadOptions::format);
+    let options = Format::ALL.get(usize::from(choice >> 4)).copied().into_iter().fold(options, ReadOptions::format);
     more.into_iter().fold(options, with_option)
 }
 
 /// The records and the number of those skipped, or the error.
 fn read(input: Input, tuning: Tuning, keeps_moves: bool) -> Result<(Vec<Record>, u64), String> {
     let (engine, mut all) = (Engine::new().backend(Backend::Cpu).threads(1).tuning(tuning), Vec::new());
-    let run = Run::new(&engine, Rules::Lines).unwrap();
-    let copy = |_: &mut Worker, Parsed { records, .. }: &Parsed| {
-        let record = |index| (records.boards[index], records.moves(index).map(<[Move]>::to_vec));
-        Ok((0..records.boards.len()).map(record).collect::<Vec<Record>>())
+    let job = engine.job(Rules::Lines).unwrap();
+    let copy = |verdicts: Verdicts| {
+        let record = |(index, &board)| (board, verdicts.moves(index).map(<[Move]>::to_vec));
+        verdicts.boards.iter().enumerate().map(record).collect::<Vec<Record>>()
     };
-    let read = Reader::open(input).and_then(|reader| {
-        run.read(reader, keeps_moves, copy, |part, _| {
-            all.extend(part);
-            Ok(())
-        })
-    });
-    read.map(|()| (all, run.finish().skipped)).map_err(|error| error.to_string())
+    let keep = |part| {
+        all.extend(part);
+        Ok(())
+    };
+    let read = Reader::open(input)
+        .and_then(|reader| job.evaluate(reader, Details::new().boards(true).moves(keeps_moves), copy, keep));
+    read.map(|()| (all, job.finish().skipped)).map_err(|error| error.to_string())
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -84,7 +85,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             // A count keeps no moves, and the fast path then has another way to the boards.
             let boards = records.into_iter().map(|(board, _)| (board, None)).collect();
             assert_eq!(read(in_place(), Tuning::default(), false), Ok((boards, skipped)), "with no moves kept");
-            Reader::open(in_place()).and_then(Sniffed::of).expect("what can be read can be sniffed");
+            Reader::open(in_place()).and_then(Reader::sniff).expect("what can be read can be sniffed");
         }
     }
 });

@@ -5,13 +5,13 @@ pub const PLACES: usize = 5;
 
 /// A count of records, and where the first few are.
 #[derive(Clone, Debug, Default)]
-pub struct Sightings {
+pub struct Occurrences {
     pub count: u64,
     /// In a chunk, indices and then lines; in a census, the number of the input and the line in it.
     pub first: Vec<(usize, u64)>,
 }
 
-impl Sightings {
+impl Occurrences {
     #[inline]
     pub fn add(&mut self, index: usize) {
         self.count += 1;

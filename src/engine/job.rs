@@ -6,7 +6,8 @@ use std::sync::{Mutex, OnceLock};
 use fearless_simd::Level;
 
 use super::gpus::{Gpus, Member};
-use super::report::Report;
+use super::progress::Watch;
+use super::report::{RanOn, Report};
 use super::settings::{Backend, Engine};
 use crate::diagnosis::{Diagnosis, Problem};
 use crate::error::{Error, Result};
@@ -14,32 +15,65 @@ use crate::game::Rules;
 use crate::gpu::{Choice, Opened};
 use crate::sync::lock;
 
-/// A job in progress. It may span several inputs, whose results it sums.
-pub struct Run<'e> {
-    pub(super) engine: &'e Engine,
+/// Work that may span several inputs, whose results it sums. [`Engine::job`] begins one.
+///
+/// ```
+/// use tictally::{Engine, Input, Reader, Rules};
+///
+/// let engine = Engine::new();
+/// let job = engine.job(Rules::Lines)?;
+/// for text in ["XXX/OO./...", "[0,0],[1,1]"] {
+///     job.count(Reader::open(Input::text(text))?)?;
+/// }
+/// let report = job.finish();
+/// assert_eq!((report.tally.x, report.tally.pending, report.read_as.len()), (1, 1, 2));
+/// # Ok::<(), tictally::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Job<'e> {
+    pub(crate) engine: &'e Engine,
+    backend: Backend,
     pub(crate) rules: Rules,
     pub(crate) level: Level,
     pub(crate) threads: usize,
-    pub(super) report: Mutex<Report>,
+    pub(crate) watch: Watch<'e>,
+    pub(crate) report: Mutex<Report>,
     pub(super) used_cpu: AtomicBool,
     gpus: OnceLock<Gpus>,
 }
 
-impl<'e> Run<'e> {
-    pub fn new(engine: &'e Engine, rules: Rules) -> Result<Self> {
-        let run = Self {
+impl Engine {
+    /// Begins a job that judges under `rules`. This opens the GPU if the settings demand one.
+    pub fn job(&self, rules: Rules) -> Result<Job<'_>> {
+        let job = Job::unopened(self, rules, self.backend)?;
+        if self.demands_gpu() {
+            job.enlist(self.open_gpus()?);
+        }
+        Ok(job)
+    }
+}
+
+impl<'e> Job<'e> {
+    fn unopened(engine: &'e Engine, rules: Rules, backend: Backend) -> Result<Self> {
+        Ok(Self {
             engine,
+            backend,
             rules,
             level: engine.simd_level().require()?,
             threads: engine.thread_count(),
+            watch: engine.progress.watch(),
             report: Mutex::default(),
             used_cpu: AtomicBool::new(false),
             gpus: OnceLock::new(),
-        };
-        if engine.demands_gpu() {
-            run.enlist(engine.open_gpus()?);
-        }
-        Ok(run)
+        })
+    }
+
+    /// A job that tests the engine's adapters, so that no other may stand in for one that will not open.
+    pub(crate) fn testing_gpus(engine: &'e Engine, rules: Rules) -> Result<Self> {
+        let (job, mut opened) = (Self::unopened(engine, rules, Backend::Gpu)?, engine.open_gpus()?);
+        opened.failures.pop().map_or(Ok(()), Err)?;
+        job.enlist(opened);
+        Ok(job)
     }
 
     fn enlist(&self, Opened { gpus, failures }: Opened) {
@@ -54,7 +88,7 @@ impl<'e> Run<'e> {
 
     /// Whether the CPU may do work, be it for want of a GPU, beside one or after one has failed.
     pub(super) fn may_use_cpu(&self) -> bool {
-        self.engine.backend != Backend::Gpu
+        self.backend != Backend::Gpu
     }
 
     pub(crate) fn gpus(&self) -> &[Member] {
@@ -67,7 +101,7 @@ impl<'e> Run<'e> {
 
     /// Whether `auto` has left it open if a GPU takes part.
     pub(super) fn may_seek_gpu(&self) -> bool {
-        self.engine.backend == Backend::Auto && self.gpus.get().is_none()
+        self.backend == Backend::Auto && self.gpus.get().is_none()
     }
 
     /// Loads the drivers and opens the best hardware GPU, if there is one. That can take seconds.
@@ -95,20 +129,32 @@ impl<'e> Run<'e> {
         Ok(next)
     }
 
-    /// The report on all that this run has done.
+    /// The report on all that this job has done.
     pub fn finish(self) -> Report {
+        self.report()
+    }
+
+    /// The same so far.
+    pub(crate) fn report(&self) -> Report {
         let mut gpus = self.gpus.get().map(Gpus::used).unwrap_or_default();
         if gpus.is_empty() && !self.may_use_cpu() {
             gpus.extend(self.gpus().iter().map(|member| member.gpu.info.clone()));
         }
-        let backend = match (gpus.is_empty(), self.used_cpu.load(Relaxed)) {
-            (true, _) => "cpu",
-            (false, true) => "gpu+cpu",
-            (false, false) => "gpu",
+        let ran_on = match (gpus.is_empty(), self.used_cpu.load(Relaxed)) {
+            (true, _) => RanOn::Cpu,
+            (false, true) => RanOn::Both,
+            (false, false) => RanOn::Gpu,
         };
         let threads = if self.threads == 1 { "1 thread".into() } else { format!("{} threads", self.threads) };
-        let cpu = (backend != "gpu").then(|| format!("CPU ({}, {threads})", self.engine.simd_level()));
+        let cpu = (ran_on != RanOn::Gpu).then(|| format!("CPU ({}, {threads})", self.engine.simd_level()));
         let device = gpus.iter().map(ToString::to_string).chain(cpu).collect::<Vec<_>>().join(" and ");
-        Report { backend, device, gpu: gpus.first().cloned(), gpus, ..std::mem::take(&mut lock(&self.report)) }
+        Report {
+            ran_on,
+            backend: ran_on.name(),
+            device,
+            gpu: gpus.first().cloned(),
+            gpus,
+            ..lock(&self.report).clone()
+        }
     }
 }

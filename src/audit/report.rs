@@ -1,0 +1,73 @@
+//! The findings of an audit.
+
+use serde::Serialize;
+
+use super::census::Census;
+use super::labels::LabelReport;
+use super::legality::InvalidRecords;
+use super::play::PlayReport;
+use super::variety::{Counter, Overlap, Variety};
+use crate::game::{Rules, Tally};
+
+/// The findings. Their JSON form is the command's output, so its keys are kept for good.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Audit {
+    /// The records, without those that were skipped.
+    pub boards: u64,
+    /// Their outcomes.
+    #[serde(flatten)]
+    pub tally: Tally,
+    /// The malformed records that were left out.
+    pub skipped: u64,
+    /// The rules that judged them.
+    pub rules: Rules,
+    /// Why records are invalid.
+    pub invalid_by_reason: Vec<InvalidRecords>,
+    /// The invalid records that a game opened by O would reach.
+    pub legal_if_o_opens: u64,
+    /// The move lists whose marks break the turn order. The rules judge only their boards.
+    pub lists_out_of_turn: u64,
+    /// The labels against the verdicts.
+    #[serde(flatten)]
+    pub labels: LabelReport,
+    /// How many of the records differ.
+    #[serde(flatten)]
+    pub variety: Variety,
+    /// How many of them another corpus has too.
+    #[serde(flatten)]
+    pub overlap: Overlap,
+    /// How the valid ones were played.
+    #[serde(flatten)]
+    pub play: PlayReport,
+}
+
+impl Audit {
+    /// The audit of `corpus`, from which `skipped` records were left out, and its overlap with `train`.
+    pub(super) fn new(corpus: &Census, skipped: u64, train: Option<&Census>) -> Self {
+        let ((variety, overlap), play) = std::thread::scope(|scope| {
+            let play = std::thread::Builder::new().spawn_scoped(scope, || PlayReport::of(corpus));
+            let mut counter = Counter::new(train, corpus.has_moves());
+            corpus.for_each(|entry| counter.add(entry));
+            (counter.finish(), play.ok().and_then(|play| play.join().ok()).unwrap_or_else(|| PlayReport::of(corpus)))
+        });
+        Self {
+            boards: corpus.tally.boards(),
+            tally: corpus.tally,
+            skipped,
+            rules: corpus.rules,
+            invalid_by_reason: corpus.legality.faults(&corpus.names),
+            legal_if_o_opens: corpus.legality.legal_if_o_opens,
+            lists_out_of_turn: corpus.legality.lists_out_of_turn,
+            labels: corpus.labels.report(&corpus.names),
+            variety,
+            overlap,
+            play,
+        }
+    }
+
+    /// Whether there is an invalid record or a wrong label.
+    pub fn has_faults(&self) -> bool {
+        self.tally.invalid > 0 || self.labels.label_mismatches.is_some_and(|count| count > 0)
+    }
+}

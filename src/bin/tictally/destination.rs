@@ -1,0 +1,143 @@
+//! The file that `-o` names. It ends up as a shell's `>` would leave it, but changes only once all has been written.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+use tempfile::TempPath;
+
+use crate::signals;
+
+/// As in Linux.
+const MAX_LINKS: usize = 40;
+
+/// Output that waits in a temporary file. Dropping it leaves the destination as it was.
+pub struct Pending {
+    temporary: TempPath,
+    path: PathBuf,
+    /// The file that is there now.
+    old: Option<File>,
+    /// A rename would keep the old file's owner and links.
+    can_rename: bool,
+    is_an_input: bool,
+}
+
+/// The file to write to and, unless that is the destination itself, what puts it in place.
+pub fn open(named: &Path, inputs: &[PathBuf]) -> io::Result<(File, Option<Pending>)> {
+    let path = follow_links(named)?;
+    if let Some(open) = descriptor(&path) {
+        return Ok((open?, None));
+    } else if fs::metadata(named).is_ok_and(|metadata| !metadata.is_file()) {
+        // A device or a pipe cannot be replaced.
+        return Ok((File::options().append(true).open(named)?, None));
+    } else if fs::metadata(&path).is_ok_and(|metadata| metadata.permissions().readonly()) {
+        return Err(io::Error::other("the file is read-only: make it writable, or name another"));
+    }
+    let old = path.exists().then(|| File::options().write(true).open(&path)).transpose()?;
+    let create = |name: &Path| File::options().read(true).write(true).create_new(true).open(name);
+    let (file, is_beside) = match tempfile::Builder::new().prefix(".tictally-").make_in(folder_of(&path), create) {
+        // A file may be writable in a folder that is not.
+        Err(_) if old.is_some() => (tempfile::Builder::new().prefix(".tictally-").tempfile()?, false),
+        made => (made?, true),
+    };
+    let (file, temporary) = file.into_parts();
+    signals::remove_if_stopped(&temporary);
+    let can_rename = is_beside && old.as_ref().map_or(Ok(true), |old| take_identity(&file, old))?;
+    let is_an_input = old.is_some() && is_among(&path, inputs);
+    Ok((file, Some(Pending { temporary, path, old, can_rename, is_an_input })))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// Where a chain of symbolic links ends, whether or not a file is there.
+fn follow_links(named: &Path) -> io::Result<PathBuf> {
+    let mut path = named.to_owned();
+    for _ in 0..MAX_LINKS {
+        match fs::read_link(&path) {
+            Ok(target) if descriptor(&path).is_none() => path = folder_of(&path).join(target),
+            _ => return Ok(path),
+        }
+    }
+    Err(io::Error::other("its symbolic links go round in a circle"))
+}
+
+/// A copy of this process's open descriptor, if `path` stands for one, as `/dev/fd/2` does.
+#[cfg(unix)]
+fn descriptor(path: &Path) -> Option<io::Result<File>> {
+    let number = path.file_name()?.to_str()?.parse::<u16>().ok()?;
+    let folder = fs::canonicalize(folder_of(path)).ok()?;
+    ["/dev/fd", "/proc/thread-self/fd"].iter().find(|own| fs::canonicalize(own).is_ok_and(|own| own == folder))?;
+    // SAFETY: the descriptor is open, since its entry exists, and nothing closes it before it has been copied.
+    let copy = |_| unsafe { std::os::fd::BorrowedFd::borrow_raw(number.into()) }.try_clone_to_owned().map(File::from);
+    Some(fs::symlink_metadata(path).and_then(copy))
+}
+
+#[cfg(not(unix))]
+fn descriptor(_: &Path) -> Option<io::Result<File>> {
+    None
+}
+
+/// Gives `new` the owner and permissions of `old`, and tells whether it can then take its place.
+fn take_identity(new: &File, old: &File) -> io::Result<bool> {
+    let metadata = old.metadata()?;
+    #[cfg(unix)]
+    let is_alike = {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        metadata.nlink() == 1 && fchown(new, Some(metadata.uid()), Some(metadata.gid())).is_ok()
+    };
+    #[cfg(not(unix))]
+    let is_alike = true;
+    Ok(new.set_permissions(metadata.permissions()).is_ok() && is_alike)
+}
+
+/// Whether `path` is one of `inputs`, or stdin, under any name.
+fn is_among(path: &Path, inputs: &[PathBuf]) -> bool {
+    let Ok(output) = Handle::from_path(path) else { return false };
+    // To open a pipe would disturb it.
+    let files = inputs.iter().filter(|input| input.is_file()).map(Handle::from_path);
+    files.chain([Handle::stdin()]).any(|input| input.is_ok_and(|input| input == output))
+}
+
+impl Pending {
+    /// Puts what was `written` in place. If that replaces an input, it gives the name under which that was kept.
+    pub fn commit(self, mut written: File) -> io::Result<Option<PathBuf>> {
+        written.sync_all()?;
+        let original = self.is_an_input.then(|| keep_original(&self.path)).transpose()?;
+        let mut refusal = io::Error::other("the file cannot be replaced");
+        if self.can_rename {
+            match self.temporary.persist(&self.path) {
+                Ok(()) => return Ok(original),
+                // A file that is mounted, for one, can be written and not replaced.
+                Err(failure) => refusal = failure.error,
+            }
+        }
+        overwrite(self.old.ok_or(refusal)?, &mut written).map(|()| original)
+    }
+}
+
+/// Copies `path` to `path.orig`, or to `path.orig.1` and so on if that is taken.
+fn keep_original(path: &Path) -> io::Result<PathBuf> {
+    let suffixes = [".orig".to_owned()].into_iter().chain((1..).map(|number| format!(".orig.{number}")));
+    let mut names =
+        suffixes.map(|suffix| PathBuf::from([path.as_os_str(), suffix.as_ref()].join("".as_ref() as &std::ffi::OsStr)));
+    let name = names.find(|name| fs::symlink_metadata(name).is_err()).unwrap_or_default();
+    let copied = fs::copy(path, &name).and_then(|_| File::options().write(true).open(&name)?.sync_all());
+    copied.inspect_err(|_| _ = fs::remove_file(&name)).map(|()| name)
+}
+
+/// Gives `old` the content of `new`. What it grows by is written first, so that a full disk leaves it whole.
+fn overwrite(mut old: File, new: &mut File) -> io::Result<()> {
+    let (old_length, new_length) = (old.metadata()?.len(), new.metadata()?.len());
+    let mut copy = |old: &mut File, start: u64, length: u64| {
+        old.seek(SeekFrom::Start(start))?;
+        new.seek(SeekFrom::Start(start))?;
+        io::copy(&mut new.take(length), old).and_then(|_| old.sync_all())
+    };
+    copy(&mut old, old_length, u64::MAX).inspect_err(|_| _ = old.set_len(old_length))?;
+    copy(&mut old, 0, old_length)?;
+    old.set_len(new_length)?;
+    old.sync_all()
+}

@@ -1,0 +1,55 @@
+//! One board or one game from text, by the same parser as a corpus.
+
+use std::str::FromStr;
+
+use super::input::Input;
+use super::options::{Notation, ReadOptions};
+use super::parser::Parser;
+use super::reader::Reader;
+use crate::error::{Error, Result};
+use crate::game::{Board, Game, Move};
+
+/// The one record in `text`: its board, and its moves if it has them.
+fn only_record(text: &str, options: ReadOptions) -> Result<(Board, Vec<Move>)> {
+    // A board that is drawn in a program is indented.
+    let indent = |line: &str| line.len() - line.trim_ascii_start().len();
+    let lines = || text.lines().filter(|line| !line.trim().is_empty());
+    let margin = if text.starts_with('\n') { lines().map(indent).min().unwrap_or(0) } else { 0 };
+    let text: String = text.lines().flat_map(|line| [line.get(margin..).unwrap_or(""), "\n"]).collect();
+
+    let (mut reader, mut buffer) = (Reader::open(Input::text(&text).options(options.header(false)))?, Vec::new());
+    let chunk = reader.next_chunk(&mut buffer, 2 * text.len() + 1, None)?.unwrap_or_default();
+    let mut parser = Parser::new(&reader.layout, true, None);
+    let (records, summary) = parser.parse(chunk.content(&buffer));
+    match (summary.error, records.boards) {
+        (Some(error), _) => Err(Error::Record(Box::new(reader.origin.anchor(error, &reader.name)))),
+        (None, &[board]) => Ok((board, records.moves(0).unwrap_or_default().to_vec())),
+        (None, boards) => Err(Error::Options(format!("this text holds {} records: give one", boards.len()))),
+    }
+}
+
+/// Reads nine cells in any notation, such as `XO.X..O..`, `XO./X../O..` or three rows.
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        only_record(text, ReadOptions::new().notation(Notation::Boards)).map(|(board, _)| board)
+    }
+}
+
+/// Reads a legal game in any notation, such as `4 0 8`, `[1,1],[0,0]` or `b2 a1`. Numbers start at 0.
+impl FromStr for Game {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        // In a corpus `4 0` could be a row and a column. Here it is what `Display` writes.
+        let cells = match text.split_whitespace().map(|word| word.parse().ok().filter(|_| word.len() == 1)).collect() {
+            Some(cells) => cells,
+            None => match only_record(text, ReadOptions::new().notation(Notation::Moves).base(0))?.1 {
+                moves if Move::are_in_turn(&moves) => moves.iter().map(|played| played.cell()).collect::<Vec<_>>(),
+                _ => return Err(Error::Options("this is no legal game: its players do not take turns from X".into())),
+            },
+        };
+        Self::from_moves(cells).map_err(|illegal| Error::Options(format!("this is no legal game: {illegal}")))
+    }
+}
