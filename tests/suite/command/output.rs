@@ -10,7 +10,7 @@ use super::{BINARY, Ran, finish, run, run_in};
 use crate::support::{gzip, npy, say_skipped};
 
 /// Runs a script in which `$T` is the command.
-fn shell(folder: impl AsRef<Path>, script: &str) -> Ran {
+fn shell(folder: &tempfile::TempDir, script: &str) -> Ran {
     finish(
         assert_cmd::Command::new("bash")
             .args(["-c", script])
@@ -139,8 +139,7 @@ fn json_escapes_what_could_steer_a_terminal() {
 
 #[test]
 fn bench_writes_to_a_named_pipe() {
-    let ran = shell(
-        tempfile::tempdir().unwrap(),
+    let ran = shell(&tempfile::tempdir().unwrap(),
         "mkfifo pipe; cat pipe & $T bench --boards 5000 --only cpu-tally -o pipe; wait",
     );
     assert!(ran.stdout.contains("cpu-tally"), "{}", ran.stderr);
