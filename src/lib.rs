@@ -31,6 +31,7 @@
 //! | play, solve or turn one board | [`Board`], [`Game`], [`Symmetry`] |
 //! | go through an input's records, with their places | [`Reader`] |
 //! | total several inputs, or stream verdicts | [`Job`] |
+//! | total by group, or grade moves | [`Groups`] |
 //! | write or filter a corpus | [`Writer`], [`Filter`] |
 //! | watch or stop a job | [`Progress`] |
 //! | keep boards on the GPU | [`Resident`] |
@@ -58,6 +59,7 @@ mod engine;
 mod error;
 mod game;
 mod gpu;
+mod groups;
 mod named;
 mod play;
 mod read;
@@ -70,21 +72,24 @@ mod write;
 /// The Arrow crate whose arrays [`Input::columns`] takes.
 #[cfg(feature = "arrow")]
 pub use arrow_array;
-pub use convert::{Filter, LeftOut, Part, Split};
+pub use convert::{Filter, LeftOut, Part, Split, Writer, Written};
 pub use diagnosis::{Diagnosis, Problem, Remedy, Setting, SettingValue};
 pub use engine::{
-    Backend, Batch, Batches, Details, Engine, Evaluation, Generated, Illegality, Job, Progress, RanOn, Record, Report,
-    Verdicts,
+    Backend, Batch, Batches, Class, Details, Engine, Evaluation, Generated, Illegality, Job, Progress, RanOn, Record,
+    Report, Verdicts,
 };
 pub use error::{Error, RecordError, Result, Warning, printable};
 pub use game::solver::Solution;
 pub use game::symmetry::Symmetry;
-pub use game::{Board, Game, IllegalMove, Move, Outcome, Player, Reason, Rules, Tally, cells_of};
+pub use game::{
+    Board, Game, Grade, Graded, IllegalMove, Move, Outcome, Player, Position, Reason, Rules, Tally, cells_of,
+};
 pub use gpu::{Device, Resident, devices};
+pub use groups::{Blame, Counts, Grades, Groups, SideResults};
 pub use play::{Play, Policy, Set};
-pub use read::{Alternative, Format, Input, Malformed, Notation, ReadOptions, Reader, Sniffed};
+pub use read::{Alternative, Empty, Format, Input, Malformed, Notation, ReadOptions, Reader, Sniffed};
 pub use simd::SimdLevel;
-pub use write::{Target, Writer, Written};
+pub use write::Target;
 
 /// Hooks for this crate's own tests and benchmarks. Any release may change them, and they can make a shader unsound.
 #[cfg(feature = "testing")]

@@ -9,6 +9,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 import peers
 import tictally
 from inputs import Input, Inputs
@@ -99,6 +101,49 @@ def audit_labels(file: Input) -> list[Speed]:
 
     run = partial(command, TICTALLY, "audit", "--json", "--backend", "cpu", "--label", "label", file.path)
     return race(Contestant("tictally", file.records, file.size, run, is_right), replace(count(file), name="`count`"))
+
+
+def count_by(file: Input) -> list[Speed]:
+    def is_right(report: bytes) -> bool:
+        groups = json.loads(report)["groups"].values()
+        return len(groups) == 4 and [sum(group[outcome] for group in groups) for outcome in OUTCOMES] == file.tally
+
+    ours = replace(count(file, "--by", "model"), is_right=is_right)
+    return race(ours, replace(count(file), name="`count`"), peer(file, "Polars' `group_by`", peers.polars_groups))
+
+
+def eval_keep(inputs: Inputs) -> list[Speed]:
+    file, output = inputs["ids.csv"], inputs.folder / "kept.csv"
+
+    def is_right(has_verdicts: bool, _: object) -> bool:
+        kept = pl.scan_csv(output).group_by("verdict" if has_verdicts else peers.polars_verdict()).len().collect()
+        output.unlink()
+        return [dict(kept.rows()).get(outcome, 0) for outcome in OUTCOMES] == file.tally
+
+    ours = partial(command, TICTALLY, "eval", "--keep", "--backend", "cpu", file.path, "-o", output)
+    theirs = partial(peers.polars_rewrite, file.path, output)
+    return race(
+        Contestant("tictally", file.records, file.size, ours, partial(is_right, True)),
+        Contestant("Polars reading and writing it", file.records, file.size, theirs, partial(is_right, False)),
+    )
+
+
+def positions(inputs: Inputs) -> list[Speed]:
+    """As many positions as would make a CSV file of the usual size."""
+    games, output = inputs.folder / "games.txt", inputs.folder / "positions.parquet"
+    command(TICTALLY, "generate", "--games", inputs.size // 280, "-o", games)
+    frame = pl.DataFrame(tictally.positions(games))
+
+    def is_right(_: object) -> bool:
+        written = pl.read_parquet(output)
+        output.unlink()
+        return written.equals(frame)
+
+    runs = {
+        "tictally": partial(command, TICTALLY, "convert", "--positions", "--backend", "cpu", games, "-o", output),
+        "Polars writing that frame": partial(frame.write_parquet, output),
+    }
+    return race(*(Contestant(name, len(frame), None, run, is_right) for name, run in runs.items()))
 
 
 def simulate(inputs: Inputs, *flags: str) -> list[Speed]:
@@ -196,6 +241,9 @@ PEERS = [
         lambda i: against(i["packed.npy"], Numba=peers.numba_packed, NumPy=peers.numpy_packed),
     ),
     Job("audit", "`audit --label`, CSV of nine cells and a label", lambda i: audit_labels(i["cells.csv"])),
+    Job("by", "`count --by`, the CSV with a UUID", lambda i: count_by(i["ids.csv"])),
+    Job("keep", "`eval --keep`, the same", eval_keep),
+    Job("positions", "`convert --positions` to Parquet", positions),
     Job("simulate", "`simulate` on the CPU", lambda i: simulate(i, "--backend", "cpu")),
     Job(
         "simulate-perfect",

@@ -190,6 +190,21 @@ def polars_boards(column: pl.Series) -> Tally:
     return [counts.get(outcome, 0) for outcome in range(5)]
 
 
+def polars_verdict() -> pl.Expr:
+    return pl.col("board").replace_strict(ALL_BOARDS, [OUTCOMES[code] for code in BOARD_VERDICTS]).alias("verdict")
+
+
+def polars_groups(path: Path) -> Tally:
+    """Counts each model's outcomes through a table of all boards, and sums them."""
+    groups = pl.scan_csv(path).group_by("model", polars_verdict()).len().collect(engine="streaming")
+    return [int(groups.filter(verdict=outcome)["len"].sum()) for outcome in OUTCOMES]
+
+
+def polars_rewrite(path: Path, output: Path) -> None:
+    """Only reads and writes the rows, as text."""
+    pl.scan_csv(path, infer_schema=False).sink_csv(output)
+
+
 def polars_read(path: Path) -> pl.Series:
     """Only reads the one column that holds the records."""
     if path.suffix == ".jsonl":

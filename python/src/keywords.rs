@@ -5,10 +5,18 @@ use std::str::FromStr;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use tictally::{Engine, Error, Play, ReadOptions, Rules};
+use tictally::{Class, Engine, Error, Filter, Play, ReadOptions, Rules, Split};
 
 use crate::error::exception;
-use crate::set_if::SetIf;
+
+/// Calls a builder's method if its keyword was given.
+pub trait IfGiven: Sized {
+    fn if_given<V>(self, value: Option<V>, method: impl FnMut(Self, V) -> Self) -> Self {
+        value.into_iter().fold(self, method)
+    }
+}
+
+impl<T> IfGiven for T {}
 
 /// The keywords of a call. Each is removed as it is read, so that any left over are unknown.
 pub struct Keywords<'py>(pub Bound<'py, PyDict>);
@@ -16,41 +24,64 @@ pub struct Keywords<'py>(pub Bound<'py, PyDict>);
 impl<'py> Keywords<'py> {
     pub fn for_reading(self, usual_rules: Rules) -> PyResult<(Engine, Rules, ReadOptions)> {
         let options = ReadOptions::new()
-            .set_if(self.named("format")?, ReadOptions::format)
-            .set_if(self.named("notation")?, ReadOptions::notation)
-            .set_if(self.value::<[f64; 3]>("cells")?, |options, [x, o, empty]| options.cells(x, o, empty))
-            .set_if(self.value("base")?, ReadOptions::base)
-            .set_if(self.value::<Vec<Bound<PyAny>>>("pad")?, ReadOptions::pad)
-            .set_if(self.value::<String>("columns")?, ReadOptions::columns)
-            .set_if(self.value::<String>("game")?, ReadOptions::game)
-            .set_if(self.value::<String>("planes")?, ReadOptions::planes)
-            .set_if(self.value("relative")?, ReadOptions::relative)
-            .set_if(self.value("extract")?, ReadOptions::extract)
-            .set_if(self.value("header")?, ReadOptions::header)
-            .set_if(self.named("malformed")?, ReadOptions::malformed);
+            .if_given(self.named("format")?, ReadOptions::format)
+            .if_given(self.named("notation")?, ReadOptions::notation)
+            .if_given(self.value::<[f64; 3]>("cells")?, |options, [x, o, empty]| options.cells(x, o, empty))
+            .if_given(self.value("base")?, ReadOptions::base)
+            .if_given(self.value::<Vec<Bound<PyAny>>>("pad")?, ReadOptions::pad)
+            .if_given(self.value::<String>("columns")?, ReadOptions::columns)
+            .if_given(self.value::<String>("game")?, ReadOptions::game)
+            .if_given(self.value::<String>("planes")?, ReadOptions::planes)
+            .if_given(self.value("relative")?, ReadOptions::relative)
+            .if_given(self.value("extract")?, ReadOptions::extract)
+            .if_given(self.value("header")?, ReadOptions::header)
+            .if_given(self.named("empty")?, ReadOptions::empty)
+            .if_given(self.named("malformed")?, ReadOptions::malformed);
         let rules = self.named("rules")?.unwrap_or(usual_rules);
         Ok((self.into_engine()?, rules, options))
+    }
+
+    /// Takes the keywords that pick and multiply records.
+    pub fn filter(&self) -> PyResult<Filter> {
+        let split = self.named("split")?.map(Split::new);
+        let (holdout, validation, seed) =
+            (self.value("holdout")?, self.value("validation")?, self.value("split_seed")?);
+        if split.is_none() && (holdout.or(validation).is_some() || seed.is_some()) {
+            return Err(PyValueError::new_err("holdout, validation and split_seed need split"));
+        }
+        let split = split.map(|split| {
+            split.if_given(holdout, Split::holdout).if_given(validation, Split::validation).if_given(seed, Split::seed)
+        });
+        let class = |name: &Bound<PyAny>| extract::<String>("only", name)?.parse::<Class>().map_err(exception);
+        let only = self
+            .value::<Bound<PyAny>>("only")?
+            .map(|names| one_or_many(names).iter().map(class).collect::<PyResult<Vec<_>>>());
+        Ok(Filter::new()
+            .if_given(only.transpose()?, Filter::only)
+            .if_given(split, Filter::split)
+            .if_given(self.value("symmetries")?, Filter::symmetries)
+            .if_given(self.value("unique")?, Filter::unique))
     }
 
     /// The last item is the number of `games`.
     pub fn for_playing(self, games: &Bound<PyAny>) -> PyResult<(Engine, Play, u64)> {
         let games = extract("games", games)?;
         let play = Play::new(games)
-            .set_if(self.value("seed")?, Play::seed)
-            .set_if(self.value("start")?, Play::start)
-            .set_if(self.named("x_policy")?, Play::x_policy)
-            .set_if(self.named("o_policy")?, Play::o_policy)
-            .set_if(self.value("unfinished")?, Play::unfinished);
+            .if_given(self.value("seed")?, Play::seed)
+            .if_given(self.value("start")?, Play::start)
+            .if_given(self.named("x_policy")?, Play::x_policy)
+            .if_given(self.named("o_policy")?, Play::o_policy)
+            .if_given(self.value("unfinished")?, Play::unfinished);
         Ok((self.into_engine()?, play, games))
     }
 
     fn into_engine(self) -> PyResult<Engine> {
         let engine = Engine::new()
-            .set_if(self.named("backend")?, Engine::backend)
-            .set_if(self.value::<Bound<PyAny>>("device")?.map(one_or_many), Engine::devices)
-            .set_if(self.value("require_hardware")?, Engine::require_hardware)
-            .set_if(self.value("threads")?, Engine::threads)
-            .set_if(self.named("simd")?, Engine::simd);
+            .if_given(self.named("backend")?, Engine::backend)
+            .if_given(self.value::<Bound<PyAny>>("device")?.map(one_or_many), Engine::devices)
+            .if_given(self.value("require_hardware")?, Engine::require_hardware)
+            .if_given(self.value("threads")?, Engine::threads)
+            .if_given(self.named("simd")?, Engine::simd);
         match self.0.iter().next() {
             Some((unknown, _)) => Err(PyTypeError::new_err(format!("unexpected keyword argument '{unknown}'"))),
             None => Ok(engine),
@@ -58,13 +89,13 @@ impl<'py> Keywords<'py> {
     }
 
     /// `None` stands for the default.
-    fn value<T: FromPyObjectOwned<'py>>(&self, key: &str) -> PyResult<Option<T>> {
+    pub fn value<T: FromPyObjectOwned<'py>>(&self, key: &str) -> PyResult<Option<T>> {
         let Some(value) = self.0.get_item(key)? else { return Ok(None) };
         self.0.del_item(key)?;
         extract(key, &value)
     }
 
-    fn named<T: FromStr<Err = Error>>(&self, key: &str) -> PyResult<Option<T>> {
+    pub fn named<T: FromStr<Err = Error>>(&self, key: &str) -> PyResult<Option<T>> {
         self.value::<String>(key)?.map(|name| name.parse().map_err(exception)).transpose()
     }
 }

@@ -2,13 +2,12 @@
 //! `tictally/_api.py` the functions that users call.
 
 mod columns;
+mod convert;
 mod error;
 mod interrupt;
 mod judge;
 mod keywords;
 mod play;
-#[path = "../../src/bin/tictally/set_if.rs"]
-mod set_if;
 mod sniff;
 mod source;
 mod summary;
@@ -20,7 +19,9 @@ mod _native {
     #[pymodule_export]
     use crate::columns::Columns;
     #[pymodule_export]
-    use crate::judge::{audit, count, evaluate};
+    use crate::convert::{convert, positions};
+    #[pymodule_export]
+    use crate::judge::{audit, count, count_groups, evaluate};
     #[pymodule_export]
     use crate::play::{generate_boards, generate_moves, simulate};
     #[pymodule_export]

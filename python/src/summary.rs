@@ -12,7 +12,7 @@ pub struct Summary {
     device: String,
     read_as: Option<String>,
     skipped_examples: Vec<String>,
-    warnings: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl From<Report> for Summary {

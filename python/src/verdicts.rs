@@ -15,6 +15,8 @@ pub struct Arrays {
     at_move: Vec<u8>,
     value: Vec<u8>,
     best: Vec<[bool; 9]>,
+    grade: Vec<u8>,
+    missed_win: Vec<bool>,
 }
 
 /// A boolean for each cell.
@@ -30,14 +32,23 @@ pub fn try_extend<T>(all: &mut Vec<T>, part: Vec<T>) -> Result<()> {
 }
 
 impl Arrays {
-    pub fn of(Verdicts { outcomes, why, solutions, .. }: Verdicts) -> Self {
+    pub fn of(Verdicts { outcomes, why, solutions, grades, .. }: Verdicts) -> Self {
         let why = why.iter().map(|why| why.map_or((0, 0), |why| (why.reason as u8 + 1, why.at_move.unwrap_or(0))));
         let solved = solutions.iter().zip(&outcomes).map(|(solution, &outcome)| {
             let (value, best) = solution.map_or((outcome, 0), |solution| (solution.value, solution.best));
             (value as u8, cell_flags(best))
         });
         let ((reason, at_move), (value, best)) = (why.unzip(), solved.unzip());
-        Self { outcome: outcomes.iter().map(|&outcome| outcome as u8).collect(), reason, at_move, value, best }
+        let (grade, missed_win) = grades.iter().map(|graded| (graded.grade as u8, graded.missed_win)).unzip();
+        Self {
+            outcome: outcomes.iter().map(|&outcome| outcome as u8).collect(),
+            reason,
+            at_move,
+            value,
+            best,
+            grade,
+            missed_win,
+        }
     }
 
     pub fn append(&mut self, part: Self) -> Result<()> {
@@ -45,6 +56,8 @@ impl Arrays {
         try_extend(&mut self.reason, part.reason)?;
         try_extend(&mut self.at_move, part.at_move)?;
         try_extend(&mut self.value, part.value)?;
+        try_extend(&mut self.grade, part.grade)?;
+        try_extend(&mut self.missed_win, part.missed_win)?;
         try_extend(&mut self.best, part.best)
     }
 
@@ -56,6 +69,8 @@ impl Arrays {
         arrays.set_item("move", self.at_move.into_pyarray(py))?;
         arrays.set_item("value", self.value.into_pyarray(py))?;
         arrays.set_item("best", self.best.into_flattened().into_pyarray(py))?;
+        arrays.set_item("grade", self.grade.into_pyarray(py))?;
+        arrays.set_item("missed_win", self.missed_win.into_pyarray(py))?;
         Ok(arrays)
     }
 }

@@ -6,13 +6,29 @@ Tally(x=1, o=0, draw=0, pending=1, invalid=0, skipped=0)
 """
 
 from . import _native
-from ._api import audit, count, evaluate, generate, simulate, sniff
+from ._api import audit, convert, count, evaluate, generate, positions, simulate, sniff
+from ._positions import Positions
 from ._tally import Tally
-from ._verdicts import Outcome, Reason, Verdicts
+from ._verdicts import Grade, Outcome, Reason, Verdicts
 
-__all__ = ["Outcome", "Reason", "Tally", "Verdicts", "audit", "count", "evaluate", "generate", "simulate", "sniff"]
+__all__ = [
+    "Grade",
+    "Outcome",
+    "Positions",
+    "Reason",
+    "Tally",
+    "Verdicts",
+    "audit",
+    "convert",
+    "count",
+    "evaluate",
+    "generate",
+    "positions",
+    "simulate",
+    "sniff",
+]
 __version__ = _native.VERSION
 
 # Pickles name a class by its module, and must outlive the private layout.
-for _class in (Outcome, Reason, Tally, Verdicts):
+for _class in (Grade, Outcome, Positions, Reason, Tally, Verdicts):
     _class.__module__ = __name__

@@ -1,14 +1,20 @@
 """The public functions."""
 
 import json
+import os
 import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._options import PlayOptions, ReadOptions
+from ._options import ConvertOptions, FilterOptions, PlayOptions, ReadOptions
+from ._positions import Positions
 from ._source import Data, source
 from ._tally import Tally
 from ._verdicts import Verdicts
@@ -17,43 +23,89 @@ if TYPE_CHECKING:
     from ._native import Summary
 
 
-def count(data: Data, **options: Unpack[ReadOptions]) -> Tally:
+@overload
+def count(
+    data: Data, *, by: None = None, grade: str | None = None, side: str | None = None, **options: Unpack[ReadOptions]
+) -> Tally: ...
+@overload
+def count(
+    data: Data,
+    *,
+    by: str | Sequence[str],
+    grade: str | None = None,
+    side: str | None = None,
+    **options: Unpack[ReadOptions],
+) -> dict[Any, Tally]: ...
+def count(
+    data: Data,
+    *,
+    by: str | Sequence[str] | None = None,
+    grade: str | None = None,
+    side: str | None = None,
+    **options: Unpack[ReadOptions],
+) -> Tally | dict[Any, Tally]:
     """Counts the outcomes in `data`: a path, a list with a record in each item, or an array with one in each row.
 
-    The keywords mirror the command's flags: `rules`; `format`, `notation`, `cells`, `base`, `pad`, `columns`,
-    `game`, `planes`, `relative`, `extract`, `header` and `malformed`; `backend`, `device`, `require_hardware`,
-    `threads` and `simd`.
+    With `by` it gives a tally for each value of that column, as text, or for each tuple of values of a list of columns.
+    `grade` names a column of proposed moves, and `side` is "x", "o" or a column of those.
+
+    The other keywords mirror the command's flags: `rules`; `format`, `notation`, `cells`, `base`, `pad`, `columns`,
+    `game`, `planes`, `relative`, `extract`, `header`, `empty` and `malformed`; `backend`, `device`,
+    `require_hardware`, `threads` and `simd`.
 
     Raises ValueError, with the row, if a record cannot be read.
     """
-    summary = _native.count(source(data, options), options)
+    if by is None and grade is None and side is None:
+        summary = _native.count(source(data, options), options)
+        _warn(summary)
+        return _tally(summary)
+    columns = [by] if isinstance(by, str) else list(by or ())
+    text, summary = _native.count_groups(source(data, options), columns, grade, side, options)
     _warn(summary)
-    return _tally(summary)
+    total, groups = json.loads(text)
+    if by is None:
+        return replace(_tally(summary), **total)
+    shared = replace(_tally(summary), skipped=0)
+    return {values[0] if isinstance(by, str) else tuple(values): replace(shared, **counts) for values, counts in groups}
 
 
 @overload
 def evaluate(
-    data: Data, *, why: Literal[False] = False, best: Literal[False] = False, **options: Unpack[ReadOptions]
+    data: Data,
+    *,
+    why: Literal[False] = False,
+    best: Literal[False] = False,
+    grade: None = None,
+    **options: Unpack[ReadOptions],
 ) -> NDArray[np.uint8]: ...
 @overload
-def evaluate(data: Data, *, why: Literal[True], best: bool = False, **options: Unpack[ReadOptions]) -> Verdicts: ...
-@overload
-def evaluate(data: Data, *, why: bool = False, best: Literal[True], **options: Unpack[ReadOptions]) -> Verdicts: ...
+def evaluate(
+    data: Data, *, why: Literal[True], best: bool = False, grade: str | None = None, **options: Unpack[ReadOptions]
+) -> Verdicts: ...
 @overload
 def evaluate(
-    data: Data, *, why: bool = False, best: bool = False, **options: Unpack[ReadOptions]
+    data: Data, *, why: bool = False, best: Literal[True], grade: str | None = None, **options: Unpack[ReadOptions]
+) -> Verdicts: ...
+@overload
+def evaluate(
+    data: Data, *, why: bool = False, best: bool = False, grade: str, **options: Unpack[ReadOptions]
+) -> Verdicts: ...
+@overload
+def evaluate(
+    data: Data, *, why: bool = False, best: bool = False, grade: str | None = None, **options: Unpack[ReadOptions]
 ) -> NDArray[np.uint8] | Verdicts: ...
 def evaluate(
-    data: Data, *, why: bool = False, best: bool = False, **options: Unpack[ReadOptions]
+    data: Data, *, why: bool = False, best: bool = False, grade: str | None = None, **options: Unpack[ReadOptions]
 ) -> NDArray[np.uint8] | Verdicts:
     """Gives the `Outcome` code of each record, in order. `data` and the keywords are as for `count`.
 
-    With `why` or `best` the result is a `Verdicts`: `why` adds the reason why each record is invalid and the move
-    at fault, and `best` each board's value under perfect play and the moves that keep it.
+    With `why`, `best` or `grade` the result is a `Verdicts`: `why` adds the reason why each record is invalid and the
+    move at fault, `best` each board's value under perfect play and the moves that keep it, and `grade` the grade of
+    the move that is proposed in that column.
     """
-    arrays, summary = _native.evaluate(source(data, options), why, best, options)
+    arrays, summary = _native.evaluate(source(data, options), why, best, grade, options)
     _warn(summary)
-    if not (why or best):
+    if not (why or best or grade is not None):
         return arrays["outcome"]
     return Verdicts(
         outcome=arrays["outcome"],
@@ -61,7 +113,42 @@ def evaluate(
         move=arrays["move"] if why else None,
         value=arrays["value"] if best else None,
         best=arrays["best"].reshape(-1, 9) if best else None,
+        grade=None if grade is None else arrays["grade"],
+        missed_win=None if grade is None else arrays["missed_win"],
     )
+
+
+def positions(data: Data, **options: Unpack[FilterOptions]) -> Positions:
+    """Gives a row for each move of each valid game in `data`, with the board before it and its value.
+
+    `only`, `split`, `holdout`, `validation`, `split_seed`, `symmetries` and `unique` mirror the flags of `tictally
+    convert`, and go by position. The rest is as for `count`.
+    """
+    arrays, summary = _native.positions(source(data, options), options)
+    _warn(summary)
+    return Positions(**{**arrays, "board": arrays["board"].reshape(-1, 2), "best": arrays["best"].reshape(-1, 9)})
+
+
+def convert(
+    data: Data, path: str | os.PathLike[str], *, to: str | None = None, **options: Unpack[ConvertOptions]
+) -> int:
+    """Writes the records of `data` to `path`, in the format `to` or that of its extension, and gives their number.
+
+    The keywords are those of `positions`, and `positions=True` writes those. `keep=True` writes whole rows as they
+    came. `verdicts=True`, `why`, `best` and `grade` do so too, and add fields as `tictally eval --keep` does.
+    """
+    path = Path(path).resolve()
+    if path.suffix in (".gz", ".zst"):
+        raise ValueError(f"{path.name}: only the command compresses: name a plain file, or a Parquet one")
+    if path.exists() and (not path.is_file() or (isinstance(data, str | os.PathLike) and path.samefile(data))):
+        raise ValueError(f"{path} is the data itself, or no plain file: name another")
+    # An error leaves an older file as it was.
+    with TemporaryDirectory(prefix=".tictally-", dir=path.parent) as folder:
+        new = Path(folder, path.name)
+        records, summary = _native.convert(source(data, options), str(new), to or path.suffix[1:], options)
+        new.replace(path)
+    _warn(summary)
+    return records
 
 
 def audit(

@@ -25,7 +25,27 @@ class ReadOptions(EngineOptions, total=False):
     relative: bool | None
     extract: bool | None
     header: bool | None
+    empty: str | None
     malformed: str | None
+
+
+class FilterOptions(ReadOptions, total=False):
+    only: str | Sequence[str] | None
+    split: str | None
+    holdout: float | None
+    validation: float | None
+    split_seed: int | None
+    symmetries: bool | None
+    unique: bool | None
+
+
+class ConvertOptions(FilterOptions, total=False):
+    positions: bool | None
+    keep: bool | None
+    verdicts: bool | None
+    why: bool | None
+    best: bool | None
+    grade: str | None
 
 
 class PlayOptions(EngineOptions, total=False):

@@ -31,6 +31,15 @@ class Reason(IntEnum):
     MALFORMED = 8
 
 
+class Grade(IntEnum):
+    """How good a proposed move is."""
+
+    BEST = 0
+    MISTAKE = 1
+    ILLEGAL = 2
+    MALFORMED = 3
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Verdicts:
     """Arrays with a row for each record. Those that were not asked for are None."""
@@ -45,3 +54,7 @@ class Verdicts:
     """The `Outcome` under perfect play, or the record's own if it is nobody's turn."""
     best: NDArray[np.bool_] | None = None
     """`(N,9)`: the cells whose move keeps that value."""
+    grade: NDArray[np.uint8] | None = None
+    """The `Grade` codes of the proposed moves."""
+    missed_win: NDArray[np.bool_] | None = None
+    """Whether the proposed move is legal, and passes up a win on the spot."""

@@ -22,6 +22,7 @@ pub(super) struct Census {
     /// A byte a counter keeps a thread's table in its cache. Each wrap is carried over.
     tables: Vec<Vec<u8>>,
     has_boards: bool,
+    pub(super) is_x_negative: bool,
 }
 
 /// A distinct record and how often it occurs.
@@ -50,12 +51,15 @@ impl Census {
             carried: vec![0; RecordKey::COUNT],
             tables: Vec::new(),
             has_boards: false,
+            is_x_negative: false,
         }
     }
 
     /// Counts the records of an input.
     pub fn add(&mut self, job: &Job, reader: Reader) -> Result<()> {
         let (input, has_moves, boards_before) = (self.names.len(), reader.layout.has_moves(), self.tally.boards());
+        self.is_x_negative |= reader.layout.is_x_negative();
+        let has_label = reader.layout.label_number("label").is_some();
         self.names.push(reader.name.clone());
         let tables = Mutex::new(std::mem::take(&mut self.tables));
         let shared = Mutex::new(&mut *self);
@@ -68,7 +72,7 @@ impl Census {
             lock(&tables).push(table);
 
             let mut legality = Legality::of(&parsed.records, &outcomes, job.rules);
-            let mut labels = Labels::of(&parsed.records, &outcomes);
+            let mut labels = if has_label { Labels::of(&parsed.records, &outcomes) } else { Labels::default() };
             // Finding lines is slow, so it is done only for places that earlier chunks have left open.
             let census = lock(&shared);
             let open = legality.unplaced(&census.legality).into_iter().chain(labels.unplaced(&census.labels));

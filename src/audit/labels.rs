@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::meaning::{Kind, LabelMeaning};
 use super::occurrences::{Occurrences, PLACES, spell_places};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::game::{Outcome, Tally};
@@ -11,16 +12,16 @@ use crate::simd::MIXER;
 /// A column with more values than this holds no results.
 const MAX_LABELS: usize = 64;
 
-/// Each label, in order of first appearance, with its records by verdict.
+/// Each label, in order of first appearance, with its records by kind.
 #[derive(Default)]
-pub struct Labels(Vec<(Vec<u8>, [Occurrences; 5])>);
+pub struct Labels(Vec<(Vec<u8>, [Occurrences; Kind::COUNT])>);
 
-/// A label that has been met in a chunk, and its records by verdict. The first few of each are in its row too.
+/// A label that has been met in a chunk, and its records by kind. The first few of each are in its row too.
 #[derive(Clone, Copy, Default)]
 struct Recent {
     key: u128,
     row: usize,
-    counts: [u32; 5],
+    counts: [u32; Kind::COUNT],
 }
 
 /// One label.
@@ -34,6 +35,8 @@ pub struct LabelRow {
     pub tally: Tally,
     /// How many of those it does not fit.
     pub mismatches: u64,
+    /// The outcomes that it stands for, if they are several and so cannot be told apart; else empty.
+    pub merges: Vec<Outcome>,
 }
 
 /// The labels against the verdicts. All of it is null or empty if no labels were read.
@@ -42,6 +45,8 @@ pub struct LabelRow {
 pub struct LabelReport {
     /// In order of first appearance.
     pub labels: Vec<LabelRow>,
+    /// What the labels were taken to say: whichever makes fewest of them wrong.
+    pub label_meaning: Option<LabelMeaning>,
     /// The records whose label is wrong.
     pub label_mismatches: Option<u64>,
     /// The first few of those, as `file:line`.
@@ -54,11 +59,12 @@ impl Labels {
         // Labels come in no order, so a search among them would mispredict. A hash of the bytes does not.
         let mut recent = [Recent::default(); 256];
         for (index, (key, &outcome)) in records.label_keys().zip(outcomes).enumerate() {
+            let kind = Kind::of(records, index, outcome);
             let slot = &mut recent[((key as u64 ^ (key >> 64) as u64).wrapping_mul(MIXER) >> 56) as usize];
-            if slot.key == key && slot.counts[outcome as usize] >= PLACES as u32 {
-                slot.counts[outcome as usize] += 1;
+            if slot.key == key && slot.counts[kind.0] >= PLACES as u32 {
+                slot.counts[kind.0] += 1;
             } else {
-                labels.count_with_place(records.label(index), key, outcome, index, slot);
+                labels.count_with_place(records.label(index), key, kind, index, slot);
             }
         }
         recent.iter().for_each(|slot| labels.flush(slot));
@@ -67,15 +73,15 @@ impl Labels {
 
     /// Counts a record with its place, and has `slot` stand for its label if that has a `key`.
     #[cold]
-    fn count_with_place(&mut self, label: Option<&[u8]>, key: u128, outcome: Outcome, index: usize, slot: &mut Recent) {
+    fn count_with_place(&mut self, label: Option<&[u8]>, key: u128, kind: Kind, index: usize, slot: &mut Recent) {
         let Some(label) = label.filter(|_| self.0.len() <= MAX_LABELS) else { return };
         let row = self.row(label);
-        self.0[row].1[outcome as usize].add(index);
+        self.0[row].1[kind.0].add(index);
         if key != 0 {
             if slot.key != key {
-                self.flush(&std::mem::replace(slot, Recent { key, row, counts: [0; 5] }));
+                self.flush(&std::mem::replace(slot, Recent { key, row, counts: [0; Kind::COUNT] }));
             }
-            slot.counts[outcome as usize] += 1;
+            slot.counts[kind.0] += 1;
         }
     }
 
@@ -120,37 +126,25 @@ impl Labels {
         Ok(())
     }
 
-    pub fn report(&self, names: &[String]) -> LabelReport {
-        let tally = |row: &[Occurrences; 5]| Tally::from(row.each_ref().map(|occurrences| occurrences.count));
-        let total: Tally = self.0.iter().map(|(_, row)| tally(row)).sum();
-        let (mut labels, mut places) = (Vec::new(), Vec::new());
-        for (label, row) in &self.0 {
-            let label = String::from_utf8_lossy(label).into_owned();
-            let is_wrong = |(verdict, occurrences): &(&Outcome, &Occurrences)| match outcome_named(&label) {
-                Some(named) => named != **verdict,
-                None => 2 * occurrences.count < total[**verdict],
-            };
-            let wrong: Vec<_> =
-                Outcome::ALL.iter().zip(row).filter(is_wrong).map(|(_, occurrences)| occurrences).collect();
-            places.extend(wrong.iter().flat_map(|occurrences| &occurrences.first));
-            labels.push(LabelRow {
-                label,
-                tally: tally(row),
-                mismatches: wrong.iter().map(|occurrences| occurrences.count).sum(),
-            });
+    pub fn report(&self, names: &[String], is_x_negative: bool) -> LabelReport {
+        let texts: Vec<_> = self.0.iter().map(|(label, _)| String::from_utf8_lossy(label)).collect();
+        let counts = self.0.iter().map(|(_, by_kind)| by_kind.each_ref().map(|occurrences| occurrences.count));
+        let rows: Vec<_> = texts.iter().map(|text| &**text).zip(counts).collect();
+        let (meaning, mut labels, mut places) = (LabelMeaning::fitting(&rows, is_x_negative), Vec::new(), Vec::new());
+        for (row @ (label, counts), (_, by_kind)) in rows.iter().zip(&self.0) {
+            let (mut tally, mut mismatches) = (Tally::default(), 0);
+            (0..Kind::COUNT).for_each(|kind| tally[Kind(kind).outcome()] += counts[kind]);
+            for wrong in meaning.wrong_kinds(row, &rows).map(|kind| &by_kind[kind.0]) {
+                mismatches += wrong.count;
+                places.extend(&wrong.first);
+            }
+            let merges = meaning.merged_by(row, &rows).unwrap_or_default();
+            labels.push(LabelRow { label: (*label).into(), tally, mismatches, merges });
         }
         places.sort_unstable();
         places.truncate(PLACES);
         let label_mismatches = (!labels.is_empty()).then(|| labels.iter().map(|row| row.mismatches).sum());
-        LabelReport { labels, label_mismatches, label_mismatch_places: spell_places(&places, names) }
-    }
-}
-
-fn outcome_named(label: &str) -> Option<Outcome> {
-    match label.to_ascii_lowercase().as_str() {
-        "a" => Some(Outcome::X),
-        "b" => Some(Outcome::O),
-        "tie" => Some(Outcome::Draw),
-        name => name.parse().ok(),
+        let (label_meaning, label_mismatch_places) = (label_mismatches.map(|_| meaning), spell_places(&places, names));
+        LabelReport { labels, label_meaning, label_mismatches, label_mismatch_places }
     }
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::census::Census;
 use super::labels::LabelReport;
 use super::legality::InvalidRecords;
+use super::overlap::PositionOverlap;
 use super::play::PlayReport;
 use super::variety::{Counter, Overlap, Variety};
 use crate::game::{Rules, Tally};
@@ -37,6 +38,9 @@ pub struct Audit {
     /// How many of them another corpus has too.
     #[serde(flatten)]
     pub overlap: Overlap,
+    /// How many of its positions that corpus has too.
+    #[serde(flatten)]
+    pub positions: PositionOverlap,
     /// How the valid ones were played.
     #[serde(flatten)]
     pub play: PlayReport,
@@ -59,9 +63,10 @@ impl Audit {
             invalid_by_reason: corpus.legality.faults(&corpus.names),
             legal_if_o_opens: corpus.legality.legal_if_o_opens,
             lists_out_of_turn: corpus.legality.lists_out_of_turn,
-            labels: corpus.labels.report(&corpus.names),
+            labels: corpus.labels.report(&corpus.names, corpus.is_x_negative),
             variety,
             overlap,
+            positions: train.map(|train| PositionOverlap::of(corpus, train)).unwrap_or_default(),
             play,
         }
     }

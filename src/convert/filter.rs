@@ -2,45 +2,72 @@
 
 use super::seen::Seen;
 use super::split::Split;
-use crate::game::{Board, Move, Outcome};
+use crate::engine::Class;
+use crate::game::{Outcome, Tally};
 
 /// How many records a [`Filter`] left out. A record counts for the first test that refuses it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LeftOut {
-    /// Those with an outcome that is not wanted.
+    /// Those with an outcome or a grade that is not wanted.
     pub other_outcome: u64,
-    /// Those on another side of the split.
+    /// The games that give no positions, since they are invalid or have no move.
+    pub no_positions: u64,
+    /// Those on another side of the split. Where positions are written, these are positions.
     pub other_side: u64,
-    /// Those that repeat an earlier one.
+    /// Those that repeat an earlier one, and likewise.
     pub repeats: u64,
 }
 
-impl LeftOut {
-    pub(super) fn add(&mut self, other: Self) {
-        self.other_outcome += other.other_outcome;
-        self.other_side += other.other_side;
-        self.repeats += other.repeats;
+/// What has come of some records.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Account {
+    pub read: u64,
+    pub left_out: LeftOut,
+    /// By outcome, or a position's by value: what the split was given, and what it kept.
+    pub before_split: Tally,
+    pub after_split: Tally,
+}
+
+impl Account {
+    pub fn add(&mut self, other: Self) {
+        self.read += other.read;
+        self.left_out.other_outcome += other.left_out.other_outcome;
+        self.left_out.no_positions += other.left_out.no_positions;
+        self.left_out.other_side += other.left_out.other_side;
+        self.left_out.repeats += other.left_out.repeats;
+        self.before_split += other.before_split;
+        self.after_split += other.after_split;
     }
 }
 
 /// Which records [`Job::convert`](crate::Job::convert) writes. One filter may serve several inputs.
 ///
-/// A split and repeats go by games where moves are written, and else by boards.
+/// Its steps come in this order: `only`, `positions`, `split`, `symmetries`, `unique`. A split and repeats go by games
+/// where moves are written, and else by boards.
 #[derive(Debug, Default)]
 #[must_use]
 pub struct Filter {
-    pub(super) tests: Tests,
-    pub(super) seen: Option<Seen>,
-    pub(super) left_out: LeftOut,
+    pub(super) steps: Steps,
+    pub(super) memory: Memory,
+    pub(super) account: Account,
 }
 
-/// The tests that need to know of no other record.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tests {
-    /// A bit for each outcome that is not wanted.
-    pub refused_outcomes: u8,
+/// The settings.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Steps {
+    pub only: Option<Vec<Class>>,
+    pub positions: bool,
     pub split: Option<Split>,
+    pub symmetries: bool,
+    pub unique: bool,
+}
+
+/// What has to be known of earlier records.
+#[derive(Debug, Default)]
+pub(super) struct Memory {
+    pub seen: Option<Seen>,
+    pub next_game: u64,
 }
 
 impl Filter {
@@ -49,40 +76,64 @@ impl Filter {
         Self::default()
     }
 
-    /// Keeps only the records with one of these outcomes.
-    pub fn only(mut self, outcomes: impl IntoIterator<Item = Outcome>) -> Self {
-        self.tests.refused_outcomes = outcomes.into_iter().fold(!0, |refused, outcome| refused & !(1 << outcome as u8));
+    /// Keeps only the records with one of these outcomes or grades.
+    pub fn only(mut self, classes: impl IntoIterator<Item = impl Into<Class>>) -> Self {
+        self.steps.only = Some(classes.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Sets whether each valid game gives a [`Position`](crate::Position) for each move, in place of itself.
+    pub fn positions(mut self, positions: bool) -> Self {
+        self.steps.positions = positions;
         self
     }
 
     /// Keeps only one side of a split.
     pub fn split(mut self, split: Split) -> Self {
-        self.tests.split = Some(split);
+        self.steps.split = Some(split);
+        self
+    }
+
+    /// Sets whether each record gives its eight images, in the order of [`Symmetry::ALL`](crate::Symmetry::ALL).
+    pub fn symmetries(mut self, symmetries: bool) -> Self {
+        self.steps.symmetries = symmetries;
         self
     }
 
     /// Sets whether only the first of equal records is kept.
-    pub fn unique(self, unique: bool) -> Self {
-        Self { seen: unique.then(Seen::new), ..self }
+    pub fn unique(mut self, unique: bool) -> Self {
+        self.steps.unique = unique;
+        self
+    }
+
+    /// How many records it has been given so far.
+    pub fn read(&self) -> u64 {
+        self.account.read
     }
 
     /// What it has left out so far.
     pub fn left_out(&self) -> LeftOut {
-        self.left_out
+        self.account.left_out
+    }
+
+    /// The outcomes, or values of positions, that the split was given and its side did not get.
+    pub fn missing_outcomes(&self) -> Vec<Outcome> {
+        let Account { before_split, after_split, .. } = self.account;
+        Outcome::ALL[..4]
+            .iter()
+            .copied()
+            .filter(|&outcome| before_split[outcome] > 0 && after_split[outcome] == 0)
+            .collect()
     }
 }
 
-impl Tests {
-    /// Whether a record passes. If not, it is counted in `left_out`.
-    #[inline]
-    pub fn pass(&self, board: Board, moves: Option<&[Move]>, outcome: Outcome, left_out: &mut LeftOut) -> bool {
-        if self.refused_outcomes >> outcome as u8 & 1 == 1 {
-            left_out.other_outcome += 1;
-        } else if self.split.is_some_and(|split| !split.contains(board, moves)) {
-            left_out.other_side += 1;
-        } else {
-            return true;
-        }
-        false
+impl Steps {
+    /// Whether one record can give several.
+    pub fn multiplies(&self) -> bool {
+        self.positions || self.symmetries
+    }
+
+    pub fn changes_nothing(&self) -> bool {
+        self.only.is_none() && self.split.is_none() && !self.unique && !self.multiplies()
     }
 }

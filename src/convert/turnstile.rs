@@ -15,12 +15,34 @@ impl<T> Turnstile<T> {
         Self { state: Mutex::new((0, state)), turned: Condvar::new() }
     }
 
-    /// Waits for the pieces before `number`, and runs `step`. Every piece must pass, even one that has failed.
-    pub fn pass<R>(&self, number: u64, step: impl FnOnce(&mut T) -> R) -> R {
-        let waited = self.turned.wait_while(lock(&self.state), |(due, _)| *due != number);
+    #[cfg(feature = "arrow")]
+    pub fn into_inner(self) -> T {
+        self.state.into_inner().unwrap_or_else(PoisonError::into_inner).1
+    }
+
+    /// The turn of piece `number`. Every piece must take its ticket.
+    pub fn ticket(&self, number: u64) -> Ticket<'_, T> {
+        Ticket(Some((self, number)))
+    }
+}
+
+/// One that is dropped unused still takes its turn, so that a piece which fails holds up no other.
+pub struct Ticket<'a, T>(Option<(&'a Turnstile<T>, u64)>);
+
+impl<T> Ticket<'_, T> {
+    /// Waits for the pieces before this one, and runs `step`. It does so only the first time.
+    pub fn pass<R>(&mut self, step: impl FnOnce(&mut T) -> R) -> Option<R> {
+        let (turnstile, number) = self.0.take()?;
+        let waited = turnstile.turned.wait_while(lock(&turnstile.state), |(due, _)| *due != number);
         let (due, state) = &mut *waited.unwrap_or_else(PoisonError::into_inner);
         *due += 1;
-        self.turned.notify_all();
-        step(state)
+        turnstile.turned.notify_all();
+        Some(step(state))
+    }
+}
+
+impl<T> Drop for Ticket<'_, T> {
+    fn drop(&mut self) {
+        self.pass(|_| ());
     }
 }

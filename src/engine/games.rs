@@ -106,12 +106,14 @@ impl Job<'_> {
         map: impl Fn(&[Game]) -> T + Sync,
         sink: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
-        self.generate_with(play, |_, games| Ok(map(games)), sink)
+        self.generate_with(play, false, |_, games| Ok(map(games)), sink)
     }
 
+    /// The same, with the worker at hand. If `work` makes much of each game, the parts must `stay_small`.
     pub(crate) fn generate_with<T: Send>(
         &self,
         play: &Play,
+        stay_small: bool,
         work: impl Fn(&mut Worker, &[Game]) -> Result<T> + Sync,
         sink: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
@@ -123,7 +125,7 @@ impl Job<'_> {
             work(worker, games)
         };
         let gpu_games = (GPU_GAMES / threads).clamp(MIN_GPU_GAMES, GameLauncher::MAX_STORED_GAMES);
-        let part_games = if self.gpus().is_empty() { CPU_GAMES } else { gpu_games };
+        let part_games = if stay_small || self.gpus().is_empty() { CPU_GAMES } else { gpu_games };
         let next = |_: &mut Vec<Game>| Ok(plan.take(part_games));
         self.spread(threads as usize, Vec::new, next, generate, sink)
     }

@@ -10,7 +10,6 @@ mod job;
 mod ledger;
 mod pipeline;
 mod progress;
-mod read_back;
 mod report;
 mod settings;
 mod spread;
@@ -27,6 +26,6 @@ pub use report::{Evaluation, Generated, RanOn, Report};
 #[cfg(feature = "testing")]
 pub use settings::Tuning;
 pub use settings::{Backend, Engine};
-pub use stream::Parsed;
-pub use verdicts::{Details, Illegality, Verdicts};
+pub use stream::{Parsed, usual_chunk_bytes};
+pub use verdicts::{Class, Details, Illegality, Verdicts};
 pub use worker::Worker;

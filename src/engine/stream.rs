@@ -15,9 +15,13 @@ const IN_PLACE_CHUNK_BYTES: usize = 1 << 21;
 /// every core, and tables, where the last MiB of it is searched for an open quote.
 const BULK_CHUNK_BYTES: usize = 1 << 23;
 
-pub(super) fn usual_chunk_bytes(reader: &Reader) -> usize {
+pub fn usual_chunk_bytes(reader: &Reader) -> usize {
     // Labels are read in a second pass, for which the chunk should still be in the cache too.
-    if reader.is_in_place() && !reader.layout.has_label() { IN_PLACE_CHUNK_BYTES } else { COPIED_CHUNK_BYTES }
+    if reader.is_in_place() && reader.layout.label_number("label").is_none() {
+        IN_PLACE_CHUNK_BYTES
+    } else {
+        COPIED_CHUNK_BYTES
+    }
 }
 
 /// A chunk that has been read.

@@ -3,9 +3,9 @@
 use super::job::Job;
 use super::stream::Parsed;
 use super::worker::Worker;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::solver::Solution;
-use crate::game::{Board, Move, MoveLists, Outcome, Reason, Tally};
+use crate::game::{Board, Grade, Graded, Move, MoveLists, Outcome, Reason, Tally};
 use crate::read::{Reader, Records};
 use crate::sync::lock;
 
@@ -45,8 +45,8 @@ impl Details {
         Self { best, ..self }
     }
 
-    pub(crate) fn needs_moves(self) -> bool {
-        self.moves || self.why || self.best
+    pub(crate) fn needs_moves(self, reader: &Reader) -> bool {
+        self.moves || self.why || self.best || reader.has_proposals()
     }
 }
 
@@ -72,13 +72,63 @@ pub struct Verdicts {
     pub why: Vec<Option<Illegality>>,
     /// With [`Details::best`]: the result of perfect play, where a record is pending and it is somebody's turn.
     pub solutions: Vec<Option<Solution>>,
+    /// With [`ReadOptions::grade`](crate::ReadOptions::grade): the grade of each proposed move.
+    pub grades: Vec<Graded>,
     /// The labels beside the boards, as they were written.
     #[cfg(feature = "testing")]
     pub labels: Vec<Option<Vec<u8>>>,
     moves: Option<MoveLists>,
 }
 
+/// An outcome or a grade, by which records can be picked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Class {
+    /// The records with this outcome.
+    Outcome(Outcome),
+    /// Those whose proposed move has this grade.
+    Grade(Grade),
+}
+
+impl From<Outcome> for Class {
+    fn from(outcome: Outcome) -> Self {
+        Self::Outcome(outcome)
+    }
+}
+
+impl From<Grade> for Class {
+    fn from(grade: Grade) -> Self {
+        Self::Grade(grade)
+    }
+}
+
+/// Reads the name of an outcome or of a grade.
+impl std::str::FromStr for Class {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let names =
+            Outcome::ALL.iter().map(|outcome| outcome.name()).chain(Grade::ALL.iter().map(|grade| grade.name()));
+        let unknown = |_| {
+            Error::Options(format!(
+                "unknown outcome or grade {text:?}: use one of {}",
+                names.collect::<Vec<_>>().join(", ")
+            ))
+        };
+        text.parse().map(Self::Outcome).or_else(|_| text.parse().map(Self::Grade)).map_err(unknown)
+    }
+}
+
 impl Verdicts {
+    /// Whether record `index` is in any of `classes`.
+    #[inline]
+    pub fn is_among(&self, index: usize, classes: &[Class]) -> bool {
+        classes.iter().any(|class| match class {
+            Class::Outcome(outcome) => self.outcomes.get(index) == Some(outcome),
+            Class::Grade(grade) => self.grades.get(index).is_some_and(|graded| graded.grade == *grade),
+        })
+    }
+
     /// With [`Details::moves`]: the moves of record `index`, if it is a move list.
     pub fn moves(&self, index: usize) -> Option<&[Move]> {
         self.boards.get(index).and_then(|_| Records::new(&self.boards, self.moves.as_ref()).moves(index))
@@ -114,7 +164,8 @@ impl Job<'_> {
             let verdicts = self.judge(worker, &parsed.records, details)?;
             Ok((Tally::of(&verdicts.outcomes), map(verdicts)))
         };
-        self.read(reader, details.needs_moves(), judge, |(tally, mapped), _| {
+        let keeps_moves = details.needs_moves(&reader);
+        self.read(reader, keeps_moves, judge, |(tally, mapped), _| {
             lock(&self.report).tally += tally;
             sink(mapped)
         })
@@ -122,6 +173,7 @@ impl Job<'_> {
 
     pub(crate) fn judge(&self, worker: &mut Worker, records: &Records, details: Details) -> Result<Verdicts> {
         let mut verdicts = Verdicts { outcomes: worker.verdicts(records.boards)?, ..Verdicts::default() };
+        verdicts.grades = records.grades(&verdicts.outcomes);
         let with_outcome = |wanted| {
             verdicts.outcomes.iter().enumerate().map(move |(index, &outcome)| (outcome == wanted).then_some(index))
         };

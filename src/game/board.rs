@@ -2,6 +2,8 @@ use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::outcome::Outcome;
+
 /// The mask of all nine cells.
 pub const ALL_CELLS: u16 = 0o777;
 
@@ -47,6 +49,14 @@ impl fmt::Display for Player {
 }
 
 impl Player {
+    /// The outcome in which this side wins.
+    pub const fn win(self) -> Outcome {
+        match self {
+            Self::X => Outcome::X,
+            Self::O => Outcome::O,
+        }
+    }
+
     /// The other side.
     #[inline]
     pub const fn opponent(self) -> Self {

@@ -1,10 +1,12 @@
 //! The game itself: boards, moves, rules and verdicts. Nothing here knows of files or devices.
 
 mod board;
+mod grade;
 mod key;
 mod lanes;
 mod moves;
 mod outcome;
+mod position;
 pub mod reference;
 mod rules;
 pub mod solver;
@@ -13,10 +15,12 @@ mod tally;
 mod turn;
 
 pub use board::{ALL_CELLS, Board, LINES, Player, cells_of, has_line};
+pub use grade::{Grade, Graded};
 pub use key::RecordKey;
 pub use lanes::lines_in_lanes;
 pub use moves::{Game, InTurn, Move, MoveLists, play_out};
 pub use outcome::Outcome;
+pub use position::Position;
 pub use rules::{Reason, Rules};
 pub use tally::Tally;
 pub use turn::IllegalMove;

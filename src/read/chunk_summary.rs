@@ -44,10 +44,18 @@ impl ChunkSummary {
         }
     }
 
-    /// The same if its error will not be shown. Gives whether that is so.
+    /// Adds `count` skipped records from anywhere in the chunk, of which the first few have `errors`.
+    pub(super) fn add_skipped(&mut self, count: usize, errors: impl Iterator<Item = RecordError>) {
+        self.skipped += count as u64;
+        self.examples.extend(errors);
+        self.examples.sort_by_key(|error| (error.line, error.column));
+        self.examples.truncate(EXAMPLES);
+    }
+
+    /// The same as [`ChunkSummary::reject`] if the error will not be shown. Gives whether that is so.
     pub(super) fn reject_unshown(&mut self, malformed: Malformed, batch: &mut Buffers) -> bool {
         match malformed {
-            Malformed::Invalid => batch.push(Board::MALFORMED, &[], 0..0),
+            Malformed::Invalid => batch.push(Board::MALFORMED, &[]),
             Malformed::Skip if self.examples.len() == EXAMPLES => self.skipped += 1,
             _ => return false,
         }

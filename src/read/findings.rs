@@ -1,5 +1,6 @@
 //! What detection has to say about an input, beside how to read it.
 
+use super::notation::proposal::ProposalCoding;
 use crate::diagnosis::{Diagnosis, Remedy, Setting};
 
 #[derive(Clone, Debug, Default)]
@@ -16,6 +17,13 @@ pub struct Findings {
     /// The name and the role of each column.
     pub columns: Vec<(String, &'static str)>,
     pub alternatives: Vec<Alternative>,
+    /// The row that names the columns, trimmed.
+    pub header: Option<Vec<u8>>,
+    /// All that stands above the first record.
+    pub preamble: Vec<u8>,
+    /// The records are taken out of a larger structure, so they are no rows of the input as it lies.
+    pub is_derived: bool,
+    pub(super) proposals: Option<ProposalCoding>,
 }
 
 /// A reading that was not taken.

@@ -48,6 +48,11 @@ pub enum Flaw {
         wanted: usize,
     },
     MissingLabel,
+    NoProposal {
+        extracts: bool,
+    },
+    NoSide,
+    EmptyList,
     SummaryRow,
     MissingKey(String),
     NoRecordValue,
@@ -144,6 +149,17 @@ impl Flaw {
                 let cause = format!("this row has {} and the table has {wanted}", plural(*found, "field"));
                 say(BadRow, &cause, "add or remove fields")
             }
+            Self::NoProposal { extracts } => {
+                let diagnosis = Diagnosis::new(BadMove, "this proposes no one move")
+                    .offer("grade it as malformed with", Setting::text("malformed", "invalid"));
+                if *extracts {
+                    diagnosis
+                } else {
+                    diagnosis.offer("take a move out of a reply with", Setting::on("extract"))
+                }
+            }
+            Self::NoSide => say(BadRow, "this names no side", "use X or O"),
+            Self::EmptyList => say(MissingField, "this move list is empty", "fill it in"),
             Self::MissingLabel => say(BadRow, "the other rows end in a label", "add one here"),
             Self::SummaryRow => say(BadRow, "this row seems to hold totals or units, and no game", "remove it"),
             Self::MissingKey(path) => say(MissingField, &format!("this record has no `{path}`"), "add it")

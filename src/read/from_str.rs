@@ -7,7 +7,7 @@ use super::options::{Notation, ReadOptions};
 use super::parser::Parser;
 use super::reader::Reader;
 use crate::error::{Error, Result};
-use crate::game::{Board, Game, Move};
+use crate::game::{Board, Game, Move, Player};
 
 /// The one record in `text`: its board, and its moves if it has them.
 fn only_record(text: &str, options: ReadOptions) -> Result<(Board, Vec<Move>)> {
@@ -25,6 +25,16 @@ fn only_record(text: &str, options: ReadOptions) -> Result<(Board, Vec<Move>)> {
         (Some(error), _) => Err(Error::Record(Box::new(reader.origin.anchor(error, &reader.name)))),
         (None, &[board]) => Ok((board, records.moves(0).unwrap_or_default().to_vec())),
         (None, boards) => Err(Error::Options(format!("this text holds {} records: give one", boards.len()))),
+    }
+}
+
+/// Reads `X` or `O`, in either case.
+impl FromStr for Player {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let found = [Self::X, Self::O].into_iter().find(|player| text.eq_ignore_ascii_case(&player.to_string()));
+        found.ok_or_else(|| Error::Options(format!("unknown player {text:?}: use X or O")))
     }
 }
 

@@ -3,12 +3,14 @@
 use super::array::Array;
 #[cfg(feature = "arrow")]
 use super::columns::ColumnLayout;
+use super::empty::Empty;
 use super::findings::Findings;
 use super::framing::Framing;
+use super::json;
 use super::notation::cell_spelling::Spaces;
-use super::notation::{CellCoding, Coding};
+use super::notation::{CellCoding, Coding, Marks};
 use super::options::Malformed;
-use super::text::plural;
+use super::text::{plural, unquote};
 use super::text_layout::TextLayout;
 use crate::diagnosis::{Diagnosis, Problem, Setting, SettingValue};
 use crate::error::RecordError;
@@ -18,6 +20,10 @@ use crate::error::RecordError;
 pub struct Layout {
     pub(super) body: Body,
     pub(super) malformed: Malformed,
+    pub(super) empty: Empty,
+    /// The option that names each of a record's labels.
+    pub(super) label_options: Vec<&'static str>,
+    pub(crate) keeps_rows: bool,
     /// Whether the X of each board stands for the player to move.
     pub(super) is_relative: bool,
     /// The compressions and encodings that were undone.
@@ -47,8 +53,27 @@ impl Layout {
         self.coding().is_none()
     }
 
-    pub(crate) fn has_label(&self) -> bool {
-        matches!(&self.body, Body::Text(text) if text.framing.has_label())
+    /// Which of a record's labels is the first that `option` names.
+    pub(crate) fn label_number(&self, option: &str) -> Option<usize> {
+        self.label_options.iter().position(|&own| own == option)
+    }
+
+    /// The value that a label stands for, without the quotes and escapes of its format.
+    pub(crate) fn label_value(&self, field: &[u8]) -> String {
+        let value = match (&self.body, field.trim_ascii()) {
+            (Body::Text(TextLayout { framing: Framing::Json(_), .. }), quoted @ [b'"', ..]) => json::string(quoted),
+            (Body::Text(_), _) => unquote(field.trim_ascii()).into(),
+            _ => field.into(),
+        };
+        // Bytes that are no UTF-8 are spelled out, so that different values stay different.
+        let text: String =
+            value.utf8_chunks().map(|part| format!("{}{}", part.valid(), part.invalid().escape_ascii())).collect();
+        if self.is_table() && field.trim_ascii_start().starts_with(b"\"") { text.replace("\"\"", "\"") } else { text }
+    }
+
+    /// Whether X's cells are written as -1.
+    pub(crate) fn is_x_negative(&self) -> bool {
+        matches!(self.coding(), Some(Coding::Cells(CellCoding { marks: Marks::Numbers([-1.0, ..]), .. })))
     }
 
     pub(crate) fn is_table(&self) -> bool {

@@ -84,7 +84,8 @@ impl<'a> Opened<'a> {
     fn text(source: Source<'a>, options: &ReadOptions) -> Result<Self, Diagnosis> {
         refuse_binary(source.head())?;
         let is_short = source.is_short();
-        let Detected { layout, findings, start, collection } = detect(source.head(), is_short, options)?;
+        let Detected { layout, mut findings, start, collection } = detect(source.head(), is_short, options)?;
+        (findings.preamble, findings.is_derived) = (source.head()[..start].to_vec(), collection.is_some());
         let (origin, seen_bytes) = (Place::after(&source.head()[..start]), source.head().len() - start);
         let mut source = source.skip(start);
         if let Some(collection) = collection {
@@ -105,6 +106,7 @@ impl<'a> Opened<'a> {
             Columns::Spelled(source, options) => {
                 let mut opened = Self::text(source, &options)?;
                 opened.findings.notes.push(format!("the rows of {kind} data"));
+                opened.findings.is_derived = true;
                 opened
             }
         })
@@ -117,7 +119,7 @@ impl<'a> Opened<'a> {
         file: Option<File>,
         options: &ReadOptions,
     ) -> Result<Self, Diagnosis> {
-        Self::table(Table::of_source(kind, source, file)?, options)
+        Self::table(Table::of_source(kind, source, file, options.keep)?, options)
     }
 
     #[cfg(not(feature = "arrow"))]

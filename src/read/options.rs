@@ -1,5 +1,6 @@
 //! The options that override detection.
 
+use super::empty::Empty;
 use super::notation::{Planes, same_number};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::named::named_enum;
@@ -76,6 +77,11 @@ pub struct ReadOptions {
     pub(crate) header: Option<bool>,
     pub(crate) malformed: Malformed,
     pub(crate) label: Option<String>,
+    pub(crate) grade: Option<String>,
+    pub(crate) side: Option<String>,
+    pub(crate) by: Vec<String>,
+    pub(crate) empty: Empty,
+    pub(crate) keep: bool,
     pub(crate) is_list: bool,
 }
 
@@ -148,6 +154,45 @@ impl ReadOptions {
     /// Names the column whose labels an [audit](crate::audit) compares with the verdicts.
     pub fn label(self, column: impl Into<String>) -> Self {
         Self { label: Some(column.into()), ..self }
+    }
+
+    /// Names the column of proposed next moves, which jobs then [grade](crate::Grade).
+    ///
+    /// One that cannot be read is treated as [`ReadOptions::malformed`] says.
+    pub fn grade(self, column: impl Into<String>) -> Self {
+        Self { grade: Some(column.into()), ..self }
+    }
+
+    /// Names the column that says which side, X or O, each game is [seen from](crate::Groups::side).
+    pub fn side(self, column: impl Into<String>) -> Self {
+        Self { side: Some(column.into()), ..self }
+    }
+
+    /// Names the columns whose values put records in [groups](crate::Groups).
+    pub fn by(self, columns: impl IntoIterator<Item = impl ToString>) -> Self {
+        Self { by: columns.into_iter().map(|column| column.to_string()).collect(), ..self }
+    }
+
+    /// Sets what an empty field is, where a move list should be.
+    pub fn empty(self, empty: Empty) -> Self {
+        Self { empty, ..self }
+    }
+
+    /// Sets whether whole rows are read, as [`Writer::rows`](crate::Writer::rows) needs.
+    pub fn keep(self, keep: bool) -> Self {
+        Self { keep, ..self }
+    }
+
+    /// The columns that are read beside the record, each with the option that names it. All are called labels.
+    pub(super) fn labels(&self) -> impl Iterator<Item = (&'static str, &String)> {
+        let single = [("label", &self.label), ("grade", &self.grade), ("side", &self.side)];
+        let single = single.into_iter().filter_map(|(option, column)| Some((option, column.as_ref()?)));
+        single.chain(self.by.iter().map(|column| ("by", column)))
+    }
+
+    /// The option that names the first of [`ReadOptions::labels`].
+    pub(super) fn label_option(&self) -> Option<&'static str> {
+        self.labels().next().map(|(option, _)| option)
     }
 
     /// For a program's list, written as a JSON value a line: each line is then one record or move, whatever it holds.

@@ -90,7 +90,16 @@ impl<'a> Reader<'a> {
         let is_relative = options.relative && !matches!(&body, Body::Array(array) if array.coding.is_none());
         Ok(Self {
             name,
-            layout: Layout { body, malformed: options.malformed, is_relative, layers: layers.names, findings },
+            layout: Layout {
+                body,
+                malformed: options.malformed,
+                empty: options.empty,
+                label_options: options.labels().map(|(option, _)| option).collect(),
+                keeps_rows: options.keep,
+                is_relative,
+                layers: layers.names,
+                findings,
+            },
             origin,
             is_short,
             release: release.filter(|_| matches!(unread, Unread::Memory(_))),
@@ -108,6 +117,11 @@ impl<'a> Reader<'a> {
     /// Whether the records are move lists.
     pub fn has_moves(&self) -> bool {
         self.layout.has_moves()
+    }
+
+    /// Whether each record has a proposed move, from [`ReadOptions::grade`](crate::ReadOptions::grade).
+    pub fn has_proposals(&self) -> bool {
+        self.layout.label_number("grade").is_some()
     }
 
     /// Whether the input's players go by the names A and B, as in `[row,col]` lists.

@@ -25,13 +25,15 @@ named_enum! {
         Npy = "npy",
         /// `int8 (N,9)`, padded with -1.
         NpyMoves = "npy-moves",
+        /// The fields of `Csv`, as typed columns. It needs the `arrow` feature.
+        Parquet = "parquet",
     }
 }
 
 impl Target {
     /// Whether it is no text, and so unfit for a terminal.
     pub fn is_binary(self) -> bool {
-        matches!(self, Self::Npy | Self::NpyMoves)
+        matches!(self, Self::Npy | Self::NpyMoves | Self::Parquet)
     }
 }
 
@@ -43,6 +45,8 @@ pub struct Encoder {
     pub writes_moves: bool,
     /// Whether an array holds the outcomes' codes, in place of the records.
     pub writes_codes: bool,
+    /// Whether the records are [`Position`](crate::Position)s.
+    pub writes_positions: bool,
 }
 
 const GRID: &str = " . │ . │ . \n───┼───┼───\n . │ . │ . \n───┼───┼───\n . │ . │ . \n\n";
@@ -54,14 +58,14 @@ impl Encoder {
         let writes_moves = match target {
             Target::Grid | Target::Line | Target::Npy => false,
             Target::Pairs | Target::Digits | Target::NpyMoves => true,
-            Target::Csv | Target::Jsonl => has_moves,
+            Target::Csv | Target::Jsonl | Target::Parquet => has_moves,
         };
-        Self { target, writes_moves, writes_codes: false }
+        Self { target, writes_moves, writes_codes: false, writes_positions: false }
     }
 
     /// Whether each record is written with its outcome.
     pub fn writes_outcomes(self) -> bool {
-        self.writes_codes || matches!(self.target, Target::Csv | Target::Jsonl)
+        self.writes_codes || matches!(self.target, Target::Csv | Target::Jsonl | Target::Parquet)
     }
 
     /// Whether the header holds the number of records. It is as long for any number.
@@ -72,6 +76,7 @@ impl Encoder {
     /// What stands above `records` records.
     pub fn header(self, records: u64) -> Vec<u8> {
         match self.target {
+            Target::Csv if self.writes_positions => b"game,ply,board,to_move,action,value,best,result\n".into(),
             Target::Csv if self.writes_moves => b"board,moves,outcome\n".into(),
             Target::Csv => b"board,outcome\n".into(),
             Target::Npy if self.writes_codes => npy::header("|u1", &format!("({records},)")),
@@ -109,13 +114,15 @@ impl Encoder {
     }
 
     #[inline]
-    fn encode_one(self, board: Board, moves: &[Move], outcome: Outcome, out: &mut Vec<u8>) {
+    pub(super) fn encode_one(self, board: Board, moves: &[Move], outcome: Outcome, out: &mut Vec<u8>) {
         match self.target {
             Target::Npy if self.writes_codes => out.push(outcome as u8),
             Target::Npy => out.extend_from_slice(bytemuck::bytes_of(&board)),
             Target::NpyMoves => {
                 out.extend((0..9).map(|turn| moves.get(turn).map_or(-1i8 as u8, |played| played.cell())))
             }
+            // It is made of columns, and not record by record.
+            Target::Parquet => return,
             Target::Digits => out.extend(moves.iter().map(|played| b'0' + played.cell())),
             Target::Line => out.extend(board.marks(b".XO#")),
             Target::Grid => {
@@ -157,7 +164,7 @@ impl Encoder {
     /// Why the record would not read back as it is, if it would not.
     #[inline]
     fn check(self, board: Board, moves: Option<&[Move]>) -> Result<(), Obstacle> {
-        let is_bare = matches!(self.target, Target::Digits | Target::NpyMoves);
+        let is_bare = matches!(self.target, Target::Digits | Target::NpyMoves | Target::Parquet);
         Err(match moves {
             _ if self.target == Target::Npy => return Ok(()),
             None if board == Board::MALFORMED => Obstacle::Malformed,

@@ -1,8 +1,11 @@
 //! The output formats.
 
+#[cfg(feature = "arrow")]
+pub mod columns;
 mod encoder;
 mod npy;
-mod writer;
+#[cfg(feature = "arrow")]
+pub mod parquet;
+mod positions;
 
-pub use encoder::Target;
-pub use writer::{Writer, Written};
+pub use encoder::{Encoder, Target};

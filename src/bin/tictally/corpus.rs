@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use tictally::{Engine, Error, Result, Setting, Target, Writer};
+use tictally::{Details, Engine, Error, Filter, LeftOut, Reader, Result, Setting, Target, Writer};
 
 use crate::flags::{OutputFlag, one_of};
+use crate::numbers::plural;
 use crate::output::Output;
 use crate::stderr::say;
 
@@ -13,20 +14,15 @@ use crate::stderr::say;
 pub struct CorpusFlags {
     /// The format to write [default: by the extension of -o]
     #[arg(long, value_name = "FORMAT", value_parser = one_of(Target::ALL, Target::name))]
-    to: Option<Target>,
+    pub to: Option<Target>,
     #[command(flatten)]
-    output: OutputFlag,
+    pub output: OutputFlag,
 }
 
 impl CorpusFlags {
     /// The format that the flags name, or else `usual` if the file name leaves it open.
     pub fn target(&self, usual: Option<Target>) -> Result<Target> {
-        let named = match self.output.format_extension().as_str() {
-            "" | "txt" => usual,
-            "ndjson" => Some(Target::Jsonl),
-            extension => extension.parse().ok(),
-        };
-        self.to.or(named).ok_or_else(|| {
+        self.to.or(named_target(&self.output, usual)).ok_or_else(|| {
             let names: Vec<_> = Target::ALL.iter().map(|target| target.name()).collect();
             Error::Options(format!("say which format to write: --to {}", names.join("|")))
         })
@@ -37,9 +33,64 @@ impl CorpusFlags {
     }
 }
 
+/// The format that the output's name gives, or else `usual` if it leaves that open.
+pub fn named_target(output: &OutputFlag, usual: Option<Target>) -> Option<Target> {
+    match output.format_extension().as_str() {
+        "" | "txt" => usual,
+        "ndjson" => Some(Target::Jsonl),
+        extension => extension.parse().ok(),
+    }
+}
+
+/// A writer of whole rows, and a check that an input's rows suit the output, whose name promises `named`.
+pub fn row_writer(
+    output: Output,
+    verdicts: Option<Details>,
+    named: Option<Target>,
+) -> (Writer<Output>, impl Fn(&Reader) -> Result<()>) {
+    let (name, is_terminal) = (output.name.clone(), output.is_terminal());
+    let check = move |reader: &Reader| match (reader.rows_are_like(), named) {
+        (Some(Target::Parquet), _) if is_terminal => Err(binary(Target::Parquet)),
+        (own, Some(named)) if own != Some(named) && (own.is_some() || named.is_binary() || named == Target::Jsonl) => {
+            Err(Error::Options(format!(
+                "--keep writes rows in the input's format, which is not {named}: name the output otherwise"
+            )))
+        }
+        _ => Ok(()),
+    };
+    (Writer::rows(output, verdicts).named(name), check)
+}
+
+fn binary(target: Target) -> Error {
+    Error::Options(format!("{target} is binary: write it to a file with -o, or into a pipe"))
+}
+
+/// Says how many records were written, and what came of the others.
+pub fn tell_account(written: u64, filter: &Filter, is_filtered: bool, multiplies: bool) {
+    let LeftOut { other_outcome, no_positions, other_side, repeats, .. } = filter.left_out();
+    let causes = [
+        (other_outcome, "with another outcome"),
+        (no_positions, "invalid or empty games"),
+        (other_side, "on the other side"),
+        (repeats, "repeated"),
+    ];
+    let total: u64 = causes.iter().map(|(count, _)| count).sum();
+    let causes: Vec<_> =
+        causes.iter().filter(|(count, _)| *count > 0).map(|(count, cause)| format!("{count} {cause}")).collect();
+    let mut line = format!("wrote {}", plural(written, "record"));
+    line.extend((is_filtered || total > 0).then(|| format!(", left out {total}")));
+    line.extend((total > 0).then(|| format!(" ({})", causes.join(", "))));
+    say(format_args!("{line}, {} {} read", if multiplies { "from" } else { "of" }, filter.read()));
+    for outcome in filter.missing_outcomes() {
+        say(format_args!(
+            "warning: this side of the split has no {outcome}, though the input has: try another --split-seed or --holdout"
+        ));
+    }
+}
+
 pub fn writer(output: Output, target: Target) -> Result<Writer<Output>> {
     if output.is_terminal() && target.is_binary() {
-        return Err(Error::Options(format!("{target} is binary: write it to a file with -o, or into a pipe")));
+        return Err(binary(target));
     }
     let name = output.name.clone();
     Ok(if output.can_seek() { Writer::seekable(output, target) } else { Writer::new(output, target) }.named(name))

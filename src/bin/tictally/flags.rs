@@ -5,7 +5,9 @@ use std::str::FromStr;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tictally::{Backend, Engine, Error, Format, Malformed, Notation, Play, Policy, ReadOptions, Rules, SimdLevel};
+use tictally::{
+    Backend, Empty, Engine, Error, Filter, Format, Malformed, Notation, Play, Policy, ReadOptions, Rules, SimdLevel,
+};
 
 use crate::numbers;
 use crate::output::{Output, extension};
@@ -45,6 +47,31 @@ impl OutputFlag {
     pub fn format_extension(&self) -> String {
         let path = self.output.clone().unwrap_or_default();
         extension(&if matches!(extension(&path).as_str(), "gz" | "zst") { path.with_extension("") } else { path })
+    }
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct GradeFlag {
+    /// Grade the proposed next move in COLUMN: best, mistake, illegal or malformed
+    #[arg(long, value_name = "COLUMN")]
+    pub grade: Option<String>,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct TrainingFlags {
+    /// Write a record for each move: game, ply, board, to_move, action, value, best, result
+    #[arg(long)]
+    pub positions: bool,
+    /// Write each record's eight rotations and reflections
+    #[arg(long)]
+    pub symmetries: bool,
+}
+
+impl TrainingFlags {
+    pub fn filter(&self) -> Filter {
+        Filter::new().positions(self.positions).symmetries(self.symmetries)
     }
 }
 
@@ -90,6 +117,9 @@ pub struct InputFlags {
     /// Whether the first row is a header [default: detected]
     #[arg(long, value_parser = PossibleValuesParser::new(["yes", "no"]).map(|answer| answer == "yes"))]
     header: Option<bool>,
+    /// What an empty field is, where a move list should be
+    #[arg(long, default_value_t, value_parser = one_of(Empty::ALL, Empty::name))]
+    empty: Empty,
     /// What to do with a record that cannot be read
     #[arg(long, default_value_t, value_parser = one_of(Malformed::ALL, Malformed::name))]
     malformed: Malformed,
@@ -104,6 +134,7 @@ impl InputFlags {
     pub fn options(&self) -> ReadOptions {
         ReadOptions::new()
             .pad(&self.pad)
+            .empty(self.empty)
             .malformed(self.malformed)
             .set_if(self.format, ReadOptions::format)
             .set_if(self.notation, ReadOptions::notation)

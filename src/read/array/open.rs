@@ -29,7 +29,7 @@ pub fn open<'a>(
     let unused = [
         (options.format.is_some_and(|format| format != Format::Npy), "format"),
         (options.columns.is_some(), "columns"),
-        (options.label.is_some(), "label"),
+        (options.label_option().is_some(), options.label_option().unwrap_or_default()),
         (options.game.is_some(), "game"),
         (options.extract, "extract"),
     ];

@@ -179,7 +179,7 @@ impl Array {
     fn read_as_text(&self, tile: Tile, row: usize, batch: &mut Buffers) -> Result<(), Box<RecordError>> {
         let Some(coding) = &self.coding else {
             let mut masks = self.values(tile, row).map(|mask| mask as u16);
-            batch.push(Board::new(masks.next().unwrap_or(0), masks.next().unwrap_or(0)), &[], 0..0);
+            batch.push(Board::new(masks.next().unwrap_or(0), masks.next().unwrap_or(0)), &[]);
             return Ok(());
         };
         let text = self.spell(tile, row).join(" ");
@@ -193,7 +193,7 @@ impl Array {
             };
             return Err(Box::new(RecordError { column, ..error.amended(in_row) }));
         }
-        batch.push(record.board, &record.moves, 0..0);
+        batch.push(record.board, &record.moves);
         Ok(())
     }
 }

@@ -67,7 +67,7 @@ impl<'a> Kernels<'a> {
         if !self.dictionary.as_ref().is_some_and(|(known, _)| known.to_data().ptr_eq(&strings.to_data())) {
             let mut entries = Buffers { moves: batch.moves.as_ref().map(|_| Default::default()), ..Buffers::default() };
             self.strings(strings, &mut entries, &mut |_, entries| {
-                entries.push(Board::MALFORMED, &[], 0..0);
+                entries.push(Board::MALFORMED, &[]);
                 true
             })?;
             // A list that is not in turn has no fixed size, so it is read where it is used.

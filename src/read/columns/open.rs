@@ -40,12 +40,21 @@ pub enum Columns<'a> {
 
 impl<'a> Table<'a> {
     /// `source` starts as a table of this `kind` does. It is the content of `file`, if there is one.
-    pub fn of_source(kind: &'static str, source: Source<'a>, file: Option<File>) -> Result<Self, Diagnosis> {
+    pub fn of_source(
+        kind: &'static str,
+        source: Source<'a>,
+        file: Option<File>,
+        keeps_types: bool,
+    ) -> Result<Self, Diagnosis> {
         if kind == ARROW && !source.head().starts_with(b"ARROW1") {
             return ipc::stream(source.into_stream()).map(Self::Arrays);
         }
         let file = Seekable::new(source, file).map_err(|cause| damaged(kind, cause))?;
-        if kind == PARQUET { ParquetFile::open(file).map(Self::Parquet) } else { Ok(Self::ArrowFile(file)) }
+        if kind == PARQUET {
+            ParquetFile::open(file, keeps_types).map(Self::Parquet)
+        } else {
+            Ok(Self::ArrowFile(file))
+        }
     }
 
     pub fn of_arrays(arrays: Arrays<'a, String>) -> Self {
@@ -84,9 +93,9 @@ impl<'a> Table<'a> {
         findings.settings.retain(|setting| !is_about_text(setting));
         findings.alternatives.iter_mut().for_each(|other| other.settings.retain(|setting| !is_about_text(setting)));
         let is_wanted = |name: &str| {
-            json.paths.iter().chain(&json.label).any(|path| path.first().is_none_or(|first| first == name))
+            json.paths.iter().chain(&json.labels).any(|path| path.first().is_none_or(|first| first == name))
         };
-        let pieces = self.pieces(is_wanted)?;
+        let pieces = self.pieces(|name| options.keep || is_wanted(name))?;
         Ok(Columns::Typed(Box::new((ColumnLayout { kind, json, coding }, findings)), pieces))
     }
 

@@ -27,24 +27,30 @@ pub struct ParquetFile {
     file: Shared,
     metadata: ArrowReaderMetadata,
     projection: Option<ProjectionMask>,
+    keeps_types: bool,
 }
 
 impl ParquetFile {
-    pub fn open(mut file: Seekable) -> Result<Self, Diagnosis> {
+    /// If it `keeps_types`, the arrays are as their writer had them, so that they can be written again.
+    pub fn open(mut file: Seekable, keeps_types: bool) -> Result<Self, Diagnosis> {
         guarded(PARQUET, || {
             let file = Shared { length: file.length()?, position: 0, file: Arc::new(Mutex::new(file.into_owned())) };
             // Without the writer's hints, every kind of string comes out as the plain one.
-            let metadata = ArrowReaderMetadata::load(&file, ArrowReaderOptions::new().with_skip_arrow_metadata(true))?;
+            let metadata =
+                ArrowReaderMetadata::load(&file, ArrowReaderOptions::new().with_skip_arrow_metadata(!keeps_types))?;
             let rows: i128 = metadata.metadata().row_groups().iter().map(|group| i128::from(group.num_rows())).sum();
             if rows != metadata.metadata().file_metadata().num_rows().into() {
                 return Err(ParquetError::General("its row groups do not add up to its rows".into()));
             }
-            Ok(Self { file, metadata, projection: None })
+            Ok(Self { file, metadata, projection: None, keeps_types })
         })
     }
 
     /// Reads only the columns that are wanted. Strings that are stored as a dictionary stay one.
     pub fn project(self, is_wanted: impl Fn(&str) -> bool) -> Result<Self, Diagnosis> {
+        if self.keeps_types {
+            return Ok(Self { projection: Some(ProjectionMask::all()), ..self });
+        }
         let has_dictionary = |name: &str| {
             let chunks = self.groups().first().into_iter().flat_map(RowGroupMetaData::columns);
             let mut encodings =
@@ -65,7 +71,7 @@ impl ParquetFile {
         let metadata = guarded(PARQUET, || ArrowReaderMetadata::try_new(self.metadata.metadata().clone(), options))?;
         let roots = (0..fields.len()).filter(|&column| is_wanted(fields[column].name()));
         let projection = Some(ProjectionMask::roots(metadata.parquet_schema(), roots));
-        Ok(Self { file: self.file.clone(), metadata, projection })
+        Ok(Self { file: self.file.clone(), metadata, projection, keeps_types: false })
     }
 
     pub fn groups(&self) -> &[RowGroupMetaData] {

@@ -5,10 +5,11 @@ use arrow_array::Array;
 use super::kernels::Kernels;
 use super::piece::Piece;
 use super::spell::write_field;
-use super::values::{column, locate};
+use super::values::{column, locate, present};
 use crate::error::RecordError;
-use crate::read::batch::Buffers;
+use crate::read::batch::{Buffers, RowSpan};
 use crate::read::chunk_summary::ChunkSummary;
+use crate::read::empty::Empty;
 use crate::read::fault::Fault;
 use crate::read::flaw::Flaw;
 use crate::read::framing::Json;
@@ -19,7 +20,7 @@ use crate::read::options::Malformed;
 #[derive(Clone, Debug, PartialEq)]
 pub struct ColumnLayout {
     pub(super) kind: &'static str,
-    /// The paths of the record and of its label.
+    /// The paths of the record and of its labels.
     pub json: Json,
     pub coding: Coding,
 }
@@ -37,7 +38,7 @@ impl ColumnLayout {
     pub fn parse(
         &self,
         piece: &Piece,
-        malformed: Malformed,
+        treatment: (Malformed, Empty),
         mut kernels: Option<&mut Kernels>,
         batch: &mut Buffers,
         mut on_record: impl FnMut(u64) -> bool,
@@ -49,10 +50,11 @@ impl ColumnLayout {
                 Ok(array) => array,
                 Err(damage) => return ChunkSummary { damage: Some(damage), ..summary },
             };
-            let (first, labels, mut skipped) = (summary.end.line, batch.labels.take(), Vec::new());
+            let (first, before, labels, mut skipped) =
+                (summary.end.line, batch.boards.len(), batch.labels.take(), Vec::new());
             let mut read_plainly = |row: usize, batch: &mut Buffers| {
                 let (line, before) = (first + row as u64, batch.boards.len());
-                self.read_row((&array, row), line, &mut text, malformed, &mut summary, batch);
+                self.read_row((&array, row), line, &mut text, treatment, &mut summary, batch);
                 skipped.extend((batch.boards.len() == before).then_some(row));
                 summary.error.is_none() && (batch.boards.len() == before || on_record(line))
             };
@@ -61,7 +63,13 @@ impl ColumnLayout {
                 .and_then(|(kernels, columns)| kernels.read(&columns, batch, &mut read_plainly))
                 .unwrap_or_else(|| (0..array.len()).all(|row| read_plainly(row, batch)));
             batch.labels = labels;
-            self.add_labels(&array, &skipped, batch);
+            let rows =
+                (0..array.len()).filter(|row| skipped.binary_search(row).is_err()).take(batch.boards.len() - before);
+            self.add_labels(&array, rows.clone(), batch);
+            if let Some(spans) = &mut batch.rows {
+                spans.extend(rows.map(|row| RowSpan { start: first as usize + row, ..RowSpan::default() }));
+                batch.arrays.push(array.clone());
+            }
             if !goes_on {
                 break;
             }
@@ -76,7 +84,7 @@ impl ColumnLayout {
         row: (&dyn Array, usize),
         line: u64,
         text: &mut Vec<u8>,
-        malformed: Malformed,
+        (malformed, empty): (Malformed, Empty),
         summary: &mut ChunkSummary,
         batch: &mut Buffers,
     ) {
@@ -96,9 +104,9 @@ impl ColumnLayout {
         let read = if is_null && places.len() == 1 {
             Err(Fault::new(text, Flaw::Null))
         } else {
-            self.coding.read(&mut record)
+            self.coding.read(&mut record).and_then(|()| self.coding.check_empty(&record, empty))
         };
-        let Err(fault) = read else { return batch.push(record.board, &record.moves, 0..0) };
+        let Err(fault) = read else { return batch.push(record.board, &record.moves) };
         summary.is_fatal = fault.flaw.is_fatal();
         summary.reject(if summary.is_fatal { Malformed::Stop } else { malformed }, batch, || {
             let error = fault.into_error(text, text.trim_ascii_end());
@@ -106,13 +114,17 @@ impl ColumnLayout {
         });
     }
 
-    /// Gives its label to each record that lacks one. They come from the rows of `array` that were not `skipped`.
-    fn add_labels(&self, array: &dyn Array, skipped: &[usize], batch: &mut Buffers) {
-        let Some((path, labels)) = self.json.label.as_ref().zip(batch.labels.as_mut()) else { return };
-        let rows = (0..array.len()).filter(|row| skipped.binary_search(row).is_err());
-        for row in rows.take(batch.boards.len() - labels.len()) {
+    /// Adds the labels of some `rows` of `array`.
+    fn add_labels(&self, array: &dyn Array, rows: impl Iterator<Item = usize>, batch: &mut Buffers) {
+        let Some(labels) = &mut batch.labels else { return };
+        // Where it can be, a column is found once, and not for each row.
+        let columns: Vec<_> = self.json.labels.iter().map(|path| (path, column(array, path))).collect();
+        for (row, &(path, column)) in rows.flat_map(|row| columns.iter().map(move |column| (row, column))) {
             let start = batch.label_text.len();
-            write_field(locate((array, row), path), &mut batch.label_text);
+            write_field(
+                column.map_or_else(|| locate((array, row), path), |column| present((column, row))),
+                &mut batch.label_text,
+            );
             labels.push(start..batch.label_text.len());
         }
     }

@@ -30,13 +30,14 @@ pub fn read_as_prose(sample: Sample) -> Candidate {
 /// The last record in each row of `sheet`, or in the columns that the options name.
 pub fn read_in_rows(sheet: &Sheet) -> Result<Candidate, Diagnosis> {
     let options = sheet.sample.options;
-    let label = sheet.find_one(options.label.as_ref(), "label")?;
-    let all = || Ok(Columns::Fixed((0..sheet.width()).filter(|&column| Some(column) != label).collect()));
+    let labels = sheet.find_labels()?;
+    let all = || Ok(Columns::Fixed((0..sheet.width()).filter(|column| !labels.contains(column)).collect()));
     let columns = options.columns.as_ref().map_or_else(all, |spec| find_columns(&sheet.names, spec, "columns"))?;
-    let mut candidate = sheet.candidate(&columns, label, |records| guess_mixed(records, options, true));
+    let mut candidate = sheet.candidate(&columns, &labels, |records| guess_mixed(records, options, true));
     if let (Origin::Json(whole, _), Framing::Json(json)) = (&sheet.origin, &mut candidate.framing) {
-        if options.columns.is_none() {
-            *json = Json { label: json.label.take(), ..whole.clone() };
+        // A reply that is graded is no place to look for its own board.
+        if options.columns.is_none() && options.grade.is_none() {
+            *json = Json { labels: std::mem::take(&mut json.labels), ..whole.clone() };
             let records: Vec<_> = sheet.rows.iter().map(|row| vec![row.text]).collect();
             (candidate.guess, candidate.spec) = (guess_mixed(&records, options, true), None);
         }

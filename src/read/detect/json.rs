@@ -91,8 +91,8 @@ pub fn sheet<'a>(sample: Sample<'a>, shape: Shape, preamble: &Preamble) -> Sheet
     });
     let has_objects = rows.iter().any(|row| row.fields.first().is_some_and(|value| value.starts_with(b"{")));
     let options = sample.options;
-    let named =
-        [&options.columns, &options.game, &options.label].into_iter().flatten().flat_map(|spec| spec.split(','));
+    let specs = options.columns.iter().chain(&options.game).chain(options.labels().map(|(_, spec)| spec));
+    let named = specs.flat_map(|spec| spec.split(','));
     let mut keys = Keys::default();
     let values: Vec<_> = rows.iter_mut().map(|row| row.fields.pop()).collect();
     for (row, value) in rows.iter_mut().zip(&values) {

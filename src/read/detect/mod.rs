@@ -25,6 +25,7 @@ mod picker;
 mod picks;
 mod planes;
 mod profile;
+mod proposals;
 mod rank;
 mod sample;
 mod search;
@@ -33,4 +34,5 @@ mod spec;
 mod table;
 mod verdict;
 
-pub use verdict::{Detected, detect};
+pub use proposals::detect;
+pub use verdict::Detected;

@@ -20,9 +20,9 @@ use crate::read::text_layout::TextLayout;
 /// The readings of `sheet` in which a game ends where the column `game` changes, or else at a blank line.
 pub fn candidates(sheet: &Sheet, game: Option<usize>) -> Result<Vec<Candidate>, Diagnosis> {
     let options = sheet.sample.options;
-    if options.label.is_some() {
-        return Err(Diagnosis::new(Problem::BadOptions, "a game of several rows has no one label")
-            .offer("drop", Setting::open("label")));
+    if let Some(option) = options.label_option() {
+        return Err(Diagnosis::new(Problem::BadOptions, "a game of several rows has no one value in a column")
+            .offer("drop", Setting::open(option)));
     }
     let profile = |column| Profile::of(&sheet.values(column).collect::<Vec<_>>(), &options.pad);
     let picks = match &options.columns {
@@ -91,7 +91,7 @@ fn read(sheet: &Sheet, game: Option<usize>, columns: Vec<usize>, parts: RowParts
         (None, Origin::Json(json, _)) if json.shape != Shape::Lines => GameEnd::Input,
         (None, _) => GameEnd::BlankLine,
     };
-    let framing = sheet.framing(&Columns::Fixed(game.into_iter().chain(columns.clone()).collect()), None);
+    let framing = sheet.framing(&Columns::Fixed(game.into_iter().chain(columns.clone()).collect()), &[]);
     let coding = Coding::Moves(MoveCoding::new(Style::Numbers, 0));
     let layout = TextLayout {
         framing,

@@ -17,7 +17,7 @@ pub const SHORTEST_RUN: usize = 5;
 
 pub struct Picker<'a, 'b> {
     pub sheet: &'a Sheet<'b>,
-    pub label: Option<usize>,
+    pub labels: Vec<usize>,
     pub hints: Vec<Hint>,
     pub profiles: Vec<Profile>,
     /// Columns whose names put them in order.
@@ -28,7 +28,7 @@ pub struct Picker<'a, 'b> {
 }
 
 impl<'a, 'b> Picker<'a, 'b> {
-    pub fn new(sheet: &'a Sheet<'b>, label: Option<usize>) -> Self {
+    pub fn new(sheet: &'a Sheet<'b>, labels: Vec<usize>) -> Self {
         let profile = |column| Profile::of(&sheet.values(column).collect::<Vec<_>>(), &sheet.sample.options.pad);
         let profiles: Vec<_> = (0..sheet.width()).map(profile).collect();
         // R's `V1`, `V2` and the like number every column, whatever it holds.
@@ -49,7 +49,7 @@ impl<'a, 'b> Picker<'a, 'b> {
         }
         Self {
             sheet,
-            label,
+            labels,
             hints: sheet.names.iter().map(|name| names::hint(name)).collect(),
             profiles,
             series,
@@ -60,7 +60,7 @@ impl<'a, 'b> Picker<'a, 'b> {
 
     /// Parses `columns`, and keeps the reading if `judge` gives it a hint.
     pub fn add(&mut self, columns: Columns, judge: impl Fn(&Guess) -> Option<Hint>) {
-        let mut candidate = self.sheet.candidate(&columns, self.label, |records| self.sheet.guess(records, &columns));
+        let mut candidate = self.sheet.candidate(&columns, &self.labels, |records| self.sheet.guess(records, &columns));
         let first = self.sheet.indices(&columns).first().copied().unwrap_or(0);
         candidate.is_vouched = self.profiles[..first].iter().any(Profile::is_counter);
         if let Some(hint) = judge(&candidate.guess) {
@@ -79,7 +79,7 @@ impl<'a, 'b> Picker<'a, 'b> {
         let is_label = self.hints[column] == Hint::Label && self.series_of(column).is_none();
         let is_margin =
             [0, names.len() - 1].contains(&column) && names[column].is_empty() && self.sheet.preamble.header.is_some();
-        Some(column) != self.label
+        !self.labels.contains(&column)
             && !is_label
             && !is_margin
             && !profile.is_counter()

@@ -19,10 +19,10 @@ const SCREENED_ROWS: usize = 12;
 /// The columns that the options name, or else all that could hold the records.
 pub fn candidates(sheet: &Sheet) -> Result<Vec<Candidate>, Diagnosis> {
     let options = sheet.sample.options;
-    let label = sheet.find_one(options.label.as_ref(), "label")?;
+    let labels = sheet.find_labels()?;
     if let Some(spec) = &options.columns {
         let columns = find_columns(&sheet.names, spec, "columns")?;
-        let read = |columns: &Columns| sheet.candidate(columns, label, |records| sheet.guess(records, columns));
+        let read = |columns: &Columns| sheet.candidate(columns, &labels, |records| sheet.guess(records, columns));
         return Ok(as_span(sheet, &columns)
             .iter()
             .map(read)
@@ -30,7 +30,7 @@ pub fn candidates(sheet: &Sheet) -> Result<Vec<Candidate>, Diagnosis> {
             .chain([read(&columns)])
             .collect());
     }
-    let mut picker = Picker::new(sheet, label);
+    let mut picker = Picker::new(sheet, labels);
     picker.add_single_columns();
     if options.wanted_notation() != Some(Notation::Moves) {
         picker.add_cell_columns();
@@ -46,7 +46,7 @@ impl Picker<'_, '_> {
         let rows = self.sheet.rows.iter().step_by(self.sheet.rows.len() / SCREENED_ROWS + 1);
         let records: Vec<_> = self
             .sheet
-            .pick(&self.sheet.framing(columns, None), columns, rows)
+            .pick(&self.sheet.framing(columns, &[]), columns, rows)
             .into_iter()
             .map(|row| row.fields)
             .collect();
@@ -54,7 +54,7 @@ impl Picker<'_, '_> {
     }
 
     fn add_single_columns(&mut self) {
-        let mut columns: Vec<_> = (0..self.sheet.width()).filter(|&column| Some(column) != self.label).collect();
+        let mut columns: Vec<_> = (0..self.sheet.width()).filter(|&column| !self.labels.contains(&column)).collect();
         columns.sort_by_key(|&column| self.hints[column]);
         for column in columns {
             let (hint, profile, only) = (self.hints[column], self.profiles[column], Columns::Fixed(vec![column]));

@@ -30,7 +30,7 @@ pub struct Search {
 impl Search {
     pub fn of(sample: Sample) -> Self {
         let (mut search, options, titles) = (Self::default(), sample.options, Preamble::of_titles(sample));
-        let wants_columns = options.columns.is_some() || options.label.is_some() || options.has_move_rows();
+        let wants_columns = options.columns.is_some() || options.label_option().is_some() || options.has_move_rows();
         let holds_objects = json::holds_objects(sample, &titles);
         match options.format {
             Some(Format::Grid) if !options.extract => search.add_plain(sample, titles, read_as_grid),
@@ -228,7 +228,7 @@ impl Search {
         let (options, sheet) = (sample.options, json::sheet(sample, shape, preamble));
         let has_keys = sheet.names.iter().any(|name| !name.is_empty());
         let wants_columns =
-            options.columns.is_some() || options.label.is_some() || options.has_move_rows() || options.extract;
+            options.columns.is_some() || options.label_option().is_some() || options.has_move_rows() || options.extract;
         let before = self.candidates.len();
         if !has_keys && !wants_columns {
             self.candidates.push(read_whole(
@@ -265,8 +265,10 @@ impl Search {
         // A fault in the document is the reader's to report, where it meets it.
         _ = Unnester::new(collection.clone(), None).pass(&sample.text[titles.length..], &mut records);
         let within = |spec: &Option<String>| spec.as_ref().map(|spec| nested::within(&collection, spec));
-        let (game, label) = (within(&sample.options.game), within(&sample.options.label));
-        let options = ReadOptions { columns, game, label, ..sample.options.clone() };
+        let ReadOptions { game, label, grade, side, by, .. } = sample.options;
+        let [game, label, grade, side] = [game, label, grade, side].map(within);
+        let by = by.iter().map(|spec| nested::within(&collection, spec)).collect();
+        let options = ReadOptions { columns, game, label, grade, side, by, ..sample.options.clone() };
         let (before, prefix) = (self.candidates.len(), collection.join("."));
         self.add_values(Sample { text: &records, options: &options, ..sample }, Shape::Values, titles);
         for candidate in &mut self.candidates[before..] {

@@ -59,16 +59,26 @@ impl<'a> Sheet<'a> {
         }
     }
 
+    /// The columns that the options name beside the record.
+    pub fn find_labels(&self) -> Result<Vec<usize>, Diagnosis> {
+        self.sample
+            .options
+            .labels()
+            .filter_map(|(option, spec)| self.find_one(Some(spec), option).transpose())
+            .collect()
+    }
+
     /// The framing that picks `columns`.
-    pub fn framing(&self, columns: &Columns, label: Option<usize>) -> Framing {
+    pub fn framing(&self, columns: &Columns, labels: &[usize]) -> Framing {
         let (spec, fixed) = (spell_columns(&self.names, columns), self.indices(columns));
         let plural = if fixed.len() == 1 { "" } else { "s" };
         let table = match &self.origin {
             Origin::Table(table) => table,
             Origin::Json(json, paths) => {
-                let (path_names, label) = (format!("key{plural} {spec}"), label.map(|column| paths[column].clone()));
-                let paths = fixed.iter().map(|&column| paths[column].clone()).collect();
-                return Framing::Json(Json { paths, path_names, label, ..json.clone() });
+                let [paths, labels] =
+                    [&fixed[..], labels].map(|columns| columns.iter().map(|&column| paths[column].clone()).collect());
+                let path_names = format!("key{plural} {spec}");
+                return Framing::Json(Json { paths, path_names, labels, ..json.clone() });
             }
         };
         let ending_in_words =
@@ -78,7 +88,7 @@ impl<'a> Sheet<'a> {
         Framing::Table(Table {
             columns: columns.clone(),
             column_names: format!("column{plural} {spec}"),
-            label,
+            labels: labels.to_vec(),
             // Words may follow a record between spaces.
             is_uneven: table.is_uneven
                 || (self.is_ragged
@@ -152,8 +162,8 @@ impl<'a> Sheet<'a> {
     }
 
     /// The sample with its records in `columns`, as `guess` finds them to be coded.
-    pub fn candidate(&self, columns: &Columns, label: Option<usize>, guess: impl Fn(&Records) -> Guess) -> Candidate {
-        let framing = self.framing(columns, label);
+    pub fn candidate(&self, columns: &Columns, labels: &[usize], guess: impl Fn(&Records) -> Guess) -> Candidate {
+        let framing = self.framing(columns, labels);
         let mut rows = self.pick(&framing, columns, self.last_titles.iter().chain(&self.rows));
         let mut guess = guess(&rows.iter().map(|row| row.fields.clone()).collect::<Vec<_>>());
         // A comment, or a title between spaces, may hold a number or two.
@@ -175,7 +185,7 @@ impl<'a> Sheet<'a> {
         self.indices(columns)
             .into_iter()
             .for_each(|column| roles[column] = if guess.is_boards() { "board" } else { "moves" });
-        label.into_iter().for_each(|column| roles[column] = "label");
+        labels.iter().zip(self.sample.options.labels()).for_each(|(&column, (option, _))| roles[column] = option);
         let mut candidate = Candidate::new(self.sample, framing, &preamble, &rows, guess);
         (candidate.depth, candidate.spec) = (Depth::Columns, Some(spell_columns(&self.names, columns)));
         candidate.is_regular = !self.is_ragged;

@@ -31,7 +31,7 @@ pub fn sheets(sample: Sample) -> impl Iterator<Item = Sheet> {
     };
     let options = sample.options;
     let is_demanded = options.columns.is_some()
-        || options.label.is_some()
+        || options.label_option().is_some()
         || options.has_move_rows()
         || options.format == Some(Format::Table);
     let one_column = std::iter::once_with(move || {

@@ -32,8 +32,8 @@ pub struct Detected {
     pub collection: Option<Path>,
 }
 
-/// How to read the text that starts with `head`.
-pub fn detect(head: &[u8], is_whole: bool, options: &ReadOptions) -> Result<Detected, Diagnosis> {
+/// How to read the records of the text that starts with `head`.
+pub fn detect_records(head: &[u8], is_whole: bool, options: &ReadOptions) -> Result<Detected, Diagnosis> {
     let next = if is_whole { Next::Nothing } else { Next::Unread };
     let [first, larger] = SAMPLE_RECORDS.map(|most| Sample { text: head, next, options, most });
     let decided = decide(first);
@@ -89,8 +89,8 @@ fn decide(sample: Sample) -> Result<Detected, Diagnosis> {
         findings.warnings.extend(doubt(sample, best, &rivals));
         best.clone()
     };
-    if options.label.is_some() && !best.framing.has_label() {
-        return Err(no_label());
+    if let Some(option) = options.label_option().filter(|_| best.framing.labels() == 0) {
+        return Err(no_columns(option));
     } else if let Some(mut needs) = best.guess.needs.take().filter(|_| best.guess.spelled() > 0) {
         let move_rows = findings.warnings.iter().flat_map(|warning| warning.remedies.clone());
         needs.remedies.splice(..0, findings.remedies.into_iter().chain(move_rows));
@@ -108,6 +108,7 @@ fn decide(sample: Sample) -> Result<Detected, Diagnosis> {
         .collect();
     findings.settings = best.settings(options);
     let Candidate { framing, game_end, collection, preamble, guess, columns, .. } = best;
+    findings.header = preamble.header.clone();
     findings.notes = preamble.describe().into_iter().chain(guess.notes).collect();
     (findings.announced, findings.columns) = (preamble.count, columns);
     let passes_remarks = !sample.grades_each_line() || !framing.has_a_record_a_line() || game_end.is_some();
@@ -116,9 +117,9 @@ fn decide(sample: Sample) -> Result<Detected, Diagnosis> {
     Ok(Detected { layout, findings, start: preamble.length, collection })
 }
 
-fn no_label() -> Diagnosis {
-    Diagnosis::new(Problem::BadOptions, "labels need a table or JSON objects, and this has neither")
-        .offer("drop", Setting::open("label"))
+fn no_columns(option: &'static str) -> Diagnosis {
+    Diagnosis::new(Problem::BadOptions, "only a table or JSON objects have columns to name, and this has neither")
+        .offer("drop", Setting::open(option))
 }
 
 /// What speaks against a reading that was taken.
@@ -185,7 +186,7 @@ fn nearest_miss(sample: Sample, candidates: &[Candidate], refusal: Option<Diagno
         }
         (Some(nearest), _) => Ok(nearest.clone()),
         (None, _) if is_blank(sample.text) => Ok(read_as_lines(sample, &Preamble::default())),
-        (None, _) if options.label.is_some() => Err(no_label()),
+        (None, _) if options.label_option().is_some() => Err(no_columns(options.label_option().unwrap_or_default())),
         (None, _) => Err(Diagnosis::new(Problem::NoRecords, "no column holds boards or moves")
             .offer("pick them with", Setting::open("columns"))),
     }

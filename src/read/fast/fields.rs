@@ -10,7 +10,7 @@ use super::scan::Cursor;
 use super::shape::Span;
 use super::spans::Spans;
 use super::table_index::Index;
-use crate::read::batch::Buffers;
+use crate::read::batch::{Buffers, RowSpan};
 use crate::read::framing::json::Shape;
 use crate::read::framing::{Framing, Json, Table};
 use crate::read::json::{self, Path};
@@ -35,7 +35,7 @@ pub struct Fields<'a> {
 struct Found<'a> {
     spans: Vec<Span<'a>>,
     labels: Vec<Range<usize>>,
-    ends: Vec<usize>,
+    rows: Vec<RowSpan>,
 }
 
 impl<'a> Fields<'a> {
@@ -70,9 +70,16 @@ impl<'a> Fields<'a> {
             };
             let read = self.spans.read(&found.spans, batch);
             if let Some(labels) = &mut batch.labels {
-                labels.extend(found.labels[..read].iter().map(|label| cursor.at + label.start..cursor.at + label.end));
+                labels.extend(
+                    found.labels[..read * self.layout.framing.labels()]
+                        .iter()
+                        .map(|label| cursor.at + label.start..cursor.at + label.end),
+                );
             }
-            let length = found.ends[..read].last().copied().unwrap_or(0);
+            if let Some(rows) = &mut batch.rows {
+                rows.extend(found.rows[..read].iter().map(|row| row.shifted(cursor.at)));
+            }
+            let length = found.rows[..read].last().map_or(0, |row| row.end);
             let spans_lines = match &self.layout.framing {
                 Framing::Json(json) => json.shape != Shape::Lines,
                 _ => self.index.has_quoted_line_ends,
@@ -84,7 +91,7 @@ impl<'a> Fields<'a> {
             }
             found.spans.clear();
             found.labels.clear();
-            found.ends.clear();
+            found.rows.clear();
             bytes = (2 * bytes).min(BLOCK_BYTES.end);
         }
     }
@@ -107,11 +114,9 @@ impl<'a> Fields<'a> {
             };
             let field = place(self.columns.clone());
             found.spans.push(Span { onwards: &text[field.start..], length: field.len() });
-            if let Some(column) = table.label {
-                found.labels.push(place(column..column + 1));
-            }
+            found.labels.extend(table.labels.iter().map(|&column| place(column..column + 1)));
+            found.rows.push(RowSpan { start, text_end: start + row.len(), end: end as usize + 1 });
             start = end as usize + 1;
-            found.ends.push(start);
         }
         goes_on
     }
@@ -125,9 +130,9 @@ impl<'a> Fields<'a> {
         bytes: usize,
         found: &mut Found<'t>,
     ) -> Option<()> {
-        let (text, mut start) = (walk.text, 0);
+        let (text, mut start, mut labels) = (walk.text, 0, vec![None; json.labels.len()]);
         while start < bytes {
-            let (mut field, mut label) = (None, None);
+            let mut field = None;
             let after = walk.object(walk.spaces(start), |key, value| {
                 let key = json::string(&text[key]);
                 let is_wanted = |path: &Path| path.first().is_some_and(|first| *first.as_bytes() == *key);
@@ -135,8 +140,8 @@ impl<'a> Fields<'a> {
                 if field.is_none() && is_wanted(&json.paths[0]) {
                     field = Some(value.clone());
                 }
-                if label.is_none() && json.label.as_ref().is_some_and(is_wanted) {
-                    label = Some(value);
+                for (label, _) in labels.iter_mut().zip(&json.labels).filter(|(_, path)| is_wanted(path)) {
+                    label.get_or_insert(value.clone());
                 }
             })?;
             let next = walk.spaces(after);
@@ -151,11 +156,11 @@ impl<'a> Fields<'a> {
                 Some(offset_in(text, value)..offset_in(text, value) + value.len())
             };
             let field = place(field, &json.paths[0])?;
-            if let Some(path) = &json.label {
-                found.labels.push(place(label, path)?);
+            for (label, path) in labels.iter_mut().zip(&json.labels) {
+                found.labels.push(place(label.take(), path)?);
             }
             found.spans.push(Span { onwards: &text[field.start..], length: field.len() });
-            found.ends.push(end);
+            found.rows.push(RowSpan { start, text_end: after, end });
             start = end;
         }
         Some(())

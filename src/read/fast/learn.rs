@@ -37,7 +37,7 @@ pub fn shape_of(
     for field in &record.others {
         loosen(&mut shape, &layout.framing, field, offset_in(text, field));
     }
-    if let Some(label) = record.label {
+    if let [label] = record.labels[..] {
         shape.label = offset_in(text, label)..offset_in(text, label) + label.len();
     }
     match &layout.coding {

@@ -49,9 +49,14 @@ pub struct TextPaths<'a> {
 }
 
 impl<'a> TextPaths<'a> {
-    pub fn new(layout: &'a TextLayout, FastPaths { level, prefers_fields }: FastPaths) -> Self {
+    pub fn new(layout: &'a TextLayout, FastPaths { level, prefers_fields }: FastPaths, keeps_rows: bool) -> Self {
         let fields = Fields::new(layout, level);
-        Self { shapes: Shapes::new(layout, level).filter(|_| !(prefers_fields && fields.is_some())), fields }
+        // A shape knows the place of one label, and not that of its row.
+        let is_enough = layout.framing.labels() <= 1 && !keeps_rows;
+        Self {
+            shapes: Shapes::new(layout, level).filter(|_| is_enough && !(prefers_fields && fields.is_some())),
+            fields,
+        }
     }
 
     /// Reads records from `text` for as long as they are of a known kind.

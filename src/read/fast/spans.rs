@@ -33,7 +33,7 @@ impl Spans {
             if text.is_empty() || self.layout.read(text, &mut record).is_err() || self.layout.is_void(&record) {
                 break;
             }
-            batch.push(record.board, &record.moves, 0..0);
+            batch.push(record.board, &record.moves);
             self.shapes.iter_mut().for_each(|shapes| shapes.learn(&self.layout, text, &record, Extent::Field));
             read += 1;
         }

@@ -23,7 +23,7 @@ pub struct Json {
     pub shape: Shape,
     pub paths: Vec<Path>,
     pub path_names: String,
-    pub label: Option<Path>,
+    pub labels: Vec<Path>,
     /// Whether an object is a record too, as it is when one is extracted from it.
     pub takes_objects: bool,
 }
@@ -31,7 +31,7 @@ pub struct Json {
 impl Json {
     /// Reads each value as a whole.
     pub fn new(shape: Shape) -> Self {
-        Self { shape, paths: vec![Path::new()], path_names: String::new(), label: None, takes_objects: false }
+        Self { shape, paths: vec![Path::new()], path_names: String::new(), labels: Vec::new(), takes_objects: false }
     }
 
     /// The framing of only the value that is read, if that is one member of an object.
@@ -76,7 +76,9 @@ impl Json {
         let value = text.trim_ascii();
         check(value)?;
         let find = |path: &Path| find(value, path).ok_or_else(|| Fault::new(value, Flaw::MissingKey(path.join("."))));
-        record.label = self.label.as_ref().map(find).transpose()?;
+        for path in &self.labels {
+            record.labels.push(find(path)?);
+        }
         for path in &self.paths {
             record.fields.push(find(path)?);
         }

@@ -19,6 +19,7 @@ pub use json::Json;
 pub use table::{Columns, Table};
 
 use super::fault::Fault;
+use super::json::find;
 use super::notation::Record;
 use super::notation::extract::Finder;
 use super::text::{first_line, is_blank};
@@ -71,6 +72,7 @@ impl Framing {
     pub fn split<'a>(&self, text: &'a [u8], record: &mut Record<'a>) -> Result<(), Fault<'a>> {
         record.fields.clear();
         record.others.clear();
+        record.labels.clear();
         match self {
             Self::Grid(grid) => grid.split(text, &mut record.fields)?,
             Self::Line { .. } | Self::MoveList | Self::Prose(_) => record.fields.push(text),
@@ -90,8 +92,26 @@ impl Framing {
         self.is_made_of_lines() && !matches!(self, Self::Grid(_))
     }
 
-    pub fn has_label(&self) -> bool {
-        matches!(self, Self::Table(Table { label: Some(_), .. }) | Self::Json(Json { label: Some(_), .. }))
+    /// How many labels each record has.
+    pub fn labels(&self) -> usize {
+        match self {
+            Self::Table(table) => table.labels.len(),
+            Self::Json(json) => json.labels.len(),
+            _ => 0,
+        }
+    }
+
+    /// The labels in the `text` of a frame, however malformed that is. One that cannot be found is empty.
+    pub fn labels_in<'a>(&self, text: &'a [u8]) -> Vec<&'a [u8]> {
+        match self {
+            Self::Table(table) if self.labels() > 0 => {
+                table.labels_among(text, &table.dialect.fields(text).collect::<Vec<_>>()).collect()
+            }
+            Self::Json(json) => {
+                json.labels.iter().map(|path| find(text.trim_ascii(), path).unwrap_or(&text[..0])).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     pub fn describe(&self) -> String {

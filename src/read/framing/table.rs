@@ -28,7 +28,7 @@ pub struct Table {
     pub columns: Columns,
     /// How to name the columns in a message.
     pub column_names: String,
-    pub label: Option<usize>,
+    pub labels: Vec<usize>,
     /// Rows may lack fields, which are then blank. Between spaces they may also run on.
     pub is_uneven: bool,
     /// A span is followed by a word, so a row without one has been cut short.
@@ -39,13 +39,13 @@ pub struct Table {
 
 impl Table {
     pub fn new(dialect: Dialect, width: usize, columns: Columns) -> Self {
-        let (column_names, label) = (String::new(), None);
+        let (column_names, labels) = (String::new(), Vec::new());
         Self {
             dialect,
             width,
             columns,
             column_names,
-            label,
+            labels,
             is_uneven: false,
             ends_in_word: false,
             has_blank_records: true,
@@ -83,11 +83,7 @@ impl Table {
         all.extend(self.dialect.fields(row));
         self.pick(row, all, &mut record.fields)?;
         let found = all.len();
-        let place = |column: usize| match self.columns {
-            Columns::Span { first, .. } if column >= first => (found + column).saturating_sub(self.width),
-            _ => column,
-        };
-        record.label = self.label.map(|column| all.get(place(column)).copied().unwrap_or(&row[row.len()..]));
+        record.labels.extend(self.labels_among(row, all));
         let is_read = |column| match self.columns {
             Columns::Fixed(ref columns) => columns.contains(&column),
             Columns::Span { first, after } => (first..found - after).contains(&column),
@@ -95,6 +91,15 @@ impl Table {
         let mut columns = 0..;
         all.retain(|_| columns.next().is_some_and(|column| !is_read(column)));
         Ok(())
+    }
+
+    /// The labels among `all` the fields of `row`. One that the row lacks is empty.
+    pub(super) fn labels_among<'a>(&self, row: &'a [u8], all: &[&'a [u8]]) -> impl Iterator<Item = &'a [u8]> {
+        let place = move |column: usize| match self.columns {
+            Columns::Span { first, .. } if column >= first => (all.len() + column).saturating_sub(self.width),
+            _ => column,
+        };
+        self.labels.iter().map(move |&column| all.get(place(column)).copied().unwrap_or(&row[row.len()..]))
     }
 
     /// Adds the record's own to `fields`, given `all` those of `row`.

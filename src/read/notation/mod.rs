@@ -11,6 +11,7 @@ pub mod move_object;
 pub mod move_spelling;
 mod moves;
 mod planes;
+pub mod proposal;
 mod record;
 
 pub use cells::{CellCoding, Mark, Marks, from_movers_side, same_number};
@@ -19,8 +20,10 @@ pub use moves::MoveCoding;
 pub use planes::{Planes, plane_values};
 pub use record::Record;
 
+use super::empty::Empty;
 use super::fault::Fault;
-use super::text::{unescape, unquote};
+use super::flaw::Flaw;
+use super::text::{bare, unescape, unquote};
 
 /// How one input writes its records.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,6 +73,21 @@ impl Coding {
         match self {
             Self::Moves(_) => record.moves.is_empty(),
             _ => record.fields.iter().all(|field| unquote(field).is_empty()),
+        }
+    }
+
+    /// Fails if a `record` that has been read is a move list of blank fields, and `empty` makes that malformed.
+    #[inline]
+    pub fn check_empty<'a>(&self, record: &Record<'a>, empty: Empty) -> Result<(), Fault<'a>> {
+        match record.fields[..] {
+            [first, ..]
+                if empty == Empty::Malformed
+                    && self.has_moves()
+                    && record.fields.iter().all(|field| bare(field).is_empty()) =>
+            {
+                Err(Fault::new(first, Flaw::EmptyList))
+            }
+            _ => Ok(()),
         }
     }
 

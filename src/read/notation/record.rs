@@ -8,7 +8,8 @@ pub struct Record<'a> {
     pub fields: Vec<&'a [u8]>,
     /// The fields beside those, which are not read.
     pub others: Vec<&'a [u8]>,
-    pub label: Option<&'a [u8]>,
+    /// The fields that options name beside the record.
+    pub labels: Vec<&'a [u8]>,
     pub cells: [&'a [u8]; 9],
     pub tokens: Vec<Token<'a>>,
     /// The record was read from a copy of its text, so `cells` and `tokens` are not set.

@@ -55,7 +55,9 @@ fn trouble_gives_status_2_and_no_totals() {
     ];
     let refusals = cases.map(|(arguments, input)| run(arguments, input));
     assert!(refusals.iter().all(|ran| ran.status == 2 && ran.stdout.is_empty()));
-    snapbox::assert_data_eq!(refusals.map(|ran| ran.stderr).concat(), snapbox::str![[r#"
+    snapbox::assert_data_eq!(
+        refusals.map(|ran| ran.stderr).concat(),
+        snapbox::str![[r#"
 error: stdin:2:5: `Q` is no cell here: write X, O, or `.` for an empty cell; or pass over it with --malformed skip
   XO..Q....
       ^
@@ -63,7 +65,8 @@ error: no-such-file: No such file or directory (os error 2)
 error: src: Is a directory (os error 21)
 error: X, O and an empty cell need three different numbers: correct --cells
 
-"#]]);
+"#]]
+    );
     let cause =
         if adapters().is_empty() { "no GPU adapter found" } else { "no adapter matches \"no-such-card\": pick one" };
     run("count --backend gpu --device no-such-card", "").refuses_with(cause);

@@ -5,13 +5,16 @@ mod corpora;
 mod docs;
 mod files;
 mod gpus;
+mod grading;
 mod judging;
+mod keeping;
 mod making;
 #[cfg(target_os = "linux")]
 mod output;
 mod reading;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod training;
 
 use std::path::Path;
 

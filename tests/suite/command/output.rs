@@ -139,7 +139,8 @@ fn json_escapes_what_could_steer_a_terminal() {
 
 #[test]
 fn bench_writes_to_a_named_pipe() {
-    let ran = shell(&tempfile::tempdir().unwrap(),
+    let ran = shell(
+        &tempfile::tempdir().unwrap(),
         "mkfifo pipe; cat pipe & $T bench --boards 5000 --only cpu-tally -o pipe; wait",
     );
     assert!(ran.stdout.contains("cpu-tally"), "{}", ran.stderr);

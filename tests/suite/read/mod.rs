@@ -9,7 +9,7 @@ mod errors;
 mod fast_paths;
 mod forms;
 mod full_size;
-mod properties;
+pub mod properties;
 mod shapes;
 
 use tictally::testing::Tuning;

@@ -1,12 +1,11 @@
-use tictally::{Filter, LeftOut, Outcome, Part, Result, Split};
+use tictally::{Filter, Outcome, Part, Reader, Result, Split};
 
 use crate::corpus::{self, CorpusFlags};
-use crate::flags::{EngineFlags, InputFlags, RulesFlag, one_of};
+use crate::flags::{EngineFlags, InputFlags, RulesFlag, TrainingFlags, one_of};
 use crate::inputs::Inputs;
-use crate::numbers::{self, plural};
+use crate::numbers;
 use crate::progress::{self, Work};
 use crate::set_if::SetIf;
-use crate::stderr::say;
 use crate::summary;
 
 /// Write the same records in another format, all of them or some
@@ -29,6 +28,17 @@ pub struct Convert {
     /// The share of the classes that go to the test side
     #[arg(long, value_name = "P", default_value_t = 0.1, requires = "split", value_parser = numbers::probability)]
     holdout: f64,
+    /// The share of the classes that go to the validation side, in place of the training side
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, requires = "split", value_parser = numbers::probability)]
+    validation: f64,
+    /// Pick another split
+    #[arg(long, value_name = "S", default_value_t = 0, requires = "split", value_parser = numbers::count)]
+    split_seed: u64,
+    /// Pass whole rows through, as they came
+    #[arg(long, conflicts_with_all = ["positions", "symmetries"])]
+    keep: bool,
+    #[command(flatten)]
+    training: TrainingFlags,
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
@@ -37,30 +47,35 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self) -> Result<()> {
-        let (engine, inputs, target) = (self.engine.engine(), Inputs::new(&self.input)?, self.corpus.target(None)?);
-        let job = engine.job(self.rules.rules)?;
+        let (engine, mut inputs) = (self.engine.engine(), Inputs::new(&self.input)?);
+        inputs.options = inputs.options.keep(self.keep);
+        let target = (!self.keep).then(|| self.corpus.target(None)).transpose()?;
+        let (job, output) = (engine.job(self.rules.rules)?, self.corpus.open(&self.input.files, &engine)?);
         let is_filtered = self.only.is_some() || self.split.is_some() || self.unique;
-        let split = self.split.map(|part| Split::new(part).holdout(self.holdout));
-        let mut filter = Filter::new().set_if(self.only, Filter::only).set_if(split, Filter::split).unique(self.unique);
-        let output = self.corpus.open(&self.input.files, &engine)?;
+        let split = self
+            .split
+            .map(|part| Split::new(part).holdout(self.holdout).validation(self.validation).seed(self.split_seed));
+        let mut filter =
+            self.training.filter().set_if(self.only, Filter::only).set_if(split, Filter::split).unique(self.unique);
         let work = if output.is_terminal() { Work::Hidden } else { Work::Bytes(inputs.bytes()) };
-        let mut writer = corpus::writer(output, target)?;
-        progress::show(&engine, || work, || inputs.for_each(|reader| job.convert(reader, &mut filter, &mut writer)))?;
+        let (mut writer, check) = match target {
+            Some(target) => (corpus::writer(output, target)?, None),
+            None => {
+                let (writer, check) = corpus::row_writer(
+                    output,
+                    None,
+                    self.corpus.to.or(corpus::named_target(&self.corpus.output, None)),
+                );
+                (writer, Some(check))
+            }
+        };
+        let convert = |reader: Reader| {
+            check.iter().try_for_each(|check| check(&reader))?;
+            job.convert(reader, &mut filter, &mut writer)
+        };
+        progress::show(&engine, || work, || inputs.for_each(convert))?;
         summary::tell(&job.finish(), &inputs.names());
-        let written = corpus::finish(writer)?;
-        say(format_args!(
-            "wrote {}{}",
-            plural(written, "record"),
-            if is_filtered { left_out(filter.left_out()) } else { String::new() }
-        ));
-        Ok(())
+        let multiplies = self.training.positions || self.training.symmetries;
+        corpus::finish(writer).map(|written| corpus::tell_account(written, &filter, is_filtered, multiplies))
     }
-}
-
-fn left_out(LeftOut { other_outcome, other_side, repeats, .. }: LeftOut) -> String {
-    let causes = [(other_outcome, "with another outcome"), (other_side, "on the other side"), (repeats, "repeated")];
-    let causes: Vec<_> =
-        causes.iter().filter(|(count, _)| *count > 0).map(|(count, cause)| format!("{count} {cause}")).collect();
-    let detail = if causes.is_empty() { String::new() } else { format!(" ({})", causes.join(", ")) };
-    format!(", left out {}{detail}", other_outcome + other_side + repeats)
 }

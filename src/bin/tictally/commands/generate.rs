@@ -1,13 +1,13 @@
 use tictally::{Result, Rules, Set, Target};
 
 use crate::corpus::{self, CorpusFlags};
-use crate::flags::{EngineFlags, PlayFlags, one_of};
+use crate::flags::{EngineFlags, PlayFlags, TrainingFlags, one_of};
 use crate::progress::{self, Work};
 use crate::{numbers, summary};
 
 /// Write a synthetic corpus
 ///
-/// A game depends only on its number, the seed and the policies. Unless told otherwise, games are written as pairs and boards as lines.
+/// A game depends only on its number, the seed and the policies. Unless told otherwise, games are written as pairs, boards as lines and positions as csv.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tictally generate --games 1M --seed 7 --o-policy mixed:0.8 -o games.csv.zst")]
 pub struct Generate {
@@ -20,6 +20,8 @@ pub struct Generate {
     #[command(flatten)]
     corpus: CorpusFlags,
     #[command(flatten)]
+    training: TrainingFlags,
+    #[command(flatten)]
     play: PlayFlags,
     #[command(flatten)]
     engine: EngineFlags,
@@ -28,14 +30,20 @@ pub struct Generate {
 impl Generate {
     pub fn run(self) -> Result<()> {
         let has_moves = matches!(self.all, None | Some(Set::Games));
-        let target = self.corpus.target(Some(if has_moves { Target::Pairs } else { Target::Line }))?;
+        let usual = if has_moves { Target::Pairs } else { Target::Line };
+        let (target, mut filter) = (
+            self.corpus.target(Some(if self.training.positions { Target::Csv } else { usual }))?,
+            self.training.filter(),
+        );
         let (engine, games) = (self.engine.engine(), self.games.unwrap_or(0));
         let output = self.corpus.open(&[], &engine)?;
         let work = if output.is_terminal() { Work::Hidden } else { Work::Items(games) };
         let (job, mut writer) = (engine.job(Rules::Lines)?, corpus::writer(output, target)?);
         match self.all {
-            Some(set) => job.write_set(set, &mut writer)?,
-            None => progress::show(&engine, || work, || job.write_games(&self.play.play(games), &mut writer))?,
+            Some(set) => job.write_set(set, &mut filter, &mut writer)?,
+            None => {
+                progress::show(&engine, || work, || job.write_games(&self.play.play(games), &mut filter, &mut writer))?
+            }
         }
         summary::warn(&job.finish());
         corpus::finish(writer).map(drop)

@@ -12,11 +12,11 @@ use crate::inputs::Inputs;
 use crate::json::{self, Both};
 use crate::progress::{self, Work};
 use crate::stderr::say;
-use crate::summary;
+use crate::{numbers, summary};
 
 /// Say what is in a corpus, and what is wrong with it
 ///
-/// The exit status is 1 if a record is invalid or a label is wrong.
+/// The exit status is 1 if a record is invalid, a label is wrong, or --max-overlap is passed.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tictally audit samples/games.txt")]
 pub struct Audit {
@@ -29,6 +29,9 @@ pub struct Audit {
     /// Count the records that are also in this file, which is read with the same flags; may be repeated
     #[arg(long, value_name = "TRAIN")]
     against: Vec<PathBuf>,
+    /// Fail if more than this share of the positions are also in --against
+    #[arg(long, value_name = "SHARE", requires = "against", value_parser = numbers::probability)]
+    max_overlap: Option<f64>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -70,7 +73,15 @@ impl Audit {
         } else {
             output.finish_with(screen::render(&audit) + "\n" + &read_as)?;
         }
-        Ok(Finding::when(audit.has_faults()))
+        let excess = audit.positions.position_overlap_share.zip(self.max_overlap).filter(|(share, most)| share > most);
+        if let Some((share, most)) = excess {
+            say(format_args!(
+                "FAILED: {:.2}% of the positions are also in --against, and --max-overlap is {:.2}%",
+                100.0 * share,
+                100.0 * most
+            ));
+        }
+        Ok(Finding::when(audit.has_faults() || excess.is_some()))
     }
 
     fn read<'e>(&self, engine: &'e Engine, inputs: &Inputs) -> Result<Auditor<'e>> {

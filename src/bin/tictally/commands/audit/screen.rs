@@ -1,6 +1,6 @@
 //! An audit as text that reads at a glance.
 
-use tictally::audit::Audit;
+use tictally::audit::{Audit, PositionOverlap};
 use tictally::{Outcome, Rules, Tally, printable};
 
 use crate::numbers::{grouped, percent};
@@ -88,7 +88,12 @@ fn labels(audit: &Audit) -> Vec<String> {
         let wrong = if row.mismatches > 0 { format!("  {} wrong", grouped(row.mismatches)) } else { String::new() };
         tally_row(&printable(&format!("{:.14}", row.label)), &row.tally, Outcome::ALL) + &wrong
     });
-    [title, tally_header("label", Outcome::ALL)].into_iter().chain(rows).collect()
+    let meaning = report.label_meaning.map(|meaning| format!("taken as {}", meaning.describe()));
+    let merges = report.labels.iter().filter(|row| !row.merges.is_empty()).map(|row| {
+        let outcomes: Vec<_> = row.merges.iter().map(|&outcome| outcome_name(outcome, false)).collect();
+        printable(&format!("`{:.40}` stands for {}, so it cannot tell them apart", row.label, outcomes.join(" and ")))
+    });
+    [title].into_iter().chain(meaning).chain([tally_header("label", Outcome::ALL)]).chain(rows).chain(merges).collect()
 }
 
 fn variety(audit: &Audit) -> Vec<String> {
@@ -117,7 +122,19 @@ fn leakage(audit: &Audit) -> Vec<String> {
         return Vec::new();
     };
     let title = format!("Leakage: records whose {things} are also in --against");
-    vec![title, bar("overlap", same, audit.boards), bar("up to symmetry", alike, audit.boards)]
+    let mut lines = vec![title, bar("overlap", same, audit.boards), bar("up to symmetry", alike, audit.boards)];
+    let PositionOverlap { positions_compared, position_overlap, position_overlap_up_to_symmetry, .. } = audit.positions;
+    let [positions, shared, alike] =
+        [positions_compared, position_overlap, position_overlap_up_to_symmetry].map(Option::unwrap_or_default);
+    lines.push(format!("and of the {} different positions that they pass through", grouped(positions)));
+    lines.extend([bar("overlap", shared, positions), bar("up to symmetry", alike, positions)]);
+    if alike > 0 {
+        lines.push(
+            "To hold positions out, split by position: convert --positions --split test, or --to line for boards."
+                .into(),
+        );
+    }
+    lines
 }
 
 fn play(audit: &Audit) -> Vec<String> {

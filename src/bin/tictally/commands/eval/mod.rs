@@ -4,13 +4,14 @@ mod verdict;
 use std::io::{IsTerminal, stdin};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tictally::{Details, Engine, Error, Filter, Job, Reader, Result, Target};
+use tictally::{Class, Details, Engine, Error, Filter, Job, ReadOptions, Reader, Result, Target};
 
 use self::verdict::Printer;
-use crate::flags::{EngineFlags, InputFlags, OutputFlag, RulesFlag};
+use crate::flags::{EngineFlags, GradeFlag, InputFlags, OutputFlag, RulesFlag};
 use crate::inputs::Inputs;
 use crate::output::Output;
 use crate::progress::{self, Work};
+use crate::set_if::SetIf;
 use crate::{corpus, summary};
 
 /// Print a verdict for each record, in order
@@ -32,6 +33,14 @@ pub struct Eval {
     #[arg(long = "players", value_name = "PLAYERS", ignore_case = true)]
     #[arg(value_parser = PossibleValuesParser::new(["XO", "AB"]).map(|names| names.eq_ignore_ascii_case("AB")))]
     a_and_b: Option<bool>,
+    #[command(flatten)]
+    grade: GradeFlag,
+    /// Write each row as it came, with a `verdict` field added, and those of --why, --best and --grade
+    #[arg(long, conflicts_with_all = ["show", "json", "a_and_b"])]
+    keep: bool,
+    /// Only the records with these outcomes or grades
+    #[arg(long, value_name = "OUTCOME,...", value_delimiter = ',')]
+    only: Option<Vec<Class>>,
     /// Print a JSON object a line
     #[arg(long)]
     json: bool,
@@ -50,20 +59,28 @@ impl Eval {
         let reads_stdin_alone =
             self.input.texts.is_empty() && self.input.files.iter().all(|path| path.as_os_str() == "-");
         let writes_array = self.output.format_extension() == "npy";
-        if reads_stdin_alone && stdin().is_terminal() && !writes_array {
+        if reads_stdin_alone && stdin().is_terminal() && !writes_array && !self.keep && self.grade.grade.is_none() {
             return self.converse(&engine, output);
         }
-        let (inputs, job) = (Inputs::new(&self.input)?, engine.job(self.rules.rules)?);
+        if self.grade.grade.is_none() && self.only.iter().flatten().any(|class| matches!(class, Class::Grade(_))) {
+            return Err(Error::Options("only proposed moves have grades: name their column with --grade".into()));
+        }
+        let (mut inputs, job) = (Inputs::new(&self.input)?, engine.job(self.rules.rules)?);
+        inputs.options = inputs.options.keep(self.keep).set_if(self.grade.grade.as_ref(), ReadOptions::grade);
+        let mut filter = Filter::new().set_if(self.only.clone(), Filter::only);
         let is_on_screen = output.is_terminal();
         let work = || if is_on_screen { Work::Hidden } else { Work::Bytes(inputs.bytes()) };
-        progress::show(&engine, work, || {
-            if writes_array {
-                return self.write_array(&job, &inputs, output);
+        let kept = progress::show(&engine, work, || {
+            if self.keep {
+                return self.write_rows(&job, &inputs, &mut filter, output).map(Some);
+            } else if writes_array {
+                return self.write_array(&job, &inputs, &mut filter, output).map(|()| None);
             }
             inputs.for_each(|reader| self.print(&job, reader, &mut output))?;
-            output.finish()
+            output.finish().map(|()| None)
         })?;
         summary::tell(&job.finish(), &inputs.names());
+        kept.inspect(|&written| corpus::tell_account(written, &filter, self.only.is_some(), false));
         Ok(())
     }
 
@@ -71,17 +88,28 @@ impl Eval {
         let a_and_b = self.a_and_b.unwrap_or(reader.calls_players_a_and_b());
         let printer = Printer::new(self.json, a_and_b, output.has_colour());
         let details = Details::new().boards(self.show).why(self.why).best(self.best);
-        job.evaluate(reader, details, |verdicts| printer.print(&verdicts), |text| output.put(&text))
+        job.evaluate(
+            reader,
+            details,
+            |verdicts| printer.print(&verdicts, self.only.as_deref()),
+            |text| output.put(&text),
+        )
     }
 
-    fn write_array(&self, job: &Job, inputs: &Inputs, output: Output) -> Result<()> {
-        if self.show || self.why || self.best || self.json {
-            let advice =
-                "a .npy file holds only the verdicts: drop --show, --why, --best and --json, or name a text file";
+    fn write_rows(&self, job: &Job, inputs: &Inputs, filter: &mut Filter, output: Output) -> Result<u64> {
+        let details = Details::new().why(self.why).best(self.best);
+        let (mut writer, check) = corpus::row_writer(output, Some(details), corpus::named_target(&self.output, None));
+        inputs.for_each(|reader| check(&reader).and_then(|()| job.convert(reader, filter, &mut writer)))?;
+        corpus::finish(writer)
+    }
+
+    fn write_array(&self, job: &Job, inputs: &Inputs, filter: &mut Filter, output: Output) -> Result<()> {
+        if self.show || self.why || self.best || self.json || self.grade.grade.is_some() {
+            let advice = "a .npy file holds only the verdicts: drop --show, --why, --best, --grade and --json, or name a text file";
             return Err(Error::Options(advice.into()));
         }
         let mut writer = corpus::writer(output, Target::Npy)?.outcomes_only();
-        inputs.for_each(|reader| job.convert(reader, &mut Filter::new(), &mut writer))?;
+        inputs.for_each(|reader| job.convert(reader, filter, &mut writer))?;
         corpus::finish(writer).map(drop)
     }
 

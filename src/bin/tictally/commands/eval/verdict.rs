@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use tictally::{Board, Illegality, Outcome, Player, Solution, Verdicts, cells_of};
+use tictally::{Board, Class, Graded, Illegality, Outcome, Player, Solution, Verdicts, cells_of};
 
 use crate::summary::outcome_name;
 
@@ -25,6 +25,7 @@ struct Verdict {
     board: Option<Board>,
     why: Option<Illegality>,
     solution: Option<Solution>,
+    graded: Option<Graded>,
 }
 
 impl Printer {
@@ -41,13 +42,22 @@ impl Printer {
         Self { is_json, a_and_b, has_colour, plain }
     }
 
-    pub fn print(&self, verdicts: &Verdicts) -> Vec<u8> {
-        let Verdicts { outcomes, boards, why, solutions, .. } = verdicts;
+    /// The verdicts on all records, or on `only` those of some classes.
+    pub fn print(&self, verdicts: &Verdicts, only: Option<&[Class]>) -> Vec<u8> {
+        let Verdicts { outcomes, boards, why, solutions, grades, .. } = verdicts;
         let mut text = Vec::with_capacity(outcomes.len() * self.plain[Outcome::Pending as usize].1 + PLAIN_BYTES);
-        for (index, &outcome) in outcomes.iter().enumerate() {
+        for (index, &outcome) in
+            outcomes.iter().enumerate().filter(|&(index, _)| only.is_none_or(|only| verdicts.is_among(index, only)))
+        {
             let (why, solution) = (why.get(index).copied().flatten(), solutions.get(index).copied().flatten());
-            match (Verdict { outcome, board: boards.get(index).copied(), why, solution }) {
-                Verdict { board: None, why: None, solution: None, .. } => {
+            match (Verdict {
+                outcome,
+                board: boards.get(index).copied(),
+                why,
+                solution,
+                graded: grades.get(index).copied(),
+            }) {
+                Verdict { board: None, why: None, solution: None, graded: None, .. } => {
                     // Copying a fixed length and cutting back spares a branch on the outcome.
                     let (line, length) = &self.plain[outcome as usize];
                     text.extend_from_slice(line);
@@ -75,6 +85,9 @@ impl Printer {
             write_cells(best, b',', text);
             text.push(b']');
         }
+        if let Some(Graded { grade, missed_win, .. }) = verdict.graded {
+            write!(text, ",\"grade\":\"{grade}\",\"missed_win\":{missed_win}")?;
+        }
         writeln!(text, "}}")
     }
 
@@ -90,6 +103,9 @@ impl Printer {
         if let Some(Solution { value, best, .. }) = verdict.solution {
             write!(text, ": value {}, best ", outcome_name(value, self.a_and_b))?;
             write_cells(best, b' ', text);
+        }
+        if let Some(Graded { grade, missed_win, .. }) = verdict.graded {
+            write!(text, "; grade {grade}{}", if missed_win { ", missed a win" } else { "" })?;
         }
         text.write_all(if verdict.board.is_some() { b"\n\n" } else { b"\n" })
     }

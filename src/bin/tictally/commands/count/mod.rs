@@ -1,13 +1,16 @@
+mod groups;
+
 use std::time::Instant;
 
 use serde_json::json;
-use tictally::{Outcome, Report, Result};
+use tictally::{Groups, Outcome, Player, ReadOptions, Report, Result};
 
-use crate::flags::{EngineFlags, InputFlags, OutputFlag, RulesFlag};
+use crate::flags::{EngineFlags, GradeFlag, InputFlags, OutputFlag, RulesFlag};
 use crate::inputs::Inputs;
 use crate::json::{self, Both, Totals};
 use crate::numbers::{grouped, percent};
 use crate::progress::{self, Work};
+use crate::set_if::SetIf;
 use crate::summary;
 
 /// Count the wins, draws, pending and invalid records
@@ -16,6 +19,14 @@ use crate::summary;
 pub struct Count {
     #[command(flatten)]
     rules: RulesFlag,
+    /// Give a tally for each value of COLUMN; repeated, for each combination
+    #[arg(long, value_name = "COLUMN")]
+    by: Vec<String>,
+    #[command(flatten)]
+    grade: GradeFlag,
+    /// Also count the games from one player's side: X's, O's, or that which a column names
+    #[arg(long, value_name = "x|o|COLUMN")]
+    side: Option<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -29,22 +40,32 @@ pub struct Count {
 
 impl Count {
     pub fn run(self) -> Result<()> {
-        let (engine, inputs) = (self.engine.engine(), Inputs::new(&self.input)?);
+        let (engine, mut inputs) = (self.engine.engine(), Inputs::new(&self.input)?);
+        let fixed_side = self.side.as_ref().and_then(|name| name.parse::<Player>().ok());
+        let options = inputs.options.by(&self.by).set_if(self.grade.grade.as_ref(), ReadOptions::grade);
+        inputs.options = options.set_if(self.side.as_ref().filter(|_| fixed_side.is_none()), ReadOptions::side);
+        let is_plain = self.by.is_empty() && self.grade.grade.is_none() && self.side.is_none();
+        let mut groups = Groups::new().set_if(fixed_side, Groups::side);
         let output = self.output.open(&self.input.files)?;
         let job = engine.job(self.rules.rules)?;
+
         let started = Instant::now();
-        progress::show(&engine, || Work::Bytes(inputs.bytes()), || inputs.for_each(|reader| job.count(reader)))?;
+        let count =
+            |reader: tictally::Reader| if is_plain { job.count(reader) } else { job.count_groups(reader, &mut groups) };
+        progress::show(&engine, || Work::Bytes(inputs.bytes()), || inputs.for_each(count))?;
         let (time, report) = (started.elapsed(), job.finish());
         if self.json {
             summary::tell(&report, &inputs.names());
+            let totals = Both { first: Totals::of(&report), then: json!({"read_as": report.read_as}) };
             return output.finish_with(json::line(&Both {
-                first: Totals::of(&report),
-                then: json!({"read_as": report.read_as}),
+                first: totals,
+                then: groups::Json::of(&groups, !self.by.is_empty()),
             }));
         }
         summary::warn(&report);
         output.finish_with(
             table(&report)
+                + &groups::tables(&groups, &self.by)
                 + "\n"
                 + &summary::read_as(&report.read_as, &inputs.names())
                 + &summary::ran_on(&report, time, "boards"),

@@ -1,0 +1,108 @@
+//! Groups, grades and a side's results, as tables and as JSON.
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+use tictally::{Counts, Grades, Groups, Outcome, SideResults, printable};
+
+use crate::json::Both;
+use crate::numbers::grouped;
+use crate::summary::outcome_name;
+
+/// A longer value is cut in a table.
+const SHOWN_CHARACTERS: usize = 60;
+
+/// The keys that follow those of a plain count.
+#[derive(Serialize)]
+pub struct Json {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grades: Option<Grades>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    side: Option<SideResults>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    groups: Option<Map<String, Value>>,
+}
+
+impl Json {
+    pub fn of(groups: &Groups, are_asked_for: bool) -> Self {
+        let member = |(values, counts): (&[String], Counts)| {
+            let counts = Both { first: json!({"boards": counts.tally.boards()}), then: counts };
+            (key(values), json!(Both { first: counts, then: json!({"values": values}) }))
+        };
+        let Counts { grades, side, .. } = groups.total();
+        Self { grades, side, groups: are_asked_for.then(|| groups.sorted().into_iter().map(member).collect()) }
+    }
+}
+
+/// One value as it is, and several as a row of CSV, so that no two groups share a key.
+fn key(values: &[String]) -> String {
+    let quoted = |value: &String| match values.len() > 1 && value.contains([',', '"']) {
+        true => format!("\"{}\"", value.replace('"', "\"\"")),
+        false => value.clone(),
+    };
+    values.iter().map(quoted).collect::<Vec<_>>().join(",")
+}
+
+/// Gives the titles and the numbers in a row of one table, if that table is wanted.
+type Figures<'a> = dyn Fn(&Counts) -> Option<Vec<(&'static str, u64)>> + 'a;
+
+/// A table for each kind of figure that was asked for, with a row for each group of the columns `by`.
+pub fn tables(groups: &Groups, by: &[String]) -> String {
+    let outcomes = |counts: &Counts| {
+        let figure = |&outcome: &Outcome| (outcome_name(outcome, false), counts.tally[outcome]);
+        (!by.is_empty()).then(|| Outcome::ALL.iter().map(figure).collect())
+    };
+    let grades = |counts: &Counts| {
+        let Grades { best, mistake, illegal, malformed, missed_win, .. } = counts.grades?;
+        Some(vec![
+            ("Best", best),
+            ("Mistake", mistake),
+            ("Illegal", illegal),
+            ("Malformed", malformed),
+            ("Missed win", missed_win),
+        ])
+    };
+    let results = |counts: &Counts| {
+        counts.side.map(|side| vec![("Wins", side.wins), ("Losses", side.losses), ("Draws", side.draws)])
+    };
+    let has_blame = groups.total().side.is_some_and(|side| side.blame.is_some());
+    let blame = |counts: &Counts| {
+        let blame = counts.side.filter(|_| has_blame)?.blame.unwrap_or_default();
+        Some(vec![
+            ("Illegal move", blame.illegal_moves),
+            ("Opponent's", blame.opponent_illegal_moves),
+            ("First mistake", blame.first_mistakes),
+            ("Opponent's", blame.opponent_first_mistakes),
+        ])
+    };
+    let kinds: [&Figures; 4] = [&outcomes, &grades, &results, &blame];
+    kinds.into_iter().filter_map(|figures| table(groups, by, figures)).collect()
+}
+
+fn table(groups: &Groups, by: &[String], figures: &Figures) -> Option<String> {
+    let shown = |value: &String| match value.chars().count() {
+        0 => "(empty)".into(),
+        1..=SHOWN_CHARACTERS => printable(value),
+        _ => printable(&format!("{value:.SHOWN_CHARACTERS$}...")),
+    };
+    let titles = figures(&groups.total())?.into_iter().map(|(title, _)| title.to_owned());
+    let mut rows = vec![by.iter().map(shown).chain(["Records".into()]).chain(titles).collect::<Vec<_>>()];
+    for (values, counts) in groups.sorted() {
+        let records = counts.tally.boards();
+        let cell = |(_, count): (_, u64)| format!("{} {:>5.1}%", grouped(count), 100.0 * count as f64 / records as f64);
+        rows.push(
+            values.iter().map(shown).chain([grouped(records)]).chain(figures(&counts)?.into_iter().map(cell)).collect(),
+        );
+    }
+    let width_of = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..rows[0].len()).map(width_of).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).enumerate();
+        let cells = cells.map(
+            |(column, (cell, &width))| {
+                if column < by.len() { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
+            },
+        );
+        cells.collect::<Vec<_>>().join("   ") + "\n"
+    };
+    Some(format!("\n{}", rows.iter().map(line).collect::<String>()))
+}

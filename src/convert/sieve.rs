@@ -1,0 +1,149 @@
+//! One chunk's way through a filter.
+
+use super::filter::{Account, Memory, Steps};
+use super::seen::Seen;
+use super::turnstile::Ticket;
+use crate::diagnosis::Diagnosis;
+use crate::engine::Verdicts;
+use crate::game::symmetry::Symmetry;
+use crate::game::{Board, Move, MoveLists, Outcome, Position, RecordKey};
+use crate::read::Records;
+
+pub struct Sieve<'a, 'm> {
+    pub steps: &'a Steps,
+    pub records: &'a Records<'a>,
+    /// Empty if nothing needs them.
+    pub verdicts: &'a Verdicts,
+    /// Given if the steps need the memory.
+    pub ticket: Option<Ticket<'a, &'m mut Memory>>,
+    pub account: Account,
+}
+
+/// The records that are to be written, by their indices.
+pub struct Picked {
+    pub indices: Vec<usize>,
+    /// If set, the indices are into these: eight images of each record that `originals` lists.
+    images: Option<(Vec<Board>, Option<MoveLists>)>,
+    originals: Vec<usize>,
+}
+
+impl Picked {
+    /// What the indices point into.
+    pub fn source<'a>(&'a self, records: &Records<'a>) -> Records<'a> {
+        self.images.as_ref().map_or(*records, |(boards, moves)| Records::new(boards, moves.as_ref()))
+    }
+
+    /// The index of the record that was read, for one of the indices.
+    #[inline]
+    pub fn original(&self, index: usize) -> usize {
+        if self.images.is_some() { self.originals[index / Symmetry::ALL.len()] } else { index }
+    }
+}
+
+impl Sieve<'_, '_> {
+    /// The indices of the records that `only` lets through.
+    fn wanted(&mut self) -> Vec<usize> {
+        let (all, only) = (self.records.boards.len(), self.steps.only.as_ref());
+        let wanted: Vec<_> =
+            (0..all).filter(|&index| only.is_none_or(|only| self.verdicts.is_among(index, only))).collect();
+        (self.account.read, self.account.left_out.other_outcome) = (all as u64, (all - wanted.len()) as u64);
+        wanted
+    }
+
+    /// Keeps the `items` on the wanted side of the split. `describe` gives each one's board, moves and outcome.
+    fn split<'r, T>(&mut self, items: &mut Vec<T>, describe: impl Fn(&T) -> (Board, Option<&'r [Move]>, Outcome)) {
+        let Some(split) = self.steps.split else { return };
+        items.retain(|item| {
+            let (board, moves, outcome) = describe(item);
+            let is_kept = split.contains(board, moves);
+            self.account.before_split[outcome] += 1;
+            self.account.after_split[outcome] += u64::from(is_kept);
+            self.account.left_out.other_side += u64::from(!is_kept);
+            is_kept
+        });
+    }
+
+    /// Takes this chunk's turn at the memory: drops the `items` that repeat, and gives the number of its first game.
+    fn in_order<'r, T>(
+        &mut self,
+        items: &mut Vec<T>,
+        identify: impl Fn(&T) -> (Board, Option<&'r [Move]>),
+    ) -> Result<u64, Diagnosis> {
+        let Some(ticket) = &mut self.ticket else { return Ok(0) };
+        // Keys are worked out before the turn, for which other threads may be waiting.
+        let keys: Vec<_> = items
+            .iter()
+            .filter(|_| self.steps.unique)
+            .map(&identify)
+            .map(|(board, moves)| RecordKey::of(board, moves))
+            .collect();
+        let step = |memory: &mut &mut Memory| {
+            let first_game = memory.next_game;
+            memory.next_game = first_game.wrapping_add(self.records.boards.len() as u64);
+            let is_new = |(item, key)| {
+                let (board, moves) = identify(item);
+                memory.seen.get_or_insert_with(Seen::new).insert(key, board, moves)
+            };
+            Ok((first_game, items.iter().zip(keys).map(is_new).collect::<Result<Vec<_>, _>>()?))
+        };
+        let (first_game, are_new) = ticket.pass(step).transpose()?.unwrap_or_default();
+        self.account.left_out.repeats = are_new.iter().filter(|&&is_new| !is_new).count() as u64;
+        let mut are_new = are_new.into_iter();
+        items.retain(|_| are_new.next().unwrap_or(true));
+        Ok(first_game)
+    }
+
+    /// The records to write. They go by their moves if `by_game`.
+    pub fn records(&mut self, by_game: bool) -> Result<Picked, Diagnosis> {
+        let (records, verdicts, mut indices) = (self.records, self.verdicts, self.wanted());
+        self.split(&mut indices, |&index| {
+            (records.boards[index], records.moves(index).filter(|_| by_game), verdicts.outcomes[index])
+        });
+        let mut picked = Picked { indices: Vec::new(), images: None, originals: Vec::new() };
+        if self.steps.symmetries {
+            picked.images = Some(images(records, &indices));
+            picked.originals = std::mem::take(&mut indices);
+            indices.extend(0..picked.originals.len() * Symmetry::ALL.len());
+        }
+        let source = picked.source(records);
+        self.in_order(&mut indices, |&index| (source.boards[index], source.moves(index).filter(|_| by_game)))?;
+        Ok(Picked { indices, ..picked })
+    }
+
+    /// The positions to write.
+    pub fn positions(&mut self) -> Result<Vec<Position>, Diagnosis> {
+        let mut positions = Vec::with_capacity(8 * self.records.boards.len());
+        for index in self.wanted() {
+            match (self.records.moves(index).unwrap_or_default(), self.verdicts.outcomes[index]) {
+                ([], _) | (_, Outcome::Invalid) => self.account.left_out.no_positions += 1,
+                (moves, result) => positions.extend(Position::all_of(index as u64, moves, result)),
+            }
+        }
+        self.split(&mut positions, |position| (position.board, None, position.value));
+        if self.steps.symmetries {
+            positions = positions
+                .iter()
+                .flat_map(|position| Symmetry::ALL.iter().map(|&symmetry| position.under(symmetry)))
+                .collect();
+        }
+        let first_game = self.in_order(&mut positions, |position| (position.board, None))?;
+        positions.iter_mut().for_each(|position| position.game = position.game.wrapping_add(first_game));
+        Ok(positions)
+    }
+}
+
+fn images(records: &Records, indices: &[usize]) -> (Vec<Board>, Option<MoveLists>) {
+    let (mut boards, mut lists, mut turned) = (Vec::new(), records.moves.map(|_| MoveLists::default()), Vec::new());
+    for (&index, &symmetry) in
+        indices.iter().flat_map(|index| Symmetry::ALL.iter().map(move |symmetry| (index, symmetry)))
+    {
+        boards.push(symmetry.board(records.boards[index]));
+        if let Some(lists) = &mut lists {
+            let moves = records.moves(index).unwrap_or_default();
+            turned.clear();
+            turned.extend(moves.iter().map(|played| Move::new(played.player(), symmetry.cell(played.cell()))));
+            lists.push(&turned);
+        }
+    }
+    (boards, lists)
+}

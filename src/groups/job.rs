@@ -1,0 +1,142 @@
+//! Counting an input group by group.
+
+use std::cmp::Ordering;
+
+use foldhash::HashMap;
+
+use super::counts::Counts;
+use super::order::natural;
+use crate::diagnosis::{Diagnosis, Problem, Setting};
+use crate::engine::{Details, Job, Ledger, Parsed, Verdicts, Worker};
+use crate::error::{Error, Result};
+use crate::game::Player;
+use crate::read::Reader;
+use crate::sync::lock;
+
+const MAX_GROUPS: usize = 100_000;
+/// So that long values cannot fill the memory either.
+const MAX_VALUE_BYTES: usize = 1 << 28;
+
+/// Counts for each value of the columns that [`ReadOptions::by`](crate::ReadOptions::by) names.
+///
+/// ```
+/// use tictally::{Engine, Groups, Input, ReadOptions, Reader, Rules};
+///
+/// let table = "model,board,move\nbig,XX.OO....,c1\nsmall,XX.OO....,c3\n";
+/// let input = Input::text(table).options(ReadOptions::new().by(["model"]).grade("move"));
+/// let mut groups = Groups::new();
+/// Engine::new().job(Rules::Lines)?.count_groups(Reader::open(input)?, &mut groups)?;
+///
+/// let (values, counts) = groups.sorted()[1];
+/// assert_eq!((&*values[0], counts.grades.unwrap().missed_win), ("small", 1));
+/// # Ok::<(), tictally::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Groups {
+    side: Option<Player>,
+    counts: HashMap<Vec<String>, Counts>,
+    value_bytes: usize,
+    total: Counts,
+}
+
+impl Groups {
+    /// No group yet. Without columns to go by, all records will be in one.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Also counts each game from this side. [`ReadOptions::side`](crate::ReadOptions::side) names a column in its place.
+    pub fn side(self, side: Player) -> Self {
+        Self { side: Some(side), ..self }
+    }
+
+    /// The counts of all groups together.
+    pub fn total(&self) -> Counts {
+        self.total
+    }
+
+    /// Each group's values and counts, in the order of the values: `2` before `10`, and `step2` before `step10`.
+    pub fn sorted(&self) -> Vec<(&[String], Counts)> {
+        let mut groups: Vec<_> = self.counts.iter().map(|(values, &counts)| (&values[..], counts)).collect();
+        groups.sort_by(|(a, _), (b, _)| {
+            a.iter().zip(*b).map(|(a, b)| natural(a, b)).fold(Ordering::Equal, Ordering::then)
+        });
+        groups
+    }
+
+    fn add(&mut self, values: Vec<String>, counts: &Counts) -> Result<(), Diagnosis> {
+        let bytes: usize = values.iter().map(String::len).sum();
+        let new_group = || {
+            self.value_bytes += bytes;
+            Counts::default()
+        };
+        self.counts.entry(values).or_insert_with(new_group).add(counts);
+        self.total.add(counts);
+        if self.counts.len() > MAX_GROUPS || self.value_bytes > MAX_VALUE_BYTES {
+            let cause = "there are over 100,000 groups, or their values take over 256 MiB";
+            return Err(Diagnosis::new(Problem::OverLimit, cause)
+                .offer("name a column with fewer values to", Setting::open("by")));
+        }
+        Ok(())
+    }
+}
+
+impl Job<'_> {
+    /// Adds the records of an input to `groups`, and their outcomes to the tally. It fails past 100,000 groups.
+    pub fn count_groups(&self, reader: Reader, groups: &mut Groups) -> Result<()> {
+        let has_side = groups.side.is_some() || reader.layout.label_number("side").is_some();
+        let (side, keeps_moves) = (groups.side, has_side || reader.has_proposals());
+        // Even an input of no records shows what was asked for.
+        let none = Counts {
+            grades: reader.has_proposals().then(Default::default),
+            side: has_side.then(Default::default),
+            ..Counts::default()
+        };
+        groups.total.add(&none);
+        let count = |worker: &mut Worker, parsed: &Parsed| {
+            Ok(count_chunk(parsed, &self.judge(worker, &parsed.records, Details::new())?, side, none))
+        };
+        self.read(reader, keeps_moves, count, |found: Vec<(Vec<String>, Counts)>, ledger: &Ledger| {
+            lock(&self.report).tally += found.iter().map(|(_, counts)| counts.tally).sum();
+            let added = found.into_iter().try_for_each(|(values, counts)| groups.add(values, &counts));
+            added.map_err(|refusal| Error::input(&ledger.name, refusal))
+        })
+    }
+}
+
+/// The groups of one chunk, each of which starts as `none`. They go by labels as written, which are decoded only once.
+fn count_chunk(
+    Parsed { records, layout, .. }: &Parsed,
+    verdicts: &Verdicts,
+    side: Option<Player>,
+    none: Counts,
+) -> Vec<(Vec<String>, Counts)> {
+    let first_label = layout.label_number("by").unwrap_or(usize::MAX);
+    let (mut numbers, mut groups, mut joined) = (HashMap::<Vec<u8>, usize>::default(), Vec::new(), Vec::new());
+    for (index, &outcome) in verdicts.outcomes.iter().enumerate() {
+        let labels = || records.labels(index).skip(first_label);
+        let key = match labels().len() {
+            0 | 1 => labels().next().unwrap_or_default(),
+            _ => {
+                joined.clear();
+                labels().for_each(|label| joined.extend(label.len().to_le_bytes().iter().chain(label)));
+                &joined
+            }
+        };
+        let number = numbers.get(key).copied().unwrap_or_else(|| {
+            numbers.insert(key.to_vec(), groups.len());
+            groups.push((labels().map(|label| layout.label_value(label)).collect(), none));
+            groups.len() - 1
+        });
+        let counts: &mut Counts = &mut groups[number].1;
+        counts.tally[outcome] += 1;
+        if let Some((grades, &graded)) = counts.grades.as_mut().zip(verdicts.grades.get(index)) {
+            grades.count(graded);
+        }
+        if let Some((results, side)) = counts.side.as_mut().zip(records.sides.get(index).copied().unwrap_or(side)) {
+            results.count(side, outcome, records.moves(index));
+        }
+    }
+    groups
+}
