@@ -98,3 +98,8 @@ pub mod testing {
     pub use crate::game::reference;
     pub use crate::gpu::{GpuTuning, Kernel};
 }
+
+/// Has the manual's Rust examples run as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;
