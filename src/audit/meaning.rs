@@ -79,7 +79,12 @@ impl LabelMeaning {
         let mismatches = |meaning: &Self| {
             rows.iter().flat_map(|row| meaning.wrong_kinds(row, rows).map(|kind| row.1[kind.0])).sum::<u64>()
         };
-        meanings.iter().copied().min_by_key(mismatches).unwrap_or(Self::Outcome)
+        // In finished games the mover has always lost, so that meaning would excuse every win for X with the wrong sign.
+        let has = |outcome| rows.iter().any(|row| kinds().any(|kind| kind.outcome() == outcome && row.1[kind.0] > 0));
+        let is_credible = |meaning: &Self| {
+            *meaning != Self::ValueForMover || has(Outcome::Pending) || (has(Outcome::O) && mismatches(meaning) == 0)
+        };
+        meanings.iter().copied().filter(is_credible).min_by_key(mismatches).unwrap_or(Self::Outcome)
     }
 
     /// What a label has to tell of a record.
@@ -105,7 +110,7 @@ impl LabelMeaning {
             };
             let is_won_by = |player: Player| i8::from(self.subject(kind) == player.win());
             kind.outcome() != Outcome::Invalid
-                && sign_named(label) != Some(is_won_by(side) - is_won_by(side.opponent()))
+                && sign_named(label, rows) != Some(is_won_by(side) - is_won_by(side.opponent()))
         })
     }
 
@@ -129,7 +134,7 @@ fn kinds() -> impl Iterator<Item = Kind> {
 /// have none.
 fn are_signs(rows: &[Row]) -> bool {
     let records = |sign: Option<i8>, is_wanted: &dyn Fn(Kind) -> bool| {
-        let with_sign = rows.iter().filter(|(label, _)| sign_named(label) == sign);
+        let with_sign = rows.iter().filter(|(label, _)| sign_named(label, rows) == sign);
         with_sign
             .flat_map(|(_, counts)| kinds().filter(|&kind| is_wanted(kind)).map(|kind| counts[kind.0]))
             .sum::<u64>()
@@ -146,7 +151,9 @@ fn are_signs(rows: &[Row]) -> bool {
 }
 
 fn outcome_named(label: &str) -> Option<Outcome> {
-    match label.to_ascii_lowercase().as_str() {
+    let label = label.to_ascii_lowercase();
+    let winner = ["wins", "win", "won"].iter().find_map(|word| label.strip_suffix(word));
+    match winner.map_or(&*label, |winner| winner.trim_end_matches([' ', '_', '-'])) {
         "a" => Some(Outcome::X),
         "b" => Some(Outcome::O),
         "tie" => Some(Outcome::Draw),
@@ -154,11 +161,14 @@ fn outcome_named(label: &str) -> Option<Outcome> {
     }
 }
 
-fn sign_named(label: &str) -> Option<i8> {
+/// A gain is as large as the usual loss in `rows`, whether that is -1 or -10.
+fn sign_named(label: &str, rows: &[Row]) -> Option<i8> {
+    let losses = rows.iter().filter(|row| row.0.starts_with('-')).max_by_key(|row| row.1.iter().sum::<u64>());
+    let stake = losses.and_then(|row| row.0[1..].parse().ok()).filter(|&stake| stake > 0.0).unwrap_or(1.0);
     match label.to_ascii_lowercase().as_str() {
-        "win" | "won" => Some(1),
-        "loss" | "lose" | "lost" => Some(-1),
-        "draw" | "tie" => Some(0),
-        number => [-1, 0, 1].into_iter().find(|&sign| number.parse() == Ok(f64::from(sign))),
+        "win" | "won" | "w" => Some(1),
+        "loss" | "lose" | "lost" | "l" => Some(-1),
+        "draw" | "tie" | "d" => Some(0),
+        number => [-1, 0, 1].into_iter().find(|&sign| number.parse() == Ok(stake * f64::from(sign))),
     }
 }

@@ -82,10 +82,20 @@ impl Job<'_> {
         &self,
         reader: Reader,
         filter: &mut Filter,
+        sink: impl FnMut(&[Position]) -> Result<()> + Send,
+    ) -> Result<()> {
+        let was_set = std::mem::replace(&mut filter.steps.positions, true);
+        let given = check(&reader, filter).and_then(|()| self.give_positions(reader, filter, sink));
+        filter.steps.positions = was_set;
+        given
+    }
+
+    fn give_positions(
+        &self,
+        reader: Reader,
+        filter: &mut Filter,
         mut sink: impl FnMut(&[Position]) -> Result<()> + Send,
     ) -> Result<()> {
-        filter.steps.positions = true;
-        check(&reader, filter)?;
         let (name, Filter { steps, memory, account }) = (reader.name.clone(), filter);
         self.supply(
             Supply::Input(reader.into()),

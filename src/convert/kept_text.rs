@@ -48,6 +48,11 @@ impl TextRows {
             match self.style {
                 _ if self.fields.is_empty() => out.extend_from_slice(row),
                 RowStyle::Json { .. } => add_keys(row, is_malformed, may_clash, values, out),
+                RowStyle::Table { dialect, width, .. } if is_malformed && dialect.overruns(row, width) => {
+                    let values =
+                        std::iter::repeat_n(None, width.saturating_sub(1)).chain(values.map(|(_, value)| value));
+                    add_columns(&as_one_field(row), dialect.delimiter, values, out);
+                }
                 RowStyle::Table { dialect, width, may_be_short } => {
                     let missing = if may_be_short || is_malformed {
                         width.saturating_sub(dialect.fields(row).count())
@@ -76,6 +81,10 @@ impl TextRows {
         }
         encoded
     }
+}
+
+fn as_one_field(row: &[u8]) -> Vec<u8> {
+    [b"\"", &row.split(|&byte| byte == b'"').collect::<Vec<_>>().join(&b"\"\""[..])[..], b"\""].concat()
 }
 
 #[inline]

@@ -116,6 +116,9 @@ impl Sieve<'_, '_> {
         for index in self.wanted() {
             match (self.records.moves(index).unwrap_or_default(), self.verdicts.outcomes[index]) {
                 ([], _) | (_, Outcome::Invalid) => self.account.left_out.no_positions += 1,
+                (moves, _) if moves.windows(2).any(|pair| pair[0].player() == pair[1].player()) => {
+                    self.account.left_out.no_positions += 1;
+                }
                 (moves, result) => positions.extend(Position::all_of(index as u64, moves, result)),
             }
         }

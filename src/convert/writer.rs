@@ -99,7 +99,7 @@ impl<W: Write> Writer<W> {
         }
     }
 
-    /// A writer to the start of a file or the like, which needs no temporary file.
+    /// A writer to the start of a file or the like, which needs no temporary file. It must not be open for appending.
     pub fn seekable(output: W, target: Target) -> Self
     where
         W: Seek,
@@ -142,7 +142,7 @@ impl<W: Write> Writer<W> {
     /// Writes one record: a board, and the moves that led to it if they are known.
     ///
     /// It is an error if the target cannot express it, as `digits` cannot a board without moves. An outcome that
-    /// is written beside it is that under [`Rules::Lines`].
+    /// is written beside it is that under [`Rules::Lines`]. The first record settles whether a table has moves.
     pub fn write(&mut self, board: Board, moves: Option<&[Move]>) -> Result<()> {
         let encoder = self.begin(moves.is_some(), false, None)?;
         let (mut encoded, refusal) =

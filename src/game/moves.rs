@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::{Board, Outcome, Player, Reason, Rules};
 
 /// A cell and who played it, in one byte.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct Move(u8);
 
@@ -144,7 +144,7 @@ impl Game {
 }
 
 /// A list of up to nine moves in turn from X: the usual kind, in a fixed size that needs no branch.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct InTurn {
     /// Those from `length` on mean nothing.
@@ -156,7 +156,13 @@ impl InTurn {
     /// What to add to each cell to make it a move, since every other one is O's.
     pub const PLAYERS: [u8; 16] = [0, 16, 0, 16, 0, 16, 0, 16, 0, 0, 0, 0, 0, 0, 0, 0];
     /// Stands for a list of another kind.
-    const OTHER: Self = Self { moves: [Move(0); 15], length: u8::MAX };
+    pub const OTHER: Self = Self { moves: [Move(0); 15], length: u8::MAX };
+
+    /// From a vector that holds the moves, and then their number.
+    #[inline(always)]
+    pub fn from_lanes([moves @ .., length]: [u8; 16]) -> Self {
+        Self { moves: moves.map(Move), length }
+    }
 
     #[inline]
     pub fn get(&self) -> Option<&[Move]> {

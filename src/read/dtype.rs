@@ -61,6 +61,7 @@ impl Dtype {
         match (self.kind, item.first_chunk(), self.value(item)) {
             (b'i', Some(&bytes), _) => i64::from_le_bytes(bytes).to_string(),
             (b'u', Some(&bytes), _) => u64::from_le_bytes(bytes).to_string(),
+            (b'f', _, value) if self.bytes == 4 && value.is_finite() => (value as f32 + 0.0).to_string(),
             (.., value) => (value + 0.0).to_string().replace("inf", "Infinity"),
         }
     }

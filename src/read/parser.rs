@@ -5,6 +5,7 @@ use super::batch::{Buffers, Records, retain};
 use super::chunk_summary::{ChunkSummary, EXAMPLES};
 #[cfg(feature = "arrow")]
 use super::columns::{ColumnLayout, Kernels, Piece};
+#[cfg(feature = "arrow")]
 use super::empty::Empty;
 use super::fast::rows::Rows;
 use super::fast::{FastPaths, TextPaths};

@@ -30,6 +30,7 @@ impl Layout {
     pub(crate) fn row_style(&self, adds_fields: bool) -> Result<RowStyle, Diagnosis> {
         let refuse = |cause| Err(Diagnosis::new(Problem::BadOptions, cause).offer("drop", Setting::open("keep")));
         let is_arff = || self.findings.preamble.to_ascii_lowercase().windows(10).any(|text| text == b"@attribute");
+        let has_rule = || self.findings.preamble.windows(3).any(|text| text == b"---");
         let style = match &self.body {
             _ if !self.keeps_rows => {
                 return Err(Diagnosis::new(Problem::BadOptions, "its rows were not read")
@@ -47,6 +48,9 @@ impl Layout {
                     return refuse("games that span the items of an array cannot be kept");
                 }
                 _ if text.game_end.is_some() || is_arff() => RowStyle::Blocks,
+                Framing::Table(Table { dialect: Dialect { delimiter: b'|', .. }, .. }) if has_rule() => {
+                    RowStyle::Blocks
+                }
                 Framing::Grid(_) => RowStyle::Blocks,
                 Framing::Line { .. } | Framing::MoveList => RowStyle::Lines,
                 Framing::Json(json) => RowStyle::Json { is_array: json.shape == Shape::Array },
@@ -58,7 +62,7 @@ impl Layout {
             },
         };
         if adds_fields && style == RowStyle::Blocks {
-            return refuse("no field can be added to grids, to ARFF or to games of several rows");
+            return refuse("no field can be added to grids, ARFF, Markdown tables or games of several rows");
         }
         Ok(style)
     }

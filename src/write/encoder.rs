@@ -169,7 +169,7 @@ impl Encoder {
             _ if self.target == Target::Npy => return Ok(()),
             None if board == Board::MALFORMED => Obstacle::Malformed,
             None if self.writes_moves => Obstacle::NoMoves,
-            None if !board.is_drawable() => Obstacle::Undrawable,
+            _ if !self.writes_moves && !board.is_drawable() => Obstacle::Undrawable,
             Some([]) if self.target == Target::Digits => {
                 Obstacle::NeedsPairs("a game of no moves would be a blank line")
             }

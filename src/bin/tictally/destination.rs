@@ -28,8 +28,8 @@ pub fn open(named: &Path, inputs: &[PathBuf]) -> io::Result<(File, Option<Pendin
     let path = follow_links(named)?;
     if let Some(open) = descriptor(&path) {
         return Ok((open?, None));
-    } else if fs::metadata(named).is_ok_and(|metadata| !metadata.is_file()) {
-        // A device or a pipe cannot be replaced.
+    } else if is_descriptor(&path) || fs::metadata(named).is_ok_and(|metadata| !metadata.is_file()) {
+        // A device, a pipe or what another process has open cannot be replaced.
         return Ok((File::options().append(true).open(named)?, None));
     } else if fs::metadata(&path).is_ok_and(|metadata| metadata.permissions().readonly()) {
         return Err(io::Error::other("the file is read-only: make it writable, or name another"));
@@ -57,11 +57,17 @@ fn follow_links(named: &Path) -> io::Result<PathBuf> {
     let mut path = named.to_owned();
     for _ in 0..MAX_LINKS {
         match fs::read_link(&path) {
-            Ok(target) if descriptor(&path).is_none() => path = folder_of(&path).join(target),
+            Ok(target) if !is_descriptor(&path) => path = folder_of(&path).join(target),
             _ => return Ok(path),
         }
     }
     Err(io::Error::other("its symbolic links go round in a circle"))
+}
+
+/// Whether `path` stands for a descriptor of some process.
+fn is_descriptor(path: &Path) -> bool {
+    let folder = fs::canonicalize(folder_of(path)).unwrap_or_default();
+    folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev"))
 }
 
 /// A copy of this process's open descriptor, if `path` stands for one, as `/dev/fd/2` does.
@@ -90,7 +96,17 @@ fn take_identity(new: &File, old: &File) -> io::Result<bool> {
     };
     #[cfg(not(unix))]
     let is_alike = true;
+    #[cfg(target_os = "linux")]
+    let is_alike = is_alike && attribute_names(new) == attribute_names(old) && !attribute_names(old).contains("acl");
     Ok(new.set_permissions(metadata.permissions()).is_ok() && is_alike)
+}
+
+/// The extended attributes, among which are access lists.
+#[cfg(target_os = "linux")]
+fn attribute_names(file: &File) -> String {
+    let mut names = vec![0; 1 << 16];
+    let length = rustix::fs::flistxattr(file, &mut names[..]).unwrap_or(0);
+    String::from_utf8_lossy(&names[..length]).into_owned()
 }
 
 /// Whether `path` is one of `inputs`, or stdin, under any name.
@@ -106,15 +122,19 @@ impl Pending {
     pub fn commit(self, mut written: File) -> io::Result<Option<PathBuf>> {
         written.sync_all()?;
         let original = self.is_an_input.then(|| keep_original(&self.path)).transpose()?;
-        let mut refusal = io::Error::other("the file cannot be replaced");
+        let (mut temporary, mut refusal) = (self.temporary, io::Error::other("the file cannot be replaced"));
         if self.can_rename {
-            match self.temporary.persist(&self.path) {
+            match temporary.persist(&self.path) {
                 Ok(()) => return Ok(original),
                 // A file that is mounted, for one, can be written and not replaced.
-                Err(failure) => refusal = failure.error,
+                Err(failure) => (temporary, refusal) = (failure.path, failure.error),
             }
         }
-        overwrite(self.old.ok_or(refusal)?, &mut written).map(|()| original)
+        let old = self.old.ok_or(refusal)?;
+        signals::hold_back(|| overwrite(old, &mut written)).map(|()| original).map_err(|cause| {
+            let kept = temporary.keep().unwrap_or_default();
+            io::Error::new(cause.kind(), format!("{cause}; the new content is in {}", kept.display()))
+        })
     }
 }
 
@@ -125,7 +145,10 @@ fn keep_original(path: &Path) -> io::Result<PathBuf> {
         suffixes.map(|suffix| PathBuf::from([path.as_os_str(), suffix.as_ref()].join("".as_ref() as &std::ffi::OsStr)));
     let name = names.find(|name| fs::symlink_metadata(name).is_err()).unwrap_or_default();
     let copied = fs::copy(path, &name).and_then(|_| File::options().write(true).open(&name)?.sync_all());
-    copied.inspect_err(|_| _ = fs::remove_file(&name)).map(|()| name)
+    let explain = |cause: io::Error| {
+        io::Error::new(cause.kind(), format!("it is an input, and no copy of it can be kept: {cause}"))
+    };
+    copied.inspect_err(|_| _ = fs::remove_file(&name)).map_err(explain).map(|()| name)
 }
 
 /// Gives `old` the content of `new`. What it grows by is written first, so that a full disk leaves it whole.

@@ -40,7 +40,18 @@ pub struct OutputFlag {
 impl OutputFlag {
     /// Opens the output of a command that reads `inputs`, and writes little.
     pub fn open(&self, inputs: &[PathBuf]) -> tictally::Result<Output> {
+        self.expect_text()?;
         Output::create(self.output.as_deref(), inputs, 1)
+    }
+
+    /// Refuses a name that promises a binary format.
+    pub fn expect_text(&self) -> tictally::Result<()> {
+        match self.format_extension().as_str() {
+            binary @ ("npy" | "npz" | "parquet" | "arrow" | "feather") => {
+                Err(tictally::Error::Options(format!("this writes text, not .{binary}: name a text file")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The extension that names the output's format, under any that names its compression.

@@ -1,7 +1,12 @@
 //! What happens when the process is stopped from outside. Other systems than Unix do nothing.
 
 #[cfg(unix)]
-pub use unix::{LostPage, remove_if_stopped};
+pub use unix::{LostPage, hold_back, remove_if_stopped};
+
+#[cfg(not(unix))]
+pub fn hold_back<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
 
 #[cfg(not(unix))]
 pub fn remove_if_stopped(_path: &std::path::Path) {}
@@ -21,7 +26,7 @@ mod unix {
     use std::ffi::{CString, c_int};
     use std::os::unix::ffi::OsStrExt;
     use std::path::Path;
-    use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+    use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
     use std::sync::{Arc, Once, OnceLock};
 
     use signal_hook::consts::{SIGABRT, SIGBUS, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
@@ -29,6 +34,20 @@ mod unix {
 
     /// No command has more than two outputs. A handler may read these at any time, so they are set once.
     static TEMPORARY_FILES: [OnceLock<CString>; 2] = [const { OnceLock::new() }; 2];
+
+    /// `FREE`, or during [`hold_back`] the signal that waits, which is 0 for none.
+    static HELD: AtomicI32 = AtomicI32::new(FREE);
+    const FREE: c_int = -1;
+
+    /// Lets `work` finish before a signal ends the process.
+    pub fn hold_back<T>(work: impl FnOnce() -> T) -> T {
+        HELD.store(0, SeqCst);
+        let done = work();
+        if let signal @ 1.. = HELD.swap(FREE, SeqCst) {
+            _ = low_level::raise(signal);
+        }
+        done
+    }
 
     fn remove_temporary_files() {
         TEMPORARY_FILES.iter().filter_map(OnceLock::get).for_each(|path| _ = rustix::fs::unlink(path.as_c_str()));
@@ -43,8 +62,10 @@ mod unix {
             for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGABRT].into_iter().filter(|&signal| !is_ignored(signal))
             {
                 let stop = move || {
-                    remove_temporary_files();
-                    _ = low_level::emulate_default_handler(signal);
+                    if HELD.fetch_update(SeqCst, SeqCst, |held| (held != FREE).then_some(signal)).is_err() {
+                        remove_temporary_files();
+                        _ = low_level::emulate_default_handler(signal);
+                    }
                 };
                 // SAFETY: `stop` takes no lock and allocates nothing.
                 _ = unsafe { low_level::register(signal, stop) };

@@ -1,7 +1,8 @@
 //! A typed value as text, for detection and for the rows that no kernel takes.
 
-use arrow_array::Array;
 use arrow_array::cast::AsArray;
+use arrow_array::types::Decimal128Type;
+use arrow_array::{Array, downcast_temporal_array};
 
 use super::values::{Lists, Strings, Value, dtype, fixed_width, present};
 
@@ -31,13 +32,23 @@ pub fn write_json(array: &dyn Array, row: usize, most: usize, text: &mut Vec<u8>
         });
     } else if let Some(booleans) = array.as_boolean_opt() {
         text.extend(booleans.value(row).to_string().bytes());
+    } else if let Some(spelled) = time_or_decimal(array, row) {
+        write_string(spelled.as_bytes(), text);
     } else {
         let item = fixed_width(array).map(|(items, width)| items.slice_with_length(row * width, width));
         match (dtype(array), item.unwrap_or_default()) {
             (Some(dtype), item) => text.extend(dtype.exactly(&item).bytes()),
-            // A time or a decimal is never a record, but may tell one game or label from another.
+            // Such a value is never a record, but may tell one game or label from another.
             (None, item) => write_string(format!("{} {:02x?}", array.data_type(), item.as_slice()).as_bytes(), text),
         }
+    }
+}
+
+/// A time is given in UTC.
+fn time_or_decimal(array: &dyn Array, row: usize) -> Option<String> {
+    downcast_temporal_array! {
+        array => Some(array.value_as_datetime(row)?.to_string()),
+        _ => Some(array.as_primitive_opt::<Decimal128Type>()?.value_as_string(row)),
     }
 }
 

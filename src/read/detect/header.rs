@@ -68,6 +68,7 @@ fn is_unlike_rows(row: &[&[u8]], below: &[Row]) -> bool {
             Kind::Record if below.is_empty() || count(Kind::Record) > 0 => return false,
             Kind::Blank => {}
             Kind::Value | Kind::Record => same += usize::from(below.is_empty() || count(Kind::Word) < below.len()),
+            _ if is_known(field, Hint::Board) && 2 * count(Kind::Record) > below.len() => differ += 2,
             _ if column(index).any(|value| bare(value) == field) || names::is_result(field) => same += 1,
             Kind::Move if below.is_empty() || count(Kind::Move) + count(Kind::Record) > 0 => same += 1,
             _ if is_known(field, Hint::Board) => differ += 2,

@@ -4,7 +4,8 @@ use super::verdict::{Detected, detect_records};
 use crate::diagnosis::{Diagnosis, Problem, Setting, SettingValue};
 use crate::read::framing::{Frame, Next};
 use crate::read::notation::move_spelling::Style;
-use crate::read::notation::proposal::{ProposalCoding, Written};
+use crate::read::notation::proposal::{ProposalCoding, proposed_in};
+use crate::read::notation::written::Written;
 use crate::read::notation::{Coding, MoveCoding, Record};
 use crate::read::options::ReadOptions;
 use crate::read::unnest::Unnester;
@@ -65,9 +66,8 @@ impl Sampled {
         {
             if let Frame::Record(text) = frame {
                 (records, read) = (records + 1, read + usize::from(layout.read(text, &mut record).is_ok()));
-                written.extend(
-                    layout.framing.labels_in(text).get(column).and_then(|field| Written::find(field, extracts)),
-                );
+                written
+                    .extend(layout.framing.labels_in(text).get(column).and_then(|field| proposed_in(field, extracts)));
             }
             rest = &rest[length..];
         }

@@ -116,7 +116,7 @@ impl Gathered {
     #[inline(always)]
     pub fn keep<S: Simd>(&self, simd: S, indices: Range<usize>, lists: &mut MoveLists) {
         let first = lists.in_turn.len();
-        lists.in_turn.resize(first + indices.len(), bytemuck::Zeroable::zeroed());
+        lists.in_turn.resize(first + indices.len(), InTurn::OTHER);
         for (index, list) in indices.zip(&mut lists.in_turn[first..]) {
             *list = self.list(simd, index);
         }
@@ -129,7 +129,7 @@ impl Gathered {
         let numbers = u8x16::from_fn(simd, |turn| turn as u8 + 1);
         let cells = numbers.simd_eq(count).select(u8x16::splat(simd, last), earlier.relaxed_narrow(earlier));
         let moves = cells | u8x16::simd_from(simd, InTurn::PLAYERS);
-        bytemuck::cast(numbers.simd_eq(16).select(u8x16::splat(simd, count), moves).to_array())
+        InTurn::from_lanes(numbers.simd_eq(16).select(u8x16::splat(simd, count), moves).to_array())
     }
 }
 

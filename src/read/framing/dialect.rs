@@ -43,6 +43,11 @@ impl Dialect {
         })
     }
 
+    /// Whether `row` has more than `width` fields or leaves a quote open, so that no column can follow it.
+    pub fn overruns(self, row: &[u8], width: usize) -> bool {
+        self.fields(row).count() > width || self.open_field(row).is_some()
+    }
+
     /// Whether it is RFC 4180, but for the choice of delimiter.
     pub fn is_standard(self) -> bool {
         self.quoting == Quoting::Standard && self.delimiter != b' '

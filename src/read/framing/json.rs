@@ -75,10 +75,9 @@ impl Json {
     pub(super) fn split<'a>(&self, text: &'a [u8], record: &mut Record<'a>) -> Result<(), Fault<'a>> {
         let value = text.trim_ascii();
         check(value)?;
+        // As in a table, a label that the row lacks is empty.
+        record.labels.extend(self.labels.iter().map(|path| find(value, path).unwrap_or(&value[..0])));
         let find = |path: &Path| find(value, path).ok_or_else(|| Fault::new(value, Flaw::MissingKey(path.join("."))));
-        for path in &self.labels {
-            record.labels.push(find(path)?);
-        }
         for path in &self.paths {
             record.fields.push(find(path)?);
         }

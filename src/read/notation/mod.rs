@@ -13,6 +13,8 @@ mod moves;
 mod planes;
 pub mod proposal;
 mod record;
+mod reply;
+pub mod written;
 
 pub use cells::{CellCoding, Mark, Marks, from_movers_side, same_number};
 pub use mixed::Mixed;

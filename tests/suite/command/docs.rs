@@ -26,7 +26,9 @@ fn shell(folder: &Path, line: &str) -> Option<Ran> {
     let built = Path::new(BINARY).parent().unwrap().display();
     let path = format!("{built}:{built}/examples:{}", std::env::var("PATH").unwrap());
     let script = format!("set -o pipefail; {{ {line}\n}} 2>&1");
-    Some(finish(Command::new("bash").args(["-c", &script]).env("PATH", path).current_dir(folder)))
+    let mut bash = Command::new("bash");
+    // Without a runtime folder, Mesa complains on stderr.
+    Some(finish(bash.args(["-c", &script]).env("PATH", path).env("XDG_RUNTIME_DIR", folder).current_dir(folder)))
 }
 
 /// In a `console` block each `$` line is run, and the lines below it are the start of its output.

@@ -68,7 +68,7 @@ fn every_move_in_every_open_position_gets_the_grade_of_an_independent_minimax() 
 fn grades_of(flags: &str, rows: &[(&str, Value)]) -> Vec<String> {
     let lines: String =
         rows.iter().map(|(board, reply)| format!("{}\n", json!({"board": board, "reply": reply}))).collect();
-    let ran = run(&format!("eval --json --grade reply --malformed invalid {flags}"), lines);
+    let ran = run(format!("eval --json --grade reply --malformed invalid {flags}").trim_end(), lines);
     ran.stdout.lines().map(|line| line.parse::<Value>().unwrap()["grade"].as_str().unwrap().into()).collect()
 }
 
@@ -85,8 +85,19 @@ fn a_move_is_read_in_any_notation_and_taken_from_a_reply() {
         "col=2 and row=0",
         "{\"move\": [0, 2]}",
         "0, 2 (p = 0.5)",
+        "Row 0 (top), Column 2 (right)",
+        "<row>0</row><col>2</col>",
+        "board[0][2]",
+        "{\"row_index\":0,\"col_index\":2}",
+        "（0，2）",
+        "column 2 of row 0",
+        "(0,2) completes row 0",
+        "{\"best_move\":2,\"turn\":3}",
+        "I play (0,2) to win 3 in a row",
+        "My move at (1,0) was bad. So: **2**",
+        "Move 5: to complete the row: 2",
     ];
-    assert_eq!(grades_of("--base 0 --extract", &replies.map(|reply| at(reply.into()))), ["best"; 6]);
+    assert_eq!(grades_of("--base 0 --extract", &replies.map(|reply| at(reply.into()))), ["best"; 17]);
     let unread = [json!(""), json!(null), json!("I resign"), json!("2 or 8"), json!(2.5)];
     assert_eq!(grades_of("--base 0", &unread.map(at)), ["malformed"; 5]);
     let illegal = [
@@ -163,4 +174,11 @@ fn an_empty_move_list_is_pending_or_malformed() {
     assert_eq!(run("eval", table).stdout, "X\nPending\nPending\n");
     assert_eq!(run("eval --empty malformed --malformed invalid", table).stdout, "X\nInvalid\nPending\n");
     run("count --empty malformed", table).refuses_with("stdin:3:3: this move list is empty");
+}
+
+#[test]
+fn a_row_that_lacks_its_group_keeps_its_grade() {
+    let rows = "{\"board\":\"XX.OO....\",\"move\":2,\"model\":\"a\"}\n{\"board\":\"XX.OO....\",\"move\":2}\n";
+    let report = run("count --json --grade move --base 0 --by model", rows).json();
+    assert_eq!([&report["grades"]["best"], &report["groups"][""]["grades"]["best"]], [2, 1]);
 }

@@ -136,3 +136,22 @@ fn several_inputs_share_one_header_and_whole_rows_are_split() {
     assert_eq!(sides[0][1] + sides[1][1], run("simulate --json --games 200k").counts()[1]);
     assert_eq!(run("audit --json test.parquet --against train.parquet").json()["overlap_up_to_symmetry"], 0);
 }
+
+#[test]
+fn a_row_that_would_shift_the_verdict_becomes_one_field() {
+    let good = "1,XXXOO....,a\n".repeat(9);
+    let ran =
+        run("eval --keep --malformed invalid", format!("id,board,note\n{good}2,XXXOO....,b,c\n3,XXXOO....,\"open\n"));
+    assert!(
+        ran.stdout.ends_with("\"2,XXXOO....,b,c\",,,invalid\n\"3,XXXOO....,\"\"open\",,,invalid\n"),
+        "{}",
+        ran.stdout
+    );
+    run("eval --keep", "| id | board |\n|---|---|\n| 1 | XXXOO.... |\n").refuses_with("Markdown tables");
+}
+
+#[test]
+fn a_reply_that_repeats_its_columns_name_leaves_the_header_a_header() {
+    let ran = run("eval --keep --malformed invalid", "model,moves\nb,0 3 1 4 2\nb,0 4 8\nb,moves\n");
+    assert_eq!(ran.stdout, "model,moves,verdict\nb,0 3 1 4 2,x\nb,0 4 8,pending\nb,moves,invalid\n");
+}

@@ -95,9 +95,10 @@ fn a_mounted_file_is_written_in_place() {
 #[test]
 fn a_new_file_is_synced_before_it_is_renamed() {
     let folder = tempfile::tempdir().unwrap();
-    if shell(&folder, "strace -o calls -e 'trace=/^(fsync|rename)' $T eval -e XXXOO.... -o new").status != 0 {
+    if shell(&folder, "strace -o calls true").status != 0 {
         return say_skipped("the order of system calls, for want of strace");
     }
+    shell(&folder, "strace -o calls -e 'trace=/^(fsync|rename)' $T eval -e XXXOO.... -o new");
     let calls = text_of(&folder, "calls");
     assert!(calls.starts_with("fsync(") && calls.contains("\nrename"), "{calls}");
 }
@@ -186,4 +187,19 @@ fn eval_to_npy_writes_an_array_of_verdicts() {
     run_in(folder.path(), "eval -o x.npy", "XXXOO....\nXO.......\nXXXOOO...\n");
     assert_eq!(fs::read(folder.path().join("x.npy")).unwrap(), npy("|u1", "(3,)", &[0, 3, 4]));
     run_in(folder.path(), "eval --why -o x.npy", "XXXOO....").refuses_with("holds only the verdicts");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_descriptor_of_another_process_is_appended_to() {
+    let folder = tempfile::tempdir().unwrap();
+    shell(&folder, "echo old > log; exec 5>> log; $T eval -e XXXOO.... -o /proc/$$/fd/5; echo after >&5");
+    assert_eq!(text_of(&folder, "log"), "old\nX\nafter\n");
+}
+
+#[test]
+fn text_is_never_written_under_a_binary_name() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(folder.path(), "eval -e XXXOO.... -o x.parquet", "").refuses_with("this writes text, not .parquet");
+    run_in(folder.path(), "count -e XXXOO.... -o x.npy", "").refuses_with("this writes text, not .npy");
 }

@@ -157,3 +157,18 @@ fn a_label_that_merges_outcomes_is_named_and_a_malformed_row_keeps_its_label() {
             .clone();
     assert_eq!((&labels[0]["invalid"], &labels[1]["merges"]), (&json!(1), &json!(["o", "draw"])));
 }
+
+#[test]
+fn labels_that_are_all_the_wrong_way_round_are_all_mismatches() {
+    let mismatches = |[x, o, draw]: [&str; 3]| {
+        let table = format!("board,label\nXXXOO....,{x}\nXXX.OO...,{x}\nOOOXX.X..,{o}\nXOXXOOOXX,{draw}\n");
+        run("audit --json --label label", table).json()["label_mismatches"].clone()
+    };
+    assert_eq!([["-1", "1", "0"], ["-10", "10", "0"], ["O wins", "x_win", "draw"]].map(mismatches), [3, 3, 3]);
+    assert_eq!([["10", "-10", "0"], ["W", "L", "D"], ["X wins", "O wins", "draw"]].map(mismatches), [0, 0, 0]);
+}
+
+#[test]
+fn a_list_in_which_a_player_moves_twice_gives_no_positions() {
+    assert_eq!(run("convert --positions --to line", "X4 X0 O1 O2\nX4 O0\n").stdout, ".........\n....X....\n");
+}

@@ -69,6 +69,9 @@ fn read_baseline(path: &Path, tolerance: f64) -> Result<Baseline> {
 
 impl Bench {
     pub fn run(self) -> Result<Finding> {
+        if self.svg.is_some() && self.svg == self.output.output {
+            return Err(Error::Options("--svg and -o name the same file: give each its own".into()));
+        }
         // A path that cannot be written should fail now, and not after the run.
         let svg_output = self.svg.as_deref().map(|path| Output::create(Some(path), &[], 1)).transpose()?;
         let output = self.output.open(self.baseline.as_slice())?;

@@ -59,6 +59,9 @@ impl Eval {
         let reads_stdin_alone =
             self.input.texts.is_empty() && self.input.files.iter().all(|path| path.as_os_str() == "-");
         let writes_array = self.output.format_extension() == "npy";
+        if !writes_array && !self.keep {
+            self.output.expect_text()?;
+        }
         if reads_stdin_alone && stdin().is_terminal() && !writes_array && !self.keep && self.grade.grade.is_none() {
             return self.converse(&engine, output);
         }
