@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the format check, clippy and every test, Python's too. It installs what is missing, and says so first.
+# Runs the format check, clippy and every test, those of Python and the page too. It installs what is missing, and says so first.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -28,6 +28,8 @@ if ! cargo fmt --version >/dev/null 2>&1 || ! cargo clippy --version >/dev/null 
 fi
 "${PYTHON:-python3}" -c 'import ensurepip' 2>/dev/null || install "Python with venv" python3-venv python3 python
 command -v c++ >/dev/null || install "a C++ compiler, for the fuzz target" g++ gcc-c++ gcc
+command -v npm >/dev/null || install "Node.js, for the page" "nodejs npm" "nodejs npm" "nodejs npm"
+command -v "${CHROMIUM:-chromium}" >/dev/null || install "Chromium, for the page" chromium chromium chromium
 
 devices=$(cargo run --locked -- devices --json)
 if [[ $devices == *'"adapters":[]'* ]]; then
@@ -47,3 +49,4 @@ else
     echo "The tests of public corpora stay ignored, since ../shared/corpora is absent." >&2
 fi
 python/test.sh
+web/test.sh

@@ -35,6 +35,7 @@
 //! | write or filter a corpus | [`Writer`], [`Filter`] |
 //! | watch or stop a job | [`Progress`] |
 //! | keep boards on the GPU | [`Resident`] |
+//! | use the GPU in a browser | [`AsyncGpu`] |
 //! | check a corpus, a GPU or its speed | [`audit`], [`verify`], [`mod@bench`] |
 //!
 //! Nothing here prints, exits, installs a signal handler or panics on input.
@@ -75,8 +76,8 @@ pub use arrow_array;
 pub use convert::{Filter, LeftOut, Part, Split, Writer, Written};
 pub use diagnosis::{Diagnosis, Problem, Remedy, Setting, SettingValue};
 pub use engine::{
-    Backend, Batch, Batches, Class, Details, Engine, Evaluation, Generated, Illegality, Job, Progress, RanOn, Record,
-    Report, Verdicts,
+    AsyncGpu, Backend, Batch, Batches, Class, Details, Engine, Evaluation, Generated, Illegality, Job, Progress, RanOn,
+    Record, Report, Verdicts,
 };
 pub use error::{Error, RecordError, Result, Warning, printable};
 pub use game::solver::Solution;

@@ -22,6 +22,8 @@ named_enum! {
         Avx512 = "avx512",
         /// 64-bit Arm.
         Neon = "neon",
+        /// WebAssembly's vectors.
+        Simd128 = "simd128",
     }
 }
 
@@ -56,6 +58,8 @@ impl SimdLevel {
             Self::Avx512 => Level::new().as_avx512().map(Level::Avx512),
             #[cfg(target_arch = "aarch64")]
             Self::Neon => Level::new().as_neon().map(Level::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Self::Simd128 => Level::new().as_wasm_simd128().map(Level::WasmSimd128),
             _ => None,
         }
     }

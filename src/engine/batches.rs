@@ -4,9 +4,11 @@ use super::ledger::Ledger;
 use super::report::Report;
 use crate::error::{Error, Result};
 use crate::game::{Board, Move, MoveLists};
-use crate::read::{Parser, Reader, Records};
+use crate::read::{FastPaths, Parser, Reader, Records};
+use crate::simd::SimdLevel;
 
 const CHUNK_BYTES: usize = 1 << 16;
+const FAST_CHUNK_BYTES: usize = 1 << 20;
 
 /// Some consecutive records of an input.
 #[derive(Clone, Debug)]
@@ -112,5 +114,26 @@ impl Iterator for Batches<'_> {
 impl std::fmt::Debug for Batches<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Batches").field("reader", &self.reader).finish_non_exhaustive()
+    }
+}
+
+impl Reader<'_> {
+    /// Passes the boards to `take`, some at a time, on this thread and the fast paths. `take` also gets the report so far.
+    ///
+    /// This is for a caller that has to wait between batches, as one with an [`AsyncGpu`](crate::AsyncGpu) does.
+    /// Nothing is judged, so the tally of the report that it gives stays empty.
+    pub async fn for_each_batch(
+        mut self,
+        mut take: impl AsyncFnMut(&[Board], &Report) -> Result<()>,
+    ) -> Result<Report> {
+        let (layout, level) = (self.layout.clone(), SimdLevel::best().require()?);
+        let mut parser = Parser::new(&layout, false, Some(FastPaths { level, prefers_fields: false }));
+        let (mut ledger, mut report, mut buffer) = (Ledger::new(&self), Report::default(), Vec::new());
+        while let Some(chunk) = self.next_chunk(&mut buffer, FAST_CHUNK_BYTES, Some(level))? {
+            let (records, summary) = parser.parse(chunk.content(&buffer));
+            ledger.add(records.boards.len(), summary, &mut report)?;
+            take(records.boards, &report).await?;
+        }
+        ledger.close(&self, &mut report).map(|()| report)
     }
 }

@@ -1,7 +1,9 @@
 //! Running a job over a range of synthetic games.
 
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::job::Job;
 use super::worker::Worker;

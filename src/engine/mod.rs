@@ -3,6 +3,7 @@
 //! An [`Engine`] holds settings. Each job is a [`Job`], whose threads each have a [`Worker`] that
 //! sends a batch to the GPU or the CPU, and whose results `pipeline` puts back in order.
 
+mod async_gpu;
 mod batches;
 mod games;
 mod gpus;
@@ -18,6 +19,7 @@ mod verdicts;
 mod whole;
 mod worker;
 
+pub use async_gpu::AsyncGpu;
 pub use batches::{Batch, Batches, Record};
 pub use job::Job;
 pub use ledger::Ledger;

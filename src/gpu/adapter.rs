@@ -16,7 +16,7 @@ pub struct Device {
     pub index: usize,
     /// The name that the driver gives it.
     pub name: String,
-    /// `vulkan`, `metal`, `dx12` or `gl`.
+    /// `vulkan`, `metal`, `dx12`, `gl` or `webgpu`.
     pub api: String,
     /// The driver's name and version.
     pub driver: String,
@@ -43,6 +43,10 @@ pub(super) static NATIVE: LazyLock<Vec<Adapter>> = LazyLock::new(|| load(wgpu::B
 pub(super) static GL: LazyLock<Vec<Adapter>> = LazyLock::new(|| load(wgpu::Backends::GL, NATIVE.len()));
 
 fn load(apis: wgpu::Backends, first_index: usize) -> Vec<Adapter> {
+    // A browser tells of its adapter only to those who can wait: see `Adapter::of_browser`.
+    if cfg!(target_arch = "wasm32") {
+        return Vec::new();
+    }
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
     descriptor.backends &= apis;
     // A driver that panics while it is loaded offers no adapter.
@@ -55,7 +59,7 @@ fn load(apis: wgpu::Backends, first_index: usize) -> Vec<Adapter> {
 /// A forked child inherits a driver's locks but not its threads, and would hang in it.
 pub(super) fn refuse_forked_child() -> Result<()> {
     static LOADED_BY: OnceLock<u32> = OnceLock::new();
-    if *LOADED_BY.get_or_init(std::process::id) == std::process::id() {
+    if cfg!(target_arch = "wasm32") || *LOADED_BY.get_or_init(std::process::id) == std::process::id() {
         return Ok(());
     }
     Err(Error::Gpu(
@@ -84,6 +88,20 @@ fn describe(index: usize, adapter: &wgpu::Adapter) -> Device {
 }
 
 impl Adapter {
+    #[cfg(target_arch = "wasm32")]
+    pub async fn of_browser() -> Result<Self> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
+        let handle = instance
+            .request_adapter(&options)
+            .await
+            .map_err(|_| Error::Gpu("this browser offers no WebGPU adapter".into()))?;
+        Ok(Self { device: describe(0, &handle), handle })
+    }
+
     /// Lower for a kind of adapter that is usually faster.
     pub fn rank(&self) -> u8 {
         match self.handle.get_info().device_type {

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::adapter::{Adapter, Device, refuse_forked_child};
 use super::kernel::{self, Kernel, TILE_BOARDS};
@@ -16,6 +18,9 @@ use crate::sync::lock;
 const MAX_BUFFER_BYTES: u64 = 1 << 30;
 /// Submissions take well under a second, so one that takes this long has hung.
 pub const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Some commands that the GPU was given. A browser does not number them.
+pub type Submission = Option<wgpu::SubmissionIndex>;
 
 /// Overrides that let tests reach what a healthy software adapter never shows. Only the `testing` feature can set them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,13 +75,21 @@ impl Gpu {
         }
         let name = info.name.clone();
         let gave_up = |panic| Error::Gpu(format!("cannot open {name}: {}", describe(panic)));
-        let created = catch_unwind(AssertUnwindSafe(|| Self::create(info, adapter, tuning))).map_err(gave_up)?;
+        let created = catch_unwind(AssertUnwindSafe(|| pollster::block_on(Self::create(info, adapter, tuning))))
+            .map_err(gave_up)?;
         let gpu = Box::leak(Box::new(created?));
         open.push(gpu);
         Ok(gpu)
     }
 
-    fn create(info: Device, adapter: &wgpu::Adapter, tuning: GpuTuning) -> Result<Self> {
+    /// Opens the adapter that a browser offers.
+    #[cfg(target_arch = "wasm32")]
+    pub async fn of_browser() -> Result<&'static Self> {
+        let Adapter { device, handle } = Adapter::of_browser().await?;
+        Ok(Box::leak(Box::new(Self::create(device, &handle, GpuTuning::default()).await?)))
+    }
+
+    async fn create(info: Device, adapter: &wgpu::Adapter, tuning: GpuTuning) -> Result<Self> {
         use wgpu::{DeviceType, Features};
         let offered = adapter.limits();
         let buffer_bytes = offered.max_storage_buffer_binding_size.min(offered.max_buffer_size).min(MAX_BUFFER_BYTES);
@@ -94,7 +107,9 @@ impl Gpu {
             },
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        let (device, queue) = adapter
+            .request_device(&descriptor)
+            .await
             .map_err(|error| Error::Gpu(format!("cannot open {}: {error}", info.name)))?;
 
         // wgpu's default for both is to panic.
@@ -150,14 +165,16 @@ impl Gpu {
 
     /// A new buffer. Lack of memory is an error that leaves the device sound.
     pub(super) fn allocate(&self, bytes: usize, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
-        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        // In a browser a scope cannot be waited for here, so a lack of memory makes the device unsound.
+        let scope =
+            cfg!(not(target_arch = "wasm32")).then(|| self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory));
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size: bytes as u64,
             usage,
             mapped_at_creation: usage.contains(wgpu::BufferUsages::MAP_WRITE),
         });
-        match pollster::block_on(scope.pop()) {
+        match scope.and_then(|scope| pollster::block_on(scope.pop())) {
             None if self.tuning.out_of_memory_from.is_none_or(|limit| bytes < limit) => Ok(buffer),
             _ => Err(Error::Gpu(format!("{} has no memory for a buffer of {bytes} bytes", self.info.name))),
         }
@@ -172,16 +189,19 @@ impl Gpu {
         self.device.create_command_encoder(&Default::default())
     }
 
-    pub(super) fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<wgpu::SubmissionIndex> {
+    pub(super) fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<Submission> {
         if Some(self.submissions.fetch_add(1, Ordering::Relaxed)) == self.tuning.lose_device_at {
             self.device.destroy();
         }
-        self.queue.submit([encoder.finish()]).ok_or_else(|| self.fail("it refused a submission"))
+        match self.queue.submit([encoder.finish()]) {
+            None if cfg!(not(target_arch = "wasm32")) => Err(self.fail("it refused a submission")),
+            submission => Ok(submission),
+        }
     }
 
     /// Waits for one submission. Waiting for the newest, wgpu's default, would end all overlap.
-    pub(super) fn wait_for(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
-        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: Some(PATIENCE) };
+    pub(super) fn wait_for(&self, submission: Submission) -> Result<()> {
+        let wait = wgpu::PollType::Wait { submission_index: submission, timeout: Some(PATIENCE) };
         let times_out = Some(self.waits.fetch_add(1, Ordering::Relaxed)) == self.tuning.time_out_at;
         let deadline = Instant::now() + if times_out { Duration::ZERO } else { PATIENCE };
         loop {

@@ -1,7 +1,10 @@
 //! Having the GPU play games.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
+
+use pollster::block_on;
 use wgpu::BufferUsages as Usage;
 
 use super::context::Gpu;
@@ -51,11 +54,15 @@ impl GameLauncher {
     }
 
     /// Plays and tallies `plan`.
-    pub fn simulate(&mut self, mut plan: Plan) -> Result<Tally> {
+    pub fn simulate(&mut self, plan: Plan) -> Result<Tally> {
+        block_on(self.simulate_async(plan))
+    }
+
+    pub async fn simulate_async(&mut self, mut plan: Plan) -> Result<Tally> {
         let mut tally = Tally::default();
         while let Some(part) = plan.take(self.batch_games) {
             let started = Instant::now();
-            tally += self.play(&part, None)?;
+            tally += self.play(&part, None).await?;
             if started.elapsed() > 2 * SUBMISSION_TIME {
                 self.batch_games = (self.batch_games / 2).max(Self::FIRST_BATCH_GAMES);
             } else if started.elapsed() < SUBMISSION_TIME / 2 && part.games == self.batch_games {
@@ -67,7 +74,7 @@ impl GameLauncher {
 
     /// The same in one submission, however long that takes.
     pub fn simulate_at_once(&mut self, plan: &Plan) -> Result<Tally> {
-        self.play(plan, None)
+        block_on(self.play(plan, None))
     }
 
     /// Replaces `games` with those of `plan`.
@@ -75,19 +82,22 @@ impl GameLauncher {
         games.clear();
         let most = (self.gpu.chunk_boards as u64 / 4).min(Self::MAX_STORED_GAMES);
         while let Some(part) = plan.take(most) {
-            self.play(&part, Some(games))?;
+            block_on(self.play(&part, Some(games)))?;
         }
         Ok(())
     }
 
-    fn play(&mut self, plan: &Plan, games: Option<&mut Vec<Game>>) -> Result<Tally> {
+    async fn play(&mut self, plan: &Plan, games: Option<&mut Vec<Game>>) -> Result<Tally> {
         let gpu = self.gpu;
-        gpu.guarded(|| {
+        let mut receipt = gpu.guarded(|| {
             if plan.has_perfect_moves() && !std::mem::replace(&mut self.is_solved, true) {
                 gpu.queue.write_buffer(&self.best_moves, 0, bytemuck::cast_slice(&solver::BEST_MOVES));
             }
             let kernel = Kernel::play(plan, games.is_some());
-            let receipt = self.launcher.submit(gpu, gpu.encoder(), kernel, &self.best_moves, &Job::games(plan))?;
+            self.launcher.submit(gpu, gpu.encoder(), kernel, &self.best_moves, &Job::games(plan))
+        })?;
+        receipt.mapping.settle(gpu).await?;
+        gpu.guarded(|| {
             self.launcher.collect(gpu, receipt, |bytes| {
                 let written: &[Game] = bytemuck::try_cast_slice(bytes).ok()?;
                 games?.extend_from_slice(written);

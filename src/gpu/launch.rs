@@ -2,7 +2,7 @@
 
 use wgpu::BufferUsages as Usage;
 
-use super::context::Gpu;
+use super::context::{Gpu, Submission};
 use super::kernel::{Job, Kernel, TILE_BOARDS};
 use super::mapping::Mapping;
 use super::timer::Timer;
@@ -16,7 +16,7 @@ const TOTALS_BYTES: usize = 32;
 #[derive(Debug)]
 pub struct Receipt {
     pub mapping: Mapping,
-    pub submission: wgpu::SubmissionIndex,
+    pub submission: Submission,
     kernel: Kernel,
     /// What the kernel was given, of which `padding` is empty boards that fill the last tile.
     count: usize,
@@ -122,7 +122,7 @@ impl Launcher {
         receipt: Receipt,
         take_output: impl FnOnce(&[u8]) -> Option<Tally>,
     ) -> Result<Tally> {
-        let Receipt { mapping, kernel, count, padding, .. } = receipt;
+        let Receipt { mut mapping, kernel, count, padding, .. } = receipt;
         mapping.wait(gpu)?;
         let output_bytes = kernel.output_bytes(count - padding);
         let (stamp, mut tally, in_output) = {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use pollster::block_on;
 use wgpu::BufferUsages as Usage;
 
 use super::adapter::Device;
@@ -50,15 +51,26 @@ impl Resident {
 
     /// Counts the outcomes.
     pub fn count(&mut self, rules: Rules) -> Result<Tally> {
-        self.run(Kernel::Tally(rules))
+        block_on(self.count_async(rules))
     }
 
     /// The verdict on each board, in order.
     pub fn evaluate(&mut self, rules: Rules) -> Result<Vec<Outcome>> {
+        block_on(self.evaluate_async(rules))
+    }
+
+    /// [`Resident::count`] for a browser, in which nothing may block.
+    pub async fn count_async(&mut self, rules: Rules) -> Result<Tally> {
+        self.run_async(Kernel::Tally(rules)).await
+    }
+
+    /// [`Resident::evaluate`] for a browser.
+    pub async fn evaluate_async(&mut self, rules: Rules) -> Result<Vec<Outcome>> {
         let (gpu, mut outcomes) = (self.gpu, Vec::new());
         self.launch_all(Kernel::Verdicts(rules), |launcher, receipt| {
             launcher.collect_verdicts(gpu, receipt, &mut outcomes)
-        })?;
+        })
+        .await?;
         Ok(outcomes)
     }
 
@@ -80,16 +92,28 @@ impl Resident {
         })
     }
 
-    /// Replaces the boards with as many others, and waits until they have arrived.
+    /// Replaces the boards with at most as many as there is room for, on every thread, and waits until they have arrived.
     pub(crate) fn upload(&mut self, boards: &[Board]) -> Result<()> {
-        let (gpu, mut transfers) = (self.gpu, Vec::new());
-        for (chunk, boards) in self.chunks.iter().zip(boards.chunks(gpu.chunk_boards)) {
-            let parts = boards.chunks(Uploader::BOARDS).zip((0..).step_by(Uploader::BOARDS));
-            transfers.extend(parts.map(|(boards, offset)| Transfer { boards, target: &chunk.boards, offset }));
-        }
+        let (gpu, transfers) = (self.gpu, Self::transfers(&mut self.chunks, self.gpu, boards));
         let shares = transfers.chunks(transfers.len().div_ceil(self.uploaders.len()).max(1));
-        let upload = |(uploader, share): (&mut Uploader, _)| uploader.upload(gpu, share);
+        let upload = |(uploader, share): (&mut Uploader, _)| block_on(uploader.upload(gpu, share));
         side_by_side(self.uploaders.iter_mut().zip(shares), upload).into_iter().collect()
+    }
+
+    /// The same on this thread alone.
+    pub(crate) async fn upload_async(&mut self, boards: &[Board]) -> Result<()> {
+        self.uploaders[0].upload(self.gpu, &Self::transfers(&mut self.chunks, self.gpu, boards)).await
+    }
+
+    fn transfers<'a>(chunks: &'a mut [Chunk], gpu: &Gpu, boards: &'a [Board]) -> Vec<Transfer<'a>> {
+        let mut transfers = Vec::new();
+        for (chunk, boards) in chunks.iter_mut().zip(boards.chunks(gpu.chunk_boards).chain(std::iter::repeat(&[][..])))
+        {
+            chunk.count = boards.len();
+            let (parts, target) = (boards.chunks(Uploader::BOARDS).zip((0..).step_by(Uploader::BOARDS)), &chunk.boards);
+            transfers.extend(parts.map(|(boards, offset)| Transfer { boards, target, offset }));
+        }
+        transfers
     }
 
     /// Has the driver copy the boards to `target`, which has as many, and waits for it.
@@ -124,25 +148,36 @@ impl Resident {
 
     /// Runs a kernel that writes only counters over every chunk.
     pub(crate) fn run(&mut self, kernel: Kernel) -> Result<Tally> {
-        let gpu = self.gpu;
-        self.launch_all(kernel, |launcher, receipt| launcher.collect(gpu, receipt, |_| None))
+        block_on(self.run_async(kernel))
     }
 
-    /// Submits `kernel` for every chunk before it has `collect` wait for the first, so that the GPU never idles.
-    fn launch_all(
+    async fn run_async(&mut self, kernel: Kernel) -> Result<Tally> {
+        let gpu = self.gpu;
+        self.launch_all(kernel, |launcher, receipt| launcher.collect(gpu, receipt, |_| None)).await
+    }
+
+    /// Submits `kernel` for every chunk before it waits to `collect` the first, so that the GPU never idles.
+    async fn launch_all(
         &mut self,
         kernel: Kernel,
         mut collect: impl FnMut(&Launcher, Receipt) -> Result<Tally>,
     ) -> Result<Tally> {
-        let gpu = self.gpu;
-        gpu.guarded(|| {
-            let launch =
-                |chunk: &mut Chunk| chunk.launcher.judge(gpu, gpu.encoder(), kernel, &chunk.boards, chunk.count);
-            let receipts: Vec<_> = self.chunks.iter_mut().map(launch).collect();
-            // What was launched is collected even after an error, which would otherwise leave its buffer mapped.
-            let results = self.chunks.iter().zip(receipts).map(|(chunk, receipt)| collect(&chunk.launcher, receipt?));
-            results.collect::<Vec<_>>().into_iter().sum()
-        })
+        let (gpu, mut results) = (self.gpu, Vec::new());
+        let mut chunks: Vec<_> = self.chunks.iter_mut().filter(|chunk| chunk.count > 0).collect();
+        let launch = |chunk: &mut &mut Chunk| {
+            gpu.guarded(|| chunk.launcher.judge(gpu, gpu.encoder(), kernel, &chunk.boards, chunk.count))
+        };
+        let receipts: Vec<_> = chunks.iter_mut().map(launch).collect();
+        // What was launched is collected even after an error, which would otherwise leave its buffer mapped.
+        for (chunk, receipt) in chunks.into_iter().zip(receipts) {
+            results.push(match receipt {
+                Ok(mut receipt) => {
+                    receipt.mapping.settle(gpu).await.and_then(|()| gpu.guarded(|| collect(&chunk.launcher, receipt)))
+                }
+                Err(error) => Err(error),
+            });
+        }
+        results.into_iter().sum()
     }
 
     /// Times later runs on the device, if it can.

@@ -2,7 +2,7 @@
 
 use wgpu::BufferUsages as Usage;
 
-use super::context::Gpu;
+use super::context::{Gpu, Submission};
 use super::kernel::TILE_BOARDS;
 use super::mapping::Mapping;
 use crate::error::Result;
@@ -35,7 +35,15 @@ impl Staging {
 
     /// Waits until the GPU has finished with the buffer.
     pub fn wait(&mut self, gpu: &Gpu) -> Result<()> {
-        self.remapping.take().map_or(Ok(()), |mapping| mapping.wait(gpu))
+        self.remapping.take().map_or(Ok(()), |mut mapping| mapping.wait(gpu))
+    }
+
+    /// The same for a task, outside [`Gpu::guarded`].
+    pub async fn settle(&mut self, gpu: &Gpu) -> Result<()> {
+        match &mut self.remapping {
+            Some(mapping) => mapping.settle(gpu).await,
+            None => Ok(()),
+        }
     }
 
     /// Appends `boards`, which must fit. The memory may be write-combined, so it is written once, in order.
@@ -57,7 +65,7 @@ impl Staging {
     }
 
     /// Asks for the buffer back once `submission` has finished with it.
-    pub fn reclaim_after(&mut self, submission: &wgpu::SubmissionIndex) {
+    pub fn reclaim_after(&mut self, submission: &Submission) {
         self.remapping = Some(Mapping::request(&self.buffer, wgpu::MapMode::Write, submission));
     }
 }

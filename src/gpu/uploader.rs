@@ -29,12 +29,13 @@ impl Uploader {
     }
 
     /// Makes the `transfers`, and waits until they have arrived.
-    pub fn upload(&mut self, gpu: &Gpu, transfers: &[Transfer]) -> Result<()> {
+    pub async fn upload(&mut self, gpu: &Gpu, transfers: &[Transfer<'_>]) -> Result<()> {
         for &Transfer { mut boards, target, mut offset } in transfers {
             while !boards.is_empty() {
                 self.0.reverse();
                 let staging = &mut self.0[0];
                 let (part, rest) = boards.split_at(staging.room().min(boards.len()));
+                staging.settle(gpu).await?;
                 gpu.guarded(|| {
                     staging.write(gpu, part)?;
                     let (bytes, mut encoder) = (staging.seal(gpu)?, gpu.encoder());
@@ -46,6 +47,6 @@ impl Uploader {
                 (boards, offset) = (rest, offset + part.len());
             }
         }
-        gpu.guarded(|| self.0[0].wait(gpu))
+        self.0[0].settle(gpu).await
     }
 }

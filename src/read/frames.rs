@@ -8,6 +8,7 @@ use std::io::{self, BufReader, Cursor, Read};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use super::gzip::Members;
+use super::zstd;
 use crate::diagnosis::{Diagnosis, Problem};
 use crate::sync::lock;
 
@@ -33,7 +34,7 @@ impl Codec {
     fn frame_length(self, packed: &[u8]) -> Option<usize> {
         match self {
             Self::Gzip => bgzf_length(packed).filter(|&length| length <= packed.len()),
-            Self::Zstd => zstd::zstd_safe::find_frame_compressed_size(packed).ok(),
+            Self::Zstd => zstd::frame_length(packed),
         }
     }
 
@@ -51,21 +52,14 @@ impl Codec {
                 read.is_ok_and(|length| length < MOST_PLAIN_BYTES)
             }
             // Memory that is never written costs nothing.
-            Self::Zstd => {
-                plain.try_reserve(MOST_PLAIN_BYTES).is_ok() && zstd::zstd_safe::decompress(plain, packed).is_ok()
-            }
+            Self::Zstd => plain.try_reserve(MOST_PLAIN_BYTES).is_ok() && zstd::unpack(packed, plain),
         }
     }
 
     fn stream<'a>(self, packed: impl Read + Send + 'a) -> io::Result<Piece<'a>> {
         Ok(Piece::Streamed(match self {
             Self::Gzip => Box::new(Members::new(BufReader::with_capacity(PIECE_BYTES, packed))),
-            Self::Zstd => {
-                let mut decoder = zstd::Decoder::new(packed)?;
-                // The largest window that `zstd --long` writes. Only as much of it as the data fills takes memory.
-                decoder.window_log_max(if usize::BITS > 32 { 31 } else { 30 })?;
-                Box::new(decoder)
-            }
+            Self::Zstd => Box::new(zstd::decoder(packed)?),
         }))
     }
 }

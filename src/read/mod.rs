@@ -43,6 +43,7 @@ mod text;
 mod text_layout;
 mod unnest;
 mod whole_file;
+mod zstd;
 
 pub use batch::{Records, RowSpan};
 pub use chunk_summary::{ChunkSummary, EXAMPLES};

@@ -125,6 +125,6 @@ impl<'a> Opened<'a> {
     #[cfg(not(feature = "arrow"))]
     fn table_file(kind: &str, _: Source, _: Option<File>, _: &ReadOptions) -> Result<Self, Diagnosis> {
         Err(Diagnosis::new(crate::diagnosis::Problem::Unsupported, format!("this is {kind} data"))
-            .advise("build tictally with its `arrow` feature"))
+            .advise("use the command, as in `tictally count FILE`; or build the library with its `arrow` feature"))
     }
 }

@@ -110,3 +110,25 @@ fn the_solver_gives_the_known_values() {
     let after_corner = Board::new(1, 0).solve().unwrap();
     assert_eq!((after_corner.value, after_corner.best), (Outcome::Draw, 1 << 4));
 }
+
+#[test]
+fn the_async_methods_give_what_the_blocking_ones_do() {
+    let (boards, play) = (lopsided(600_000), tictally::Play::new(100_000));
+    for device in adapters() {
+        pollster::block_on(async {
+            let mut gpu = on_gpu(&device, GpuTuning { chunk_boards: Some(50 * TILE), ..GpuTuning::default() })
+                .open_gpu()
+                .await
+                .unwrap();
+            // A short batch after a long one must not count what that left behind.
+            for boards in [&boards[..], &boards[..5], &[]] {
+                assert_eq!(
+                    gpu.count(boards, Rules::XFirst).await.unwrap(),
+                    expected(boards, Rules::XFirst).1,
+                    "{device}"
+                );
+            }
+            assert_eq!(gpu.simulate(&play).await.unwrap(), cpu().simulate(&play).unwrap().tally);
+        });
+    }
+}

@@ -1,0 +1,90 @@
+// What the page asks of the WebAssembly module in `../src`, and the JSON that comes back.
+
+export const OUTCOMES = ["x", "o", "draw", "pending", "invalid"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** From the names of the command's flags to their values. */
+export type Settings = Record<string, string>;
+
+export interface Problem {
+  message: string;
+  /** Each would mend it. */
+  choices: Settings[];
+  place?: { line: number; column?: number; excerpt: string };
+}
+
+export interface Board {
+  /** As in `XXX/OO./...`. */
+  cells: string;
+  outcome: Outcome;
+  /** The cells of the winning lines. */
+  line: number[];
+}
+
+export interface Step extends Board {
+  verdict: string;
+  why: string | null;
+  solution: { toMove: string; value: string; best: number[] } | null;
+  /** For each cell, the text of the game after a move there. */
+  after: (string | null)[];
+}
+
+export interface Judged {
+  /** The position before the first move and after each, or a lone board. */
+  steps: Step[];
+  moves: number[];
+  players: [string, string];
+  records: number;
+  readAs: string | null;
+  warnings: Problem[];
+}
+
+export interface Reading {
+  readAs: string;
+  alternatives: { readAs: string; choice: Settings }[];
+}
+
+export type Totals = Record<Outcome | "boards" | "skipped", number>;
+
+export interface Counting {
+  totals: Totals;
+  /** A few of the latest boards. */
+  shown: Board[];
+  bytesRead: number;
+}
+
+export interface Counted {
+  totals: Totals;
+  backend: "cpu" | "gpu" | "gpu+cpu";
+  gpuFailure: string | null;
+  readAs: string;
+  warnings: Problem[];
+  /** The first records that were left out, and the first that are invalid. */
+  malformed: Problem[];
+  invalid: Problem[];
+}
+
+export interface Speed {
+  on: "gpu" | "cpu";
+  work: "tally" | "simulate";
+  boards: number;
+  perSecond: number;
+}
+
+export interface GpuReport {
+  checked: number;
+  disagreements: number;
+  /** Empty after any disagreement. */
+  speeds: Speed[];
+}
+
+export interface Jobs {
+  judge: { input: { text: string; settings: Settings }; progress: never; result: Judged };
+  sniff: { input: { file: File; settings: Settings }; progress: never; result: Reading };
+  count: { input: { file: File; settings: Settings; onGpu: boolean }; progress: Counting; result: Counted };
+  testGpu: { input: null; progress: Speed; result: GpuReport };
+}
+
+export type Request = { [Job in keyof Jobs]: { job: Job; input: Jobs[Job]["input"] } }[keyof Jobs];
+export type Answer<Job extends keyof Jobs> = Jobs[Job]["result"] | { problem: Problem };
+export type Reply = { progress: string } | { answer: string } | { crash: string };

@@ -1,0 +1,99 @@
+// "Try it": one game, step by step. The address holds its text and settings.
+
+import { paint } from "./board.js";
+import { Client } from "./client.js";
+import { byId, capitalised, counted, make } from "./dom.js";
+import { problemView } from "./problem.js";
+import type { Judged, Settings, Step } from "./protocol.js";
+import { describe } from "./settings.js";
+
+const client = new Client();
+const text = byId<HTMLTextAreaElement>("game");
+const slider = byId<HTMLInputElement>("step");
+const cells = Array.from({ length: 9 }, (_, cell) => make("button", { onclick: () => play(cell) }));
+let settings: Settings = {};
+let judged: Judged | undefined;
+
+function explain({ outcome, verdict, why, solution }: Step): string {
+  if (why) return `${capitalised(why)}.`;
+  if (outcome === "draw") return "The board is full, and nobody has a line.";
+  if (outcome !== "pending") return `${verdict} has three in a line.`;
+  if (!solution) return "Nobody has a line yet.";
+  const end = solution.value === "Draw" ? "it is a draw" : `${solution.value} wins`;
+  return `${solution.toMove} is to move. With perfect play, ${end}.`;
+}
+
+function showStep(): void {
+  const index = slider.valueAsNumber;
+  const step = judged?.steps[index];
+  const moves = judged?.moves ?? [];
+  paint(cells, step ?? { cells: ".........", outcome: "pending", line: [] }, judged?.players);
+  cells.forEach((button, cell) => {
+    const isBest = step?.solution?.best.includes(cell) ?? false;
+    button.classList.toggle("best", isBest);
+    button.classList.toggle("latest", moves[index - 1] === cell);
+    button.ariaDisabled = String(!step?.after[cell]);
+    const role = isBest ? ", a best move" : step?.line.includes(cell) ? ", in the winning line" : "";
+    button.ariaLabel = `Row ${Math.floor(cell / 3) + 1}, column ${(cell % 3) + 1}: ${button.textContent || "empty"}${role}`;
+  });
+  Object.assign(byId("verdict"), { textContent: step?.verdict ?? "", className: step?.outcome ?? "" });
+  byId("explanation").textContent = step ? explain(step) : "";
+  byId("stepper").hidden = moves.length === 0;
+  byId("step-name").textContent = `Move ${index} of ${moves.length}`;
+}
+
+async function judge(): Promise<void> {
+  const answer = await client.ask("judge", { text: text.value, settings });
+  judged = "problem" in answer ? undefined : answer;
+  const problems = "problem" in answer ? [answer.problem] : answer.warnings;
+  byId("game-problems").replaceChildren(
+    ...problems.map((problem) => problemView(problem, (choice) => enter(text.value, { ...settings, ...choice }))),
+  );
+  const notes = [
+    judged?.readAs && `Read as ${judged.readAs}.`,
+    judged && judged.records > 1 && `This is the first of ${counted(judged.records, "record")}.`,
+    describe(settings),
+  ];
+  byId("game-reading").textContent = notes.filter(Boolean).join(" ");
+  text.ariaInvalid = String(!judged);
+  slider.value = slider.max = String(judged?.moves.length ?? 0);
+  showStep();
+}
+
+function enter(game: string, chosen: Settings = {}): void {
+  if (text.value !== game) text.value = game;
+  settings = chosen;
+  history.replaceState(null, "", `#${new URLSearchParams({ game, ...settings })}`);
+  void judge();
+}
+
+function play(cell: number): void {
+  const next = judged?.steps[slider.valueAsNumber]?.after[cell];
+  if (next) enter(next);
+}
+
+function stepBy(moves: number): void {
+  slider.valueAsNumber += moves;
+  showStep();
+}
+
+function readAddress(): void {
+  const { game, ...chosen } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  [text.value, settings] =
+    game === undefined ? [byId("examples").querySelector("button")?.dataset.game ?? "", {}] : [game, chosen];
+  void judge();
+}
+
+export function startTry(): void {
+  byId("board").append(...cells);
+  // A choice answered a doubt about one text, and would misread another.
+  text.oninput = (): void => enter(text.value);
+  slider.oninput = showStep;
+  byId("back").onclick = (): void => stepBy(-1);
+  byId("forward").onclick = (): void => stepBy(1);
+  for (const example of byId("examples").querySelectorAll("button")) {
+    example.onclick = (): void => enter(example.dataset.game ?? "");
+  }
+  onhashchange = readAddress;
+  readAddress();
+}

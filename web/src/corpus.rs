@@ -1,0 +1,93 @@
+//! Judging a file: how it is read, its totals, and its first bad records.
+
+use std::time::Duration;
+
+use js_sys::Function;
+use serde_json::{Value, json};
+use tictally::{Board, Outcome, Reader, Report, Result, Rules, Tally};
+use wasm_bindgen::prelude::*;
+use web_time::Instant;
+
+use crate::counter::Counter;
+use crate::file::Bytes;
+use crate::{reading, view};
+
+const TICK: Duration = Duration::from_millis(100);
+/// The boards that are sent along to be shown: enough of the first for a small file, and then a few each time.
+const FIRST_SHOWN: usize = 300;
+const LATER_SHOWN: usize = 4;
+const INVALID_EXAMPLES: usize = 5;
+/// Finding lines is slow, so only so many records are searched for those examples.
+const SEARCHED_RECORDS: usize = 200_000;
+
+/// How the file will be read, as a `Reading`.
+#[wasm_bindgen]
+pub fn sniff(name: &str, bytes: &Bytes, settings: &str) -> String {
+    let sniffed = reading::options(settings).and_then(|(options, _)| bytes.open(name, &options)?.sniff());
+    view::answer(sniffed.map(|sniffed| {
+        let others = sniffed
+            .alternatives
+            .iter()
+            .map(|other| json!({"readAs": other.read_as, "choice": view::choice(&other.settings)}));
+        json!({"readAs": sniffed.read_as, "alternatives": others.collect::<Vec<_>>()})
+    }))
+}
+
+/// Counts the file, and gives a `Counted`. `tell` gets a `Counting` several times a second.
+#[wasm_bindgen]
+pub async fn count(name: &str, bytes: &Bytes, settings: &str, on_gpu: bool, tell: &Function) -> String {
+    view::answer(count_file(name, bytes, settings, on_gpu, tell).await)
+}
+
+async fn count_file(name: &str, bytes: &Bytes, settings: &str, on_gpu: bool, tell: &Function) -> Result<Value> {
+    let (options, rules) = reading::options(settings)?;
+    let reader = bytes.open(name, &options)?;
+    let (mut counter, mut last_told) = (Counter::new(rules, on_gpu).await, None::<Instant>);
+    let take = async |boards: &[Board], report: &Report| {
+        counter.add(boards).await?;
+        if last_told.is_none_or(|told| told.elapsed() > TICK) {
+            let shown = boards.iter().take(if last_told.is_none() { FIRST_SHOWN } else { LATER_SHOWN });
+            let shown: Vec<_> = shown.map(|&board| view::board(board, rules)).collect();
+            view::tell(
+                tell,
+                &json!({"totals": totals(counter.tally().await?, report), "shown": shown, "bytesRead": bytes.taken()}),
+            );
+            last_told = Some(Instant::now());
+        }
+        bytes.read_ahead().await;
+        Ok(())
+    };
+    let report = reader.for_each_batch(take).await?;
+    let tally = counter.tally().await?;
+    let invalid =
+        if tally.invalid > 0 { first_invalid(bytes.again().open(name, &options)?, rules)? } else { Vec::new() };
+    Ok(json!({
+        "totals": totals(tally, &report),
+        "backend": counter.ran_on.to_string(),
+        "gpuFailure": counter.gpu_failure,
+        "readAs": report.read_as.first(),
+        "warnings": view::warnings(&report),
+        "malformed": report.skipped_examples.iter().map(view::record_error).collect::<Vec<_>>(),
+        "invalid": invalid,
+    }))
+}
+
+/// With the keys of `count --json`.
+fn totals(tally: Tally, report: &Report) -> Value {
+    let Tally { x, o, draw, pending, invalid } = tally;
+    json!({"boards": tally.boards(), "x": x, "o": o, "draw": draw, "pending": pending, "invalid": invalid, "skipped": report.skipped})
+}
+
+fn first_invalid(reader: Reader, rules: Rules) -> Result<Vec<Value>> {
+    let (mut found, mut searched) = (Vec::new(), 0);
+    for batch in reader.batches() {
+        let batch = batch?;
+        let invalid = batch.records().filter(|record| record.board.outcome(rules) == Outcome::Invalid);
+        found.extend(invalid.take(INVALID_EXAMPLES - found.len()).map(|record| view::invalid_record(record, rules)));
+        searched += batch.boards().len();
+        if found.len() == INVALID_EXAMPLES || searched >= SEARCHED_RECORDS {
+            break;
+        }
+    }
+    Ok(found)
+}

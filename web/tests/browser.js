@@ -1,0 +1,90 @@
+// The built page in a real Chromium, from a server of its own.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+import sirv from "sirv";
+
+export const pathOf = (fromWeb) => fileURLToPath(new URL(`../${fromWeb}`, import.meta.url));
+
+export function tictally(args, input) {
+  const command = process.env.TICTALLY ?? pathOf("../target/release/tictally");
+  return execFileSync(command, args, { input, maxBuffer: 1 << 30, stdio: "pipe" });
+}
+
+export async function launch({ webgpu }) {
+  // Below the root, as on many hosts.
+  const files = sirv(pathOf("."), { dev: true });
+  const server = createServer(files).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const address = `http://127.0.0.1:${server.address().port}/dist/`;
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+    args: webgpu ? ["--enable-unsafe-webgpu"] : [],
+  });
+
+  /** Runs `use` on a new page, which may log no error and ask no other host. `sabotage` runs first in each worker. */
+  async function visit(use, { hash = "", sabotage, ...options } = {}) {
+    const [context, faults] = [await browser.newContext(options), []];
+    context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    context.on("weberror", (error) => faults.push(String(error.error())));
+    context.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
+    if (sabotage) {
+      const body = `(${sabotage})();\n${await readFile(pathOf("dist/worker.js"))}`;
+      await context.route("**/worker.js", (route) => route.fulfill({ body, contentType: "text/javascript" }));
+    }
+    try {
+      const page = await context.newPage();
+      page.setDefaultTimeout(120_000);
+      await page.goto(address + hash);
+      await page.locator("#webgpu:not(:empty)").waitFor();
+      await use(page);
+      assert.deepEqual(faults, []);
+    } finally {
+      await context.close();
+    }
+  }
+
+  async function close() {
+    await browser.close();
+    server.close();
+  }
+  return { browser, visit, close };
+}
+
+/** Waits until an element's text is `expected`, and shows what it was if that never happens. */
+export async function shows(page, selector, expected, timeout = 30_000) {
+  const pattern = typeof expected === "string" ? new RegExp(`^${expected}$`) : expected;
+  const element = page.locator(selector);
+  await element
+    .filter({ hasText: pattern })
+    .waitFor({ state: "attached", timeout })
+    .catch(() => {});
+  assert.match(await element.textContent(), pattern);
+}
+
+export const give = (page, name, content) =>
+  page.setInputFiles("#file", { name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
+
+export async function countOn(page, backend) {
+  await page.click("summary");
+  await page.selectOption("#backend", backend);
+}
+
+/** The JSON that the page saves, once it has counted. */
+export async function saved(page) {
+  await shows(page, "#file-status", /^Judged/, 120_000);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+  return JSON.parse(await readFile(await download.path()));
+}
+
+/** The same as the command gives it. */
+export function commandTotals(content, backend, ...flags) {
+  const totals = JSON.parse(tictally(["count", "--json", "--backend", "cpu", ...flags, "-"], content));
+  delete totals.device;
+  return { ...totals, backend };
+}

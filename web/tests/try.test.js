@@ -1,0 +1,107 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { launch, shows, tictally } from "./browser.js";
+
+const { visit, close } = await launch({ webgpu: false });
+after(close);
+
+const cellsThatAre = (page, look) =>
+  page.$$eval(
+    "#board button",
+    (cells, look) => cells.flatMap((cell, index) => (cell.matches(look) ? [index] : [])),
+    look,
+  );
+
+async function type(page, game) {
+  await page.fill("#game", "");
+  await shows(page, "#game-reading", "");
+  await page.fill("#game", game);
+}
+
+test("pairs give A, with the winning line, and can be stepped through", () =>
+  visit(async (page) => {
+    await type(page, "[0,0],[2,0],[1,1],[2,1],[2,2]");
+    await shows(page, "#verdict", "A");
+    assert.deepEqual(await cellsThatAre(page, ".won"), [0, 4, 8]);
+    await page.press("#step", "ArrowLeft");
+    await shows(page, "#verdict", "Pending");
+    await shows(page, "#explanation", /A is to move. With perfect play, A wins/);
+    assert.deepEqual(await cellsThatAre(page, ".best"), [8]);
+  }));
+
+test("every notation gets the command's verdict", () =>
+  visit(async (page) => {
+    const examples = await page.$$eval("#examples button", (buttons) => buttons.map((button) => button.dataset.game));
+    const others = [
+      "[[0,0],[1,1],[0,1],[0,2],[1,0],[2,0]]",
+      "O4 X0 O1",
+      "0 3 1 4 2 5",
+      "xo.xo.x..",
+      '{"moves":[4,0]}',
+      "0 4 0",
+    ];
+    for (const game of [...examples.filter(Boolean), ...others]) {
+      await type(page, game);
+      await shows(page, "#game-reading", /^Read as/);
+      await shows(page, "#verdict", tictally(["eval", "-e", game]).toString().trim());
+    }
+    await shows(page, "#explanation", /played twice/);
+  }));
+
+test("clicks play a game, which its address brings back", async () => {
+  let hash;
+  await visit(async (page) => {
+    await type(page, "");
+    for (const [turn, cell] of [6, 0, 7, 1, 8].entries()) {
+      await page.locator("#board button").nth(cell).press("Enter");
+      await shows(page, "#step-name", `Move ${turn + 1} of ${turn + 1}`);
+    }
+    hash = new URL(page.url()).hash;
+  });
+  await visit(
+    async (page) => {
+      await shows(page, "#verdict", "X");
+      assert.deepEqual(await cellsThatAre(page, ".won"), [6, 7, 8]);
+    },
+    { hash },
+  );
+});
+
+test("a click goes on from any kind of record", () =>
+  visit(async (page) => {
+    for (const [game, xs, os] of [
+      ["[0,0]", [0], [5]],
+      ["O0", [5], [0]],
+      ["X........", [0], [5]],
+    ]) {
+      await type(page, game);
+      await shows(page, "#game-reading", /^Read as/);
+      await page.locator("#board button").nth(5).click();
+      await page.locator("#board button:nth-child(6):not(:empty)").waitFor();
+      assert.deepEqual([await cellsThatAre(page, ".x"), await cellsThatAre(page, ".o")], [xs, os], game);
+    }
+  }));
+
+test("an error has its place, and a doubt has buttons that settle it", () =>
+  visit(async (page) => {
+    await type(page, "[0,0],[3,1]");
+    await shows(page, "#game-problems", /^Line 1, column \d+: .*\[0,0\],\[3,1\]\s+\^/s);
+    await shows(page, "#verdict", "");
+    await type(page, "1 5 8");
+    await page.getByRole("button", { name: "from 1" }).click();
+    await shows(page, "#verdict", "Pending");
+    await page.reload();
+    await shows(page, "#verdict", "Pending");
+    assert.deepEqual(await cellsThatAre(page, ".x"), [0, 7]);
+  }));
+
+test("a phone needs no sideways scrolling", () =>
+  visit(
+    async (page) => {
+      await page.click("summary");
+      await page.click("#sample");
+      await shows(page, "#file-status", /^Judged/);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+    },
+    { viewport: { width: 320, height: 640 } },
+  ));
