@@ -14,6 +14,7 @@ use crate::error::{Error, RecordError, Result};
 use crate::game::{Board, Game, MoveLists, Position};
 use crate::play::{Plan, Play, Set};
 use crate::read::{Reader, Records, RowStyle};
+use crate::sync::lock;
 use crate::write::Target;
 
 /// A game of ten bytes can become sixty positions.
@@ -36,6 +37,14 @@ impl Job<'_> {
             Some(_) if !filter.steps.multiplies() => begin_rows(&reader, writer)?,
             _ => Product::Encoded(writer.begin(reader.has_moves(), filter.steps.positions, None)?),
         };
+        if let Product::Encoded(encoder) = &product
+            && reader.has_moves()
+            && encoder.leaves_out_moves()
+        {
+            let cause = "its moves are left out, since the first input had none and so the output has no such column";
+            let diagnosis = Diagnosis::new(Problem::Unwritable, cause).advise("give this input first");
+            lock(&self.report).warn(Some(reader.name()), diagnosis);
+        }
         self.write(Supply::Input(reader.into()), filter, &product, writer)
     }
 

@@ -63,6 +63,11 @@ impl Encoder {
         Self { target, writes_moves, writes_codes: false, writes_positions: false }
     }
 
+    /// Whether it writes no moves, though its target could hold them.
+    pub fn leaves_out_moves(self) -> bool {
+        !self.writes_moves && !self.writes_positions && Self::new(self.target, true).writes_moves
+    }
+
     /// Whether each record is written with its outcome.
     pub fn writes_outcomes(self) -> bool {
         self.writes_codes || matches!(self.target, Target::Csv | Target::Jsonl | Target::Parquet)

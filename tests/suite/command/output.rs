@@ -203,3 +203,10 @@ fn text_is_never_written_under_a_binary_name() {
     run_in(folder.path(), "eval -e XXXOO.... -o x.parquet", "").refuses_with("this writes text, not .parquet");
     run_in(folder.path(), "count -e XXXOO.... -o x.npy", "").refuses_with("this writes text, not .npy");
 }
+
+#[test]
+fn moves_that_a_table_has_no_column_for_are_warned_of() {
+    let warns = |arguments: &str| run(arguments, "").stderr.contains("-e: its moves are left out");
+    assert!(warns("convert -e XXXOO.... -e 048 --to csv"));
+    assert!(!warns("convert -e 048 -e XXXOO.... --to csv") && !warns("convert -e XXXOO.... -e 048 --to line"));
+}
