@@ -49,6 +49,18 @@ async function countInPage(page, path) {
   return { totals: await saved(page), ...(await page.evaluate(() => window.timing)) };
 }
 
+/** The ceiling: the browser's quickest way to deliver the bytes, with nothing done to them. */
+async function streamAlone(page, path) {
+  const input = await page.evaluateHandle(() => Object.assign(document.createElement("input"), { type: "file" }));
+  await input.setInputFiles(path);
+  return input.evaluate(async ({ files }) => {
+    const [started, stream] = [performance.now(), files[0].stream().getReader({ mode: "byob" })];
+    let read = { value: new Uint8Array(1 << 20) };
+    while (!read.done) read = await stream.read(new Uint8Array(read.value.buffer));
+    return performance.now() - started;
+  });
+}
+
 console.log(
   "| file | size | page | command | ratio | the browser only reading | longest stall | peak memory |\n|---|---|---|---|---|---|---|---|",
 );
@@ -76,18 +88,6 @@ for (const [name, format, games] of FILES) {
     const size = `${Math.round(statSync(path).size / 1e6).toLocaleString("en")} MB`;
     const ratio = `${(median(byCommand) / median(inPage)).toFixed(2)}×`;
     const memory = `${Math.round(await peakMebibytes(browser))} MiB`;
-    /** The ceiling: the browser's quickest way to deliver the bytes, with nothing done to them. */
-    async function streamAlone(page, path) {
-      const input = await page.evaluateHandle(() => Object.assign(document.createElement("input"), { type: "file" }));
-      await input.setInputFiles(path);
-      return input.evaluate(async ({ files }) => {
-        const [started, stream] = [performance.now(), files[0].stream().getReader({ mode: "byob" })];
-        let read = { value: new Uint8Array(1 << 20) };
-        while (!read.done) read = await stream.read(new Uint8Array(read.value.buffer));
-        return performance.now() - started;
-      });
-    }
-
     console.log(
       `| ${[name, size, ms(median(inPage)), ms(median(byCommand)), ratio, ms(median(ceilings)), ms(Math.max(...stalls)), memory].join(" | ")} |`,
     );

@@ -25,7 +25,7 @@ export class Client {
         if (worker !== this.#worker) return;
         this.stop();
         resolve({
-          problem: { message: `the page failed (${String(cause)}): reload it, or use the command`, choices: [] },
+          problem: { message: `the page failed (${String(cause)}): reload it, or use the command`, remedies: [] },
         });
       };
       worker.onerror = (event): void => crash(event.message || "its worker did not load");

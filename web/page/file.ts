@@ -5,21 +5,20 @@ import { Client } from "./client.js";
 import { byId, counted, make } from "./dom.js";
 import { addToParade, clearParade, startParade } from "./parade.js";
 import { problemView } from "./problem.js";
-import type { Counted, Counting, Problem, Reading, Settings } from "./protocol.js";
-import { addFields, fill, settingsOf } from "./settings.js";
+import type { Counted, Counting, Problem, Reading } from "./protocol.js";
+import { Options } from "./settings.js";
 import { showTotals } from "./totals.js";
 
 const PROCESSORS = { cpu: "the CPU", gpu: "the GPU", "gpu+cpu": "the GPU and the CPU" };
 
 const client = new Client();
-const form = byId<HTMLFormElement>("settings");
+const options = new Options(byId("file-settings"), byId("file-summary"), () => void judgeFile());
 const backend = byId<HTMLSelectElement>("backend");
 const progress = byId<HTMLProgressElement>("progress");
 let chosen: File | undefined;
 
-function choose(choice: Settings): void {
-  fill(form, choice);
-  void judgeFile();
+function view(problem: Problem): HTMLElement {
+  return problemView(problem, options.choose, /\.np[yz]\b/i.test(chosen?.name ?? "") ? "Row" : "Line");
 }
 
 /** Totals stay only if they are whole, so that a part cannot pass for the file's. */
@@ -28,13 +27,15 @@ function showState(state: "running" | "done" | "stopped", status: string, proble
   byId("results").hidden = state !== "done";
   byId("save").hidden = state !== "done";
   byId("file-status").textContent = status;
-  byId("file-problems").replaceChildren(...problems.map((problem) => problemView(problem, choose)));
+  byId("file-problems").replaceChildren(...problems.map(view));
   if (state !== "running") client.stop();
 }
 
 function showReading({ readAs, alternatives }: Reading): void {
   byId("file-reading").textContent = `Read as ${readAs}.`;
-  const buttons = alternatives.map((other) => make("button", { onclick: () => choose(other.choice) }, other.readAs));
+  const buttons = alternatives.map((other) =>
+    make("button", { onclick: () => options.choose(other.choice) }, other.readAs),
+  );
   if (buttons.length > 0)
     byId("alternatives").append(make("p", { className: "row note" }, "It could also be read as", ...buttons));
 }
@@ -56,7 +57,7 @@ function showBadRecords(count: number, noun: string, first: Problem[]): void {
         : "";
   byId("bad").append(
     make("h3", {}, counted(count, noun) + part),
-    ...first.map((record) => problemView({ ...record, choices: [] }, choose)),
+    ...first.map((record) => view({ ...record, remedies: [] })),
   );
 }
 
@@ -78,8 +79,8 @@ function showResult(file: File, result: Counted, seconds: number): void {
 }
 
 async function judgeFile(): Promise<void> {
-  if (!chosen) return;
-  const [file, settings, started] = [chosen, settingsOf(form), performance.now()];
+  const [file, settings, started] = [chosen, { malformed: "skip", ...options.take() }, performance.now()];
+  if (!file) return;
   client.stop();
   clearParade();
   for (const id of ["file-reading", "alternatives", "bad"]) byId(id).replaceChildren();
@@ -98,12 +99,7 @@ async function judgeFile(): Promise<void> {
 
 function open(file: File | undefined): void {
   if (!file) return;
-  // How the last file was read says nothing of this one.
-  if (chosen) {
-    const { rules = "", malformed = "" } = settingsOf(form);
-    form.reset();
-    fill(form, { rules, malformed });
-  }
+  options.chosen = {};
   chosen = file;
   void judgeFile();
 }
@@ -130,10 +126,9 @@ export function offerGpu(adapter: Adapter): void {
 
 export function startFile(): void {
   const picker = byId<HTMLInputElement>("file");
-  addFields(form);
   startParade();
   acceptDrops();
-  form.onchange = backend.onchange = judgeFile;
+  backend.onchange = judgeFile;
   byId("pick").onclick = (): void => picker.click();
   picker.onchange = (): void => {
     open(picker.files?.[0]);
@@ -142,5 +137,8 @@ export function startFile(): void {
   };
   byId("sample").onclick = async (): Promise<void> =>
     open(new File([await (await fetch("sample.txt")).blob()], "sample.txt"));
-  byId("cancel").onclick = (): void => showState("stopped", "Cancelled.");
+  byId("cancel").onclick = (): void => {
+    showState("stopped", "Cancelled.");
+    byId("file-status").focus();
+  };
 }

@@ -4,16 +4,22 @@ import { capitalised, make } from "./dom.js";
 import type { Problem, Settings } from "./protocol.js";
 import { describe } from "./settings.js";
 
-export function problemView({ message, place, choices }: Problem, choose: (choice: Settings) => void): HTMLElement {
+export function problemView(
+  { message, place, remedies }: Problem,
+  choose: (choice: Settings) => void,
+  unit = "Line",
+): HTMLElement {
   const view = make("div", { className: "problem" });
   if (place) {
-    const where = `Line ${place.line.toLocaleString("en")}${place.column ? `, column ${place.column}` : ""}: `;
+    const where = `${unit} ${place.line.toLocaleString("en")}${place.column ? `, column ${place.column}` : ""}: `;
     view.append(make("p", {}, make("strong", {}, where), message));
     if (place.excerpt) view.append(make("pre", {}, place.excerpt));
   } else {
     view.append(make("p", {}, capitalised(message)));
   }
-  const buttons = choices.map((choice) => make("button", { onclick: () => choose(choice) }, describe(choice)));
-  view.append(make("div", { className: "row" }, ...buttons));
+  for (const { advice, choices } of remedies) {
+    const buttons = choices.map((choice) => make("button", { onclick: () => choose(choice) }, describe(choice)));
+    view.append(make("p", { className: "row" }, capitalised(advice), ...buttons));
+  }
   return view;
 }

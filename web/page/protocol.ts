@@ -9,7 +9,7 @@ export type Settings = Record<string, string>;
 export interface Problem {
   message: string;
   /** Each would mend it. */
-  choices: Settings[];
+  remedies: { advice: string; choices: Settings[] }[];
   place?: { line: number; column?: number; excerpt: string };
 }
 

@@ -4,9 +4,14 @@ import { make } from "./dom.js";
 import type { Settings } from "./protocol.js";
 
 /** A setting's label, and then either an example of its text or each of its values in words. */
-const FIELDS: Record<string, [string, string | Record<string, string>]> = {
-  rules: ["Rules", { lines: "lines alone", "x-first": "legal games that X opens", "any-first": "any legal game" }],
-  malformed: ["Unreadable records", { skip: "leave out", invalid: "count as invalid", stop: "stop at the first" }],
+type Field = [string, string | Record<string, string>];
+
+const FIELDS: Record<string, Field> = {
+  rules: ["Rules", { "": "lines alone", "x-first": "legal games that X opens", "any-first": "any legal game" }],
+  malformed: [
+    "Unreadable records",
+    { "": "as usual", skip: "leave out", invalid: "count as invalid", stop: "stop at the first" },
+  ],
   format: [
     "Format",
     {
@@ -26,6 +31,7 @@ const FIELDS: Record<string, [string, string | Record<string, string>]> = {
   columns: ["Columns", "board"],
   cells: ["Numbers for X, O and empty", "1,-1,0"],
   pad: ["Padding after the moves", "-1"],
+  empty: ["An empty move list", { "": "is a game of no moves", malformed: "cannot be read" }],
   game: ["Column that names the game", "game_id"],
   planes: ["Order of planes", "empty,o,x"],
   relative: ["Marks", { "": "X and O", on: "the mover's and the other's" }],
@@ -41,33 +47,54 @@ export function describe(settings: Settings): string {
 }
 
 /** Messages name the command's flags, so each field shows its own. */
-export function addFields(form: HTMLFormElement): void {
-  for (const [name, [label, values]] of Object.entries(FIELDS)) {
-    const control =
-      typeof values === "string"
-        ? make("input", { name, type: "text", placeholder: `such as ${values}`, spellcheck: false })
-        : make(
-            "select",
-            { name },
-            ...Object.entries(values).map(([value, words]) => new Option(words, value, value === "", value === "")),
-          );
-    form.append(
-      make(
-        "label",
-        { className: "field" },
-        make("span", {}, `${label} `, make("code", { className: "note" }, `--${name}`)),
-        control,
-      ),
-    );
+function field(name: string, [label, values]: Field): HTMLElement {
+  const option = ([value, words]: [string, string]): HTMLOptionElement =>
+    new Option(words, value, value === "", value === "");
+  const control =
+    typeof values === "string"
+      ? make("input", { name, type: "text", placeholder: `such as ${values}`, spellcheck: false })
+      : make("select", { name }, ...Object.entries(values).map(option));
+  const title = make("span", {}, `${label} `, make("code", { className: "note" }, `--${name}`));
+  return make("label", { className: "field" }, title, control);
+}
+
+/** What is set in the form lasts. What a button chose answered a doubt about one input, and would misread another. */
+export class Options {
+  chosen: Settings = {};
+  readonly #form: HTMLFormElement;
+  readonly #summary: HTMLElement;
+  readonly #onChange: () => void;
+
+  /** `summary` shows whatever is set, since the form may be folded away. */
+  constructor(form: HTMLFormElement, summary: HTMLElement, onChange: () => void) {
+    [this.#form, this.#summary, this.#onChange] = [form, summary, onChange];
+    form.append(...Object.entries(FIELDS).map(([name, looks]) => field(name, looks)));
+    form.onchange = ({ target }): void => {
+      delete this.chosen[(target as HTMLInputElement).name];
+      onChange();
+    };
   }
-}
 
-export function settingsOf(form: HTMLFormElement): Settings {
-  return Object.fromEntries([...new FormData(form)].filter(([, value]) => value !== "")) as Settings;
-}
+  /** The settings for the next reading, which are then shown. */
+  take(): Settings {
+    const typed = Object.fromEntries([...new FormData(this.#form)].filter(([, value]) => value !== "")) as Settings;
+    const settings = { ...typed, ...this.chosen };
+    const reset = make("button", { onclick: () => this.#change(() => this.clear()) }, "Reset");
+    this.#summary.replaceChildren(...(Object.keys(settings).length > 0 ? [describe(settings), reset] : []));
+    return settings;
+  }
 
-export function fill(form: HTMLFormElement, settings: Settings): void {
-  for (const [name, value] of Object.entries(settings)) {
-    (form.elements.namedItem(name) as HTMLInputElement).value = value;
+  readonly choose = (choice: Settings): void => this.#change(() => Object.assign(this.chosen, choice));
+
+  clear(): void {
+    this.chosen = {};
+    this.#form.reset();
+  }
+
+  /** The button that was pressed is about to go, so the focus moves to what it did. */
+  #change(change: () => void): void {
+    change();
+    this.#onChange();
+    this.#summary.focus();
   }
 }

@@ -4,14 +4,14 @@ import { paint } from "./board.js";
 import { Client } from "./client.js";
 import { byId, capitalised, counted, make } from "./dom.js";
 import { problemView } from "./problem.js";
-import type { Judged, Settings, Step } from "./protocol.js";
-import { describe } from "./settings.js";
+import type { Judged, Problem, Step } from "./protocol.js";
+import { Options } from "./settings.js";
 
 const client = new Client();
 const text = byId<HTMLTextAreaElement>("game");
 const slider = byId<HTMLInputElement>("step");
 const cells = Array.from({ length: 9 }, (_, cell) => make("button", { onclick: () => play(cell) }));
-let settings: Settings = {};
+const options = new Options(byId("game-settings"), byId("game-summary"), judgeAndShare);
 let judged: Judged | undefined;
 
 function explain({ outcome, verdict, why, solution }: Step): string {
@@ -42,17 +42,27 @@ function showStep(): void {
   byId("step-name").textContent = `Move ${index} of ${moves.length}`;
 }
 
+function offers({ remedies }: Pick<Problem, "remedies">, setting: string): boolean {
+  return remedies.some(({ choices }) => choices.some((choice) => setting in choice));
+}
+
+/** One game is no table, and to pass over it would leave nothing. */
+function problemsOf(answer: Judged | { problem: Problem }): Problem[] {
+  if (!("problem" in answer))
+    return answer.warnings.filter((warning) => answer.records > 1 || !offers(warning, "columns"));
+  const remedies = answer.problem.remedies.filter((remedy) => !offers({ remedies: [remedy] }, "malformed"));
+  return [{ ...answer.problem, remedies }];
+}
+
 async function judge(): Promise<void> {
-  const answer = await client.ask("judge", { text: text.value, settings });
-  judged = "problem" in answer ? undefined : answer;
-  const problems = "problem" in answer ? [answer.problem] : answer.warnings;
-  byId("game-problems").replaceChildren(
-    ...problems.map((problem) => problemView(problem, (choice) => enter(text.value, { ...settings, ...choice }))),
-  );
+  const game = text.value;
+  const answer = await client.ask("judge", { text: game, settings: options.take() });
+  // A text that gave no record has no verdict, unless it is a game yet to begin.
+  judged = "problem" in answer || (answer.records === 0 && game.trim()) ? undefined : answer;
+  byId("game-problems").replaceChildren(...problemsOf(answer).map((problem) => problemView(problem, options.choose)));
   const notes = [
     judged?.readAs && `Read as ${judged.readAs}.`,
     judged && judged.records > 1 && `This is the first of ${counted(judged.records, "record")}.`,
-    describe(settings),
   ];
   byId("game-reading").textContent = notes.filter(Boolean).join(" ");
   text.ariaInvalid = String(!judged);
@@ -60,11 +70,18 @@ async function judge(): Promise<void> {
   showStep();
 }
 
-function enter(game: string, chosen: Settings = {}): void {
-  if (text.value !== game) text.value = game;
-  settings = chosen;
-  history.replaceState(null, "", `#${new URLSearchParams({ game, ...settings })}`);
+function judgeAndShare(): void {
+  history.replaceState(null, "", `#${new URLSearchParams({ game: text.value, ...options.take() })}`);
   void judge();
+}
+
+/** For a text that the page wrote, which reads rightly with no setting. */
+function enter(game: string): void {
+  const { rules } = options.take();
+  options.clear();
+  if (rules) options.chosen = { rules };
+  text.value = game;
+  judgeAndShare();
 }
 
 function play(cell: number): void {
@@ -79,15 +96,18 @@ function stepBy(moves: number): void {
 
 function readAddress(): void {
   const { game, ...chosen } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  [text.value, settings] =
-    game === undefined ? [byId("examples").querySelector("button")?.dataset.game ?? "", {}] : [game, chosen];
+  options.clear();
+  text.value = game ?? byId("examples").querySelector("button")?.dataset.game ?? "";
+  if (game !== undefined) options.chosen = chosen;
   void judge();
 }
 
 export function startTry(): void {
   byId("board").append(...cells);
-  // A choice answered a doubt about one text, and would misread another.
-  text.oninput = (): void => enter(text.value);
+  text.oninput = (): void => {
+    options.chosen = {};
+    judgeAndShare();
+  };
   slider.oninput = showStep;
   byId("back").onclick = (): void => stepBy(-1);
   byId("forward").onclick = (): void => stepBy(1);

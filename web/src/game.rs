@@ -32,19 +32,23 @@ fn evaluate(reader: Reader, rules: Rules) -> Result<(Verdicts, Report)> {
 
 fn first_record(text: &str, settings: &str) -> Result<Value> {
     let (options, rules) = reading::options(settings)?;
-    let reader = Reader::open(Input::text(text).options(options.header(false)))?;
+    let reader = Reader::open(Input::text(text).options(options))?;
     let a_and_b = reader.calls_players_a_and_b();
     let (verdicts, report) = evaluate(reader, rules)?;
     let why = verdicts.why.first().copied().flatten();
     // With no record yet, a click begins a game.
     let moves = if verdicts.boards.is_empty() { Some(&[][..]) } else { verdicts.moves(0) };
-    let steps: Vec<_> = match moves {
+    let mut steps: Vec<_> = match moves {
         None => vec![step(&verdicts, rules, a_and_b, |cell| Some(verdicts.boards[0].play(cell).ok()?.to_string()))],
         Some(moves) => {
             let made = why.and_then(|why| why.at_move).map_or(moves.len(), usize::from);
             (0..=made).map(|length| step_after(&moves[..length], rules, a_and_b)).collect::<Result<_>>()?
         }
     };
+    // The library solves a game of no moves for X.
+    if moves.and_then(<[_]>::first).is_some_and(|first| first.player() == Player::O) {
+        steps[0]["solution"] = Value::Null;
+    }
     Ok(json!({
         "steps": steps,
         "players": ([Outcome::X, Outcome::O].map(|winner| view::outcome_name(winner, a_and_b))),

@@ -16,6 +16,7 @@ pub fn options(settings: &str) -> Result<(ReadOptions, Rules)> {
             "format" => options.format(value.parse()?),
             "notation" => options.notation(value.parse()?),
             "malformed" => options.malformed(value.parse()?),
+            "empty" => options.empty(value.parse()?),
             "base" => options.base(value.parse().map_err(|_| unusable())?),
             "pad" => options.pad(value.split(',')),
             "columns" => options.columns(&value),

@@ -21,30 +21,21 @@ pub fn outcome_name(outcome: Outcome, a_and_b: bool) -> &'static str {
 
 /// Some settings that go together, as an object from each name to its value.
 pub fn choice(settings: &[Setting]) -> Value {
-    let member = |setting: &Setting| {
-        (
-            setting.name.to_owned(),
-            Value::from(setting.arguments().pop().filter(|_| setting.value != SettingValue::On).unwrap_or_default()),
-        )
-    };
-    Value::Object(settings.iter().map(member).collect())
+    let value = |setting: &Setting| setting.arguments().into_iter().nth(1).unwrap_or_else(|| "on".into());
+    settings.iter().map(|setting| (setting.name, value(setting))).collect()
 }
 
-/// A remedy whose settings are all known becomes a control. Any other is told in words.
+/// A remedy whose settings are all known becomes controls. Any other is told in words.
 pub fn diagnosis(diagnosis: &Diagnosis) -> Value {
-    let is_control = |remedy: &&Remedy| {
+    let has_controls = |remedy: &Remedy| {
         !remedy.choices.is_empty() && remedy.choices.iter().flatten().all(|setting| setting.value != SettingValue::Open)
     };
     let mut in_words = diagnosis.clone();
-    in_words.remedies.retain(|remedy| !is_control(&remedy));
-    let choices: Vec<_> = diagnosis
-        .remedies
-        .iter()
-        .filter(is_control)
-        .flat_map(|remedy| &remedy.choices)
-        .map(|settings| choice(settings))
-        .collect();
-    json!({"message": in_words.to_string(), "choices": choices})
+    let remedies = in_words.remedies.extract_if(.., |remedy| has_controls(remedy)).map(|remedy| {
+        json!({"advice": remedy.advice, "choices": remedy.choices.iter().map(|settings| choice(settings)).collect::<Value>()})
+    });
+    let remedies: Value = remedies.collect();
+    json!({"message": in_words.to_string(), "remedies": remedies})
 }
 
 pub fn record_error(error: &RecordError) -> Value {
@@ -58,7 +49,7 @@ pub fn record_error(error: &RecordError) -> Value {
 pub fn answer(result: tictally::Result<Value>) -> String {
     let problem = |error: Error| match &error {
         Error::Record(record) => record_error(record),
-        _ => error.diagnosis().map_or_else(|| json!({"message": error.to_string(), "choices": []}), diagnosis),
+        _ => error.diagnosis().map_or_else(|| json!({"message": error.to_string(), "remedies": []}), diagnosis),
     };
     result.unwrap_or_else(|error| json!({"problem": problem(error)})).to_string()
 }
@@ -76,7 +67,8 @@ pub fn invalid_record(record: Record, rules: Rules) -> Value {
     let written = record.moves.map_or_else(|| record.board.to_string(), marked);
     // An illegal list's board tells only that it is so.
     let why = record.moves.and_then(|moves| crate::game::why_invalid(moves, rules)).or(record.board.why_invalid(rules));
-    json!({"message": why.map_or("", |why| why.describe()), "choices": [], "place": {"line": record.line, "excerpt": written}})
+    let message = format!("{}. It reads as:", why.map_or("it is invalid", |why| why.describe()));
+    json!({"message": message, "remedies": [], "place": {"line": record.line, "excerpt": written}})
 }
 
 /// Each move with its player, as in `X4 O0`.

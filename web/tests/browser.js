@@ -71,7 +71,7 @@ export const give = (page, name, content) =>
   page.setInputFiles("#file", { name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
 
 export async function countOn(page, backend) {
-  await page.click("summary");
+  await page.click("#corpus summary");
   await page.selectOption("#backend", backend);
 }
 

@@ -90,6 +90,24 @@ test("a doubt is settled by a button, for that file alone", () =>
     await shows(page, "#file-status", "Nothing was counted.");
   }));
 
+test("a setting that takes no value is chosen by its button, and can be undone", () =>
+  visit(async (page) => {
+    const replies = `${JSON.stringify({ reply: "I played [0,0],[2,0],[1,1],[2,1],[2,2] and won." })}\n`.repeat(30);
+    await give(page, "replies.jsonl", replies);
+    await page.locator("#file-problems").getByRole("button", { name: "find the games" }).press("Enter");
+    assert.deepEqual(await saved(page), commandTotals(replies, "cpu", "--extract"));
+    await page.locator("#file-summary").getByRole("button", { name: "Reset" }).click();
+    await shows(page, "#file-status", "Nothing was counted.");
+  }));
+
+test("zstd frames with a long window are read", () =>
+  visit(async (page) => {
+    // The magic number, a window of 128 MiB, and a last block of ten bytes as they are.
+    const frame = Buffer.concat([Buffer.from("28b52ffd0088510000", "hex"), Buffer.from("XXXOO....\n")]);
+    await give(page, "long.zst", Buffer.concat([frame, frame]));
+    assert.equal((await saved(page)).x, 2);
+  }));
+
 test("what cannot be read is named, and leaves no totals", () =>
   visit(async (page) => {
     const packed = generated("whole.txt.zst", "200k");

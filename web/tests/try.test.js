@@ -38,6 +38,7 @@ test("every notation gets the command's verdict", () =>
       "0 3 1 4 2 5",
       "xo.xo.x..",
       '{"moves":[4,0]}',
+      "id,moves\n1,0 4 8",
       "0 4 0",
     ];
     for (const game of [...examples.filter(Boolean), ...others]) {
@@ -46,6 +47,7 @@ test("every notation gets the command's verdict", () =>
       await shows(page, "#verdict", tictally(["eval", "-e", game]).toString().trim());
     }
     await shows(page, "#explanation", /played twice/);
+    await shows(page, "#game-problems", "");
   }));
 
 test("clicks play a game, which its address brings back", async () => {
@@ -95,10 +97,20 @@ test("an error has its place, and a doubt has buttons that settle it", () =>
     assert.deepEqual(await cellsThatAre(page, ".x"), [0, 7]);
   }));
 
+test("numbers are read once the options say what they mean", () =>
+  visit(async (page) => {
+    await type(page, "1,-1,0,-1,1,0,0,0,1");
+    await shows(page, "#game-problems", /--cells/);
+    await page.click("#try summary");
+    await page.fill("#try [name=cells]", "1,-1,0");
+    await page.keyboard.press("Tab");
+    await shows(page, "#verdict", "X");
+  }));
+
 test("a phone needs no sideways scrolling", () =>
   visit(
     async (page) => {
-      await page.click("summary");
+      await page.click("#corpus summary");
       await page.click("#sample");
       await shows(page, "#file-status", /^Judged/);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);

@@ -61,7 +61,9 @@ pub fn open<'a>(
 fn tiles<'a>(array: &Array, source: Source<'a>, file: Option<File>, start: u64) -> Result<Source<'a>, Diagnosis> {
     if file.is_none() && matches!(source, Source::Stream { rest: Some(_), .. }) {
         let cause = "a large array in Fortran order cannot be streamed";
-        return Err(Diagnosis::new(Problem::Unsupported, cause).advise("save numpy.ascontiguousarray of it"));
+        return Err(Diagnosis::new(Problem::Unsupported, cause)
+            .advise("save numpy.ascontiguousarray of it")
+            .advise("name the uncompressed file, as in `tictally count FILE`"));
     }
     let unreadable = |cause: std::io::Error| Diagnosis::new(Problem::CutOff, cause.to_string());
     let mut file = Seekable::new(source, file).map_err(unreadable)?;

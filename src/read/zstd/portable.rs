@@ -14,7 +14,10 @@ pub fn unpack(_: &[u8], _: &mut Vec<u8>) -> bool {
 }
 
 pub fn decoder<R: Read + Send>(packed: R) -> io::Result<impl Read + Send + use<R>> {
-    Ok(Frames { packed: BufReader::with_capacity(1 << 20, packed), frame: FrameDecoder::new(), is_in_frame: false })
+    let mut frame = FrameDecoder::new();
+    // The largest window that `zstd --long` writes for 32 bits.
+    frame.set_max_window_size(1 << 30);
+    Ok(Frames { packed: BufReader::with_capacity(1 << 20, packed), frame, is_in_frame: false })
 }
 
 /// ruzstd's own reader stops after one frame, and does not compare its checksum.

@@ -37,6 +37,7 @@ fn shell(folder: &Path, line: &str) -> Option<Ran> {
 fn console_examples_give_what_the_docs_show() {
     let project = Path::new(PROJECT);
     let pages = fs::read_dir(project.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     for page in pages.chain([project.join("README.md")]) {
         let (text, folder) = (fs::read_to_string(&page).unwrap(), workplace());
         let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
