@@ -13,6 +13,8 @@ const slider = byId<HTMLInputElement>("step");
 const cells = Array.from({ length: 9 }, (_, cell) => make("button", { onclick: () => play(cell) }));
 const options = new Options(byId("game-settings"), byId("game-summary"), judgeAndShare);
 let judged: Judged | undefined;
+let judging = Promise.resolve();
+let playing = Promise.resolve();
 
 function explain({ outcome, verdict, why, solution }: Step): string {
   if (why) return `${capitalised(why)}.`;
@@ -72,7 +74,7 @@ async function judge(): Promise<void> {
 
 function judgeAndShare(): void {
   history.replaceState(null, "", `#${new URLSearchParams({ game: text.value, ...options.take() })}`);
-  void judge();
+  judging = judge();
 }
 
 /** For a text that the page wrote, which reads rightly with no setting. */
@@ -84,9 +86,13 @@ function enter(game: string): void {
   judgeAndShare();
 }
 
+/** A click waits for the worker's answer to what came before it, or it would play on an older board. */
 function play(cell: number): void {
-  const next = judged?.steps[slider.valueAsNumber]?.after[cell];
-  if (next) enter(next);
+  playing = playing.then(async () => {
+    await judging;
+    const next = judged?.steps[slider.valueAsNumber]?.after[cell];
+    if (next) enter(next);
+  });
 }
 
 function stepBy(moves: number): void {
@@ -99,7 +105,7 @@ function readAddress(): void {
   options.clear();
   text.value = game ?? byId("examples").querySelector("button")?.dataset.game ?? "";
   if (game !== undefined) options.chosen = chosen;
-  void judge();
+  judging = judge();
 }
 
 export function startTry(): void {

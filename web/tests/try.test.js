@@ -69,6 +69,14 @@ test("clicks play a game, which its address brings back", async () => {
   );
 });
 
+test("clicks that come before the worker answers are all played", () =>
+  visit(async (page) => {
+    await type(page, "");
+    await page.$$eval("#board button", (cells) => [6, 0, 7, 1, 8].forEach((cell) => cells[cell].click()));
+    await shows(page, "#verdict", "X");
+    assert.deepEqual(await cellsThatAre(page, ".o"), [0, 1]);
+  }));
+
 test("a click goes on from any kind of record", () =>
   visit(async (page) => {
     for (const [game, xs, os] of [
@@ -100,7 +108,7 @@ test("an error has its place, and a doubt has buttons that settle it", () =>
 test("numbers are read once the options say what they mean", () =>
   visit(async (page) => {
     await type(page, "1,-1,0,-1,1,0,0,0,1");
-    await shows(page, "#game-problems", /--cells/);
+    await shows(page, "#game-problems", /never guessed.*X, O and empty: 1,-1,0/);
     await page.click("#try summary");
     await page.fill("#try [name=cells]", "1,-1,0");
     await page.keyboard.press("Tab");
