@@ -12,7 +12,7 @@ use crate::signals::LostPage;
 const LEAST_BYTES: u64 = 1 << 20;
 const SHRANK: &str = "the file shrank while it was being read: run again once nothing is writing to it";
 
-pub struct Mapped(Mmap, #[expect(dead_code, reason = "it only has to live")] LostPage);
+pub struct Mapped(Mmap, #[allow(dead_code, reason = "it only has to live")] LostPage);
 
 impl Mapped {
     /// Maps `file`, if it is a large, plain file of which nothing has been read.
