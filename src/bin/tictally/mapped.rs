@@ -34,10 +34,14 @@ impl Mapped {
     /// Unmaps `part`, so that the process does not come to hold the whole file.
     pub fn release(&self, #[cfg_attr(not(unix), expect(unused))] part: &[u8]) {
         #[cfg(unix)]
-        // SAFETY: the mapping is shared and read-only, so a page that is touched again is read again.
-        unsafe {
+        {
+            // A fault also maps the pages around it, released or not, so a second sweep follows well behind.
+            const LAG_BYTES: usize = 1 << 25;
             let offset = part.as_ptr().addr() - self.0.as_ptr().addr();
-            _ = self.0.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, offset, part.len());
+            for start in [Some(offset), offset.checked_sub(LAG_BYTES)].into_iter().flatten() {
+                // SAFETY: the mapping is shared and read-only, so a page that is touched again is read again.
+                _ = unsafe { self.0.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, start, part.len()) };
+            }
         }
     }
 
