@@ -19,6 +19,8 @@ use crate::write::Target;
 
 /// A game of ten bytes can become sixty positions.
 const MULTIPLIED_CHUNK_BYTES: usize = 1 << 16;
+/// If a row group took more chunks than the pipeline has in hand, the other threads would wait while it is encoded.
+const ROW_GROUP_CHUNK_BYTES: usize = 1 << 19;
 
 /// Where the records come from.
 enum Supply<'a> {
@@ -199,8 +201,13 @@ impl Job<'_> {
                     Product::Text(_, details) => details.needs_moves(&reader) || !stages.steps.changes_nothing(),
                     _ => true,
                 };
-                let chunk_bytes =
-                    if stages.steps.multiplies() { MULTIPLIED_CHUNK_BYTES } else { usual_chunk_bytes(&reader) };
+                let is_parquet =
+                    matches!(stages.product, Product::Encoded(encoder) if encoder.target == Target::Parquet);
+                let chunk_bytes = match (stages.steps.positions, stages.steps.symmetries) {
+                    (false, false) => usual_chunk_bytes(&reader),
+                    (true, false) | (false, true) if is_parquet => ROW_GROUP_CHUNK_BYTES,
+                    _ => MULTIPLIED_CHUNK_BYTES,
+                };
                 self.read_by(chunk_bytes, *reader, keeps_moves, work, |(made, refused), ledger: &Ledger| {
                     sink(made)?;
                     refused.map_or(Ok(()), |error| Err(ledger.anchor(error)))

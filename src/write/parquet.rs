@@ -8,8 +8,10 @@ use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowRowGroupWriterFactory, compute_leaves};
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::errors::{ParquetError, Result};
-use parquet::file::properties::WriterProperties;
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::SerializedFileWriter;
+
+use super::columns::positions_as_stored;
 
 /// A row group is complete with this many rows, or bytes in memory, or batches.
 const GROUP_ROWS: usize = 1 << 17;
@@ -21,6 +23,17 @@ fn begin<W: io::Write + Send>(
     schema: SchemaRef,
 ) -> Result<(SerializedFileWriter<W>, ArrowRowGroupWriterFactory)> {
     let properties = WriterProperties::builder().set_compression(Compression::ZSTD(ZstdLevel::default()));
+    let (schema, properties) = match positions_as_stored(&schema) {
+        // Only `game` has ranges by which a reader could pass over a row group, and only it has too many values for a dictionary.
+        Some(stored) => (
+            stored,
+            properties
+                .set_statistics_enabled(EnabledStatistics::None)
+                .set_column_statistics_enabled("game".into(), EnabledStatistics::Chunk)
+                .set_column_dictionary_enabled("game".into(), false),
+        ),
+        None => (schema, properties),
+    };
     ArrowWriter::try_new(output, schema, Some(properties.build()))?.into_serialized_writer()
 }
 
