@@ -13,6 +13,8 @@ const cellsThatAre = (page, look) =>
   );
 
 async function type(page, game) {
+  // Until the first example has been judged, a blank reading is no sign of an answer.
+  await page.locator("#game[aria-invalid]").waitFor();
   await page.fill("#game", "");
   await shows(page, "#game-reading", "");
   await page.fill("#game", game);
