@@ -7,9 +7,10 @@ use arrow_array::{
     ArrayRef, DictionaryArray, ListArray, RecordBatch, StringArray, UInt8Array, UInt16Array, UInt64Array,
 };
 use arrow_buffer::{NullBuffer, OffsetBuffer};
-use arrow_schema::{ArrowError, DataType, Field, FieldRef, Schema, SchemaRef};
+use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
 
 use crate::game::{Board, Move, Outcome, Position, cells_of};
+use crate::play::Set;
 
 pub fn names<'a>(names: impl ExactSizeIterator<Item = Option<&'a str>>) -> ArrayRef {
     let mut column = StringBuilder::with_capacity(names.len(), 4 * names.len());
@@ -49,21 +50,35 @@ pub fn of_records(records: &[(Board, Option<&[Move]>, Outcome)], has_moves: bool
     ])
 }
 
-/// The mask's bits as digits in base 3, so that every board that can be drawn has a number below 3^9.
+/// The mask's bits as digits in base 3. With X as 2 and O as 1, they give a board's place in [`Set::Boards`].
 static TERNARY: LazyLock<[u16; 512]> =
-    LazyLock::new(|| std::array::from_fn(|mask| cells_of(mask as u16).map(|cell| 3u16.pow(cell.into())).sum()));
+    LazyLock::new(|| std::array::from_fn(|mask| cells_of(mask as u16).map(|cell| 3u16.pow(8 - u32::from(cell))).sum()));
 
 /// The cells of each mask.
 static CELLS: LazyLock<[Vec<u8>; 512]> = LazyLock::new(|| std::array::from_fn(|mask| cells_of(mask as u16).collect()));
 
 /// Each board at its ternary number.
-static ALL_BOARDS: LazyLock<ArrayRef> = LazyLock::new(|| {
-    let spell = |number: u16| (0..9).map(move |cell| ['.', 'X', 'O'][usize::from(number / 3u16.pow(cell) % 3)]);
-    Arc::new(StringArray::from_iter_values((0..3u16.pow(9)).map(|number| spell(number).collect::<String>())))
-});
+static ALL_BOARDS: LazyLock<ArrayRef> = LazyLock::new(|| boards(Set::Boards.boards().collect::<Vec<_>>().into_iter()));
 
 static ALL_OUTCOMES: LazyLock<ArrayRef> =
     LazyLock::new(|| names(Outcome::ALL.iter().map(|outcome| Some(outcome.name()))));
+
+static POSITIONS_IN_MEMORY: LazyLock<SchemaRef> =
+    LazyLock::new(|| schema_of_positions(DataType::Dictionary(DataType::UInt16.into(), DataType::Utf8.into())));
+
+fn schema_of_positions(text: DataType) -> SchemaRef {
+    let columns = [
+        ("game", DataType::UInt64),
+        ("ply", DataType::UInt8),
+        ("board", text.clone()),
+        ("to_move", text.clone()),
+        ("action", DataType::UInt8),
+        ("value", text.clone()),
+        ("best", DataType::new_list(DataType::UInt8, false)),
+        ("result", text),
+    ];
+    Arc::new(Schema::new(columns.map(|(name, data_type)| Field::new(name, data_type, false)).to_vec()))
+}
 
 /// Their text is in shared dictionaries, which spares the Parquet encoder from hashing it in every row.
 pub fn of_positions(positions: &[Position]) -> Result<RecordBatch, ArrowError> {
@@ -78,26 +93,21 @@ pub fn of_positions(positions: &[Position]) -> Result<RecordBatch, ArrowError> {
     let ternary = &*TERNARY;
     let best_cells = &*CELLS;
     let best = positions.iter().map(|position| best_cells[usize::from(position.best)].iter().copied());
-    let number = |Position { board, .. }: &Position| ternary[usize::from(board.x)] + 2 * ternary[usize::from(board.o)];
-    let columns = [
-        ("game", Arc::new(UInt64Array::from_iter_values(positions.iter().map(|position| position.game))) as ArrayRef),
-        ("ply", numbers(|position| position.ply)),
-        ("board", looked_up(positions.iter().map(number).collect(), &ALL_BOARDS)?),
-        ("to_move", outcomes(|position| position.to_move.win())?),
-        ("action", numbers(|position| position.action)),
-        ("value", outcomes(|position| position.value)?),
-        ("best", cell_lists(best, None)),
-        ("result", outcomes(|position| position.result)?),
+    let number = |Position { board, .. }: &Position| 2 * ternary[usize::from(board.x)] + ternary[usize::from(board.o)];
+    let columns = vec![
+        Arc::new(UInt64Array::from_iter_values(positions.iter().map(|position| position.game))) as ArrayRef,
+        numbers(|position| position.ply),
+        looked_up(positions.iter().map(number).collect(), &ALL_BOARDS)?,
+        outcomes(|position| position.to_move.win())?,
+        numbers(|position| position.action),
+        outcomes(|position| position.value)?,
+        cell_lists(best, None),
+        outcomes(|position| position.result)?,
     ];
-    table(columns.map(Some))
+    RecordBatch::try_new(POSITIONS_IN_MEMORY.clone(), columns)
 }
 
 /// If `schema` is that of positions, the types that a file declares for them: plain text in place of each dictionary.
-pub fn positions_as_stored(schema: &Schema) -> Option<SchemaRef> {
-    let plain = |field: &FieldRef| match field.data_type() {
-        DataType::Dictionary(_, text) => Field::new(field.name(), (**text).clone(), false),
-        _ => (**field).clone(),
-    };
-    let is_of_positions = *of_positions(&[]).ok()?.schema() == *schema;
-    is_of_positions.then(|| Arc::new(Schema::new(schema.fields().iter().map(plain).collect::<Vec<_>>())))
+pub fn positions_as_stored(schema: &SchemaRef) -> Option<SchemaRef> {
+    (*schema == *POSITIONS_IN_MEMORY).then(|| schema_of_positions(DataType::Utf8))
 }
