@@ -129,14 +129,11 @@ impl Job<'_> {
         let Filter { steps, memory, account } = filter;
         let stages = Stages::new(self, &name, steps, product, memory);
         #[cfg(feature = "arrow")]
-        let stages = match product {
-            Product::Columns { .. } | Product::Encoded(crate::write::Encoder { target: Target::Parquet, .. }) => {
-                Stages {
-                    waiting: Some(super::turnstile::Turnstile::new(std::mem::take(&mut writer.waiting))),
-                    ..stages
-                }
-            }
-            _ => stages,
+        let stages = Stages {
+            waiting: product
+                .is_parquet()
+                .then(|| super::turnstile::Turnstile::new(std::mem::take(&mut writer.waiting))),
+            ..stages
         };
         let written = self.supply(supply, &stages, |made| {
             account.add(made.account);
@@ -201,11 +198,9 @@ impl Job<'_> {
                     Product::Text(_, details) => details.needs_moves(&reader) || !stages.steps.changes_nothing(),
                     _ => true,
                 };
-                let is_parquet =
-                    matches!(stages.product, Product::Encoded(encoder) if encoder.target == Target::Parquet);
                 let chunk_bytes = match (stages.steps.positions, stages.steps.symmetries) {
                     (false, false) => usual_chunk_bytes(&reader),
-                    (true, false) | (false, true) if is_parquet => ROW_GROUP_CHUNK_BYTES,
+                    (true, false) | (false, true) if stages.product.is_parquet() => ROW_GROUP_CHUNK_BYTES,
                     _ => MULTIPLIED_CHUNK_BYTES,
                 };
                 self.read_by(chunk_bytes, *reader, keeps_moves, work, |(made, refused), ledger: &Ledger| {

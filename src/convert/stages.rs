@@ -10,9 +10,9 @@ use crate::engine::{Details, Job, Verdicts, Worker};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Position};
 use crate::read::Records;
-use crate::write::Encoder;
 #[cfg(feature = "arrow")]
 use crate::write::parquet::Waiting;
+use crate::write::{Encoder, Target};
 
 /// What the records become.
 pub enum Product {
@@ -25,6 +25,17 @@ pub enum Product {
     },
     /// Positions that stay in memory.
     Positions,
+}
+
+impl Product {
+    pub fn is_parquet(&self) -> bool {
+        match self {
+            Self::Encoded(encoder) => encoder.target == Target::Parquet,
+            #[cfg(feature = "arrow")]
+            Self::Columns { .. } => true,
+            Self::Text(..) | Self::Positions => false,
+        }
+    }
 }
 
 /// What came of one chunk.
