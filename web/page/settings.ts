@@ -75,10 +75,14 @@ export class Options {
     };
   }
 
+  get settings(): Settings {
+    const typed = Object.fromEntries([...new FormData(this.#form)].filter(([, value]) => value !== "")) as Settings;
+    return { ...typed, ...this.chosen };
+  }
+
   /** The settings for the next reading, which are then shown. */
   take(): Settings {
-    const typed = Object.fromEntries([...new FormData(this.#form)].filter(([, value]) => value !== "")) as Settings;
-    const settings = { ...typed, ...this.chosen };
+    const { settings } = this;
     const reset = make("button", { onclick: () => this.#change(() => this.clear()) }, "Reset");
     this.#summary.replaceChildren(...(Object.keys(settings).length > 0 ? [describe(settings), reset] : []));
     return settings;

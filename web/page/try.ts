@@ -44,15 +44,15 @@ function showStep(): void {
   byId("step-name").textContent = `Move ${index} of ${moves.length}`;
 }
 
-function offers({ remedies }: Pick<Problem, "remedies">, setting: string): boolean {
+function offers(remedies: Problem["remedies"], setting: string): boolean {
   return remedies.some(({ choices }) => choices.some((choice) => setting in choice));
 }
 
 /** One game is no table, and to pass over it would leave nothing. */
 function problemsOf(answer: Judged | { problem: Problem }): Problem[] {
   if (!("problem" in answer))
-    return answer.warnings.filter((warning) => answer.records > 1 || !offers(warning, "columns"));
-  const remedies = answer.problem.remedies.filter((remedy) => !offers({ remedies: [remedy] }, "malformed"));
+    return answer.warnings.filter((warning) => answer.records > 1 || !offers(warning.remedies, "columns"));
+  const remedies = answer.problem.remedies.filter((remedy) => !offers([remedy], "malformed"));
   return [{ ...answer.problem, remedies }];
 }
 
@@ -73,13 +73,13 @@ async function judge(): Promise<void> {
 }
 
 function judgeAndShare(): void {
-  history.replaceState(null, "", `#${new URLSearchParams({ game: text.value, ...options.take() })}`);
+  history.replaceState(null, "", `#${new URLSearchParams({ game: text.value, ...options.settings })}`);
   judging = judge();
 }
 
 /** For a text that the page wrote, which reads rightly with no setting. */
 function enter(game: string): void {
-  const { rules } = options.take();
+  const { rules } = options.settings;
   options.clear();
   if (rules) options.chosen = { rules };
   text.value = game;
