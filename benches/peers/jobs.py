@@ -13,9 +13,9 @@ import polars as pl
 
 import peers
 import tictally
-from inputs import Input, Inputs
+from inputs import CELL_NAMES, Input, Inputs
 from peers import OUTCOMES, Tally
-from timing import TICTALLY, Contestant, Failure, Speed, command, race
+from timing import SIMD, TICTALLY, Contestant, Failure, Speed, command, race
 
 RANDOM_PLAY_ODDS = (737 / 1260, 121 / 420, 8 / 63, 0, 0)
 BENCH_RUNS = 5
@@ -42,7 +42,7 @@ def fits_random_play(games: int, tally: Tally) -> bool:
 
 
 def count(file: Input, *flags: str, piped: bool = False, skipped: int = 0) -> Contestant:
-    words = (TICTALLY, "count", "--json", "--backend", "cpu", *flags)
+    words = (TICTALLY, "count", "--json", "--backend", "cpu", *SIMD, *flags)
     run = partial(command, *PIPE, file.path, *words) if piped else partial(command, *words, file.path)
 
     def is_right(report: bytes) -> bool:
@@ -72,22 +72,41 @@ def grids(file: Input) -> list[Speed]:
     return race(count(file), wc(file), peer(file, "NumPy", peers.numpy_grids))
 
 
-def against_reading(file: Input) -> list[Speed]:
-    read = partial(peers.polars_read, file.path)
-    theirs = Contestant("Polars reading the column", file.records, file.size, read, lambda it: len(it) == file.records)
-    return race(count(file), theirs)
+def against_reading(file: Input, columns: str = "board", *flags: str) -> list[Speed]:
+    read = partial(peers.polars_read, file.path, columns.split())
+    theirs = Contestant("Polars only reading", file.records, file.size, read, lambda rows: len(rows) >= file.records)
+    return race(count(file, *flags), theirs)
+
+
+def against_one_file(folder: Input, whole: Input) -> list[Speed]:
+    return race(count(folder), replace(count(whole), name="the same in one file"))
+
+
+def against_twin(file: Input, twin: Input, *flags: str) -> list[Speed]:
+    return race(count(file, *flags), count(twin))
+
+
+def string_array(inputs: Inputs, dtype: str) -> list[Speed]:
+    file = inputs["boards.parquet"]
+    strings = peers.polars_read(file.path, ["board"])["board"]
+    array = strings.to_numpy().astype("S9")
+    array = array.astype("U9").view("U1").reshape(-1, 9) if dtype == "U1" else array
+    return race(counted_in_python(file, array), counted_in_python(file, strings))
+
+
+def counted_in_python(file: Input, data: Any) -> Contestant:
+    def run() -> Tally:
+        tally = tictally.count(data, backend="cpu")
+        return [getattr(tally, outcome) for outcome in OUTCOMES]
+
+    return Contestant("tictally", file.records, getattr(data, "nbytes", 9 * file.records), run, file.tally.__eq__)
 
 
 def polars_column(inputs: Inputs) -> list[Speed]:
     file = inputs["boards.parquet"]
-    column = peers.polars_read(file.path)
-
-    def ours() -> Tally:
-        tally = tictally.count(column, backend="cpu")
-        return [getattr(tally, outcome) for outcome in OUTCOMES]
-
-    runs = {"tictally": ours, "Polars mapping it through a table": partial(peers.polars_boards, column)}
-    return race(*(Contestant(name, file.records, None, run, file.tally.__eq__) for name, run in runs.items()))
+    column = peers.polars_read(file.path, ["board"])["board"]
+    theirs = peer(file, "Polars mapping it through a table", lambda _: peers.polars_boards(column))
+    return race(counted_in_python(file, column), theirs)
 
 
 def against_zstd(file: Input) -> list[Speed]:
@@ -104,9 +123,11 @@ def audit_labels(file: Input) -> list[Speed]:
 
 
 def count_by(file: Input) -> list[Speed]:
+    models = peers.polars_read(file.path, ["model"]).n_unique()
+
     def is_right(report: bytes) -> bool:
         groups = json.loads(report)["groups"].values()
-        return len(groups) == 4 and [sum(group[outcome] for group in groups) for outcome in OUTCOMES] == file.tally
+        return len(groups) == models and [sum(group[outcome] for group in groups) for outcome in OUTCOMES] == file.tally
 
     ours = replace(count(file, "--by", "model"), is_right=is_right)
     return race(ours, replace(count(file), name="`count`"), peer(file, "Polars' `group_by`", peers.polars_groups))
@@ -231,8 +252,30 @@ PEERS = [
     Job("csv", "`count`, CSV of nine cells and a label", lambda i: against(i["cells.csv"], Polars=peers.polars_csv)),
     Job("csv-ids", "`count`, CSV with a UUID, a model and a score", lambda i: against_reading(i["ids.csv"])),
     Job("csv-prompts", "`count`, CSV with a quoted prompt of 80 words", lambda i: against_reading(i["prompts.csv"])),
-    Job("jsonl-prompts", "`count`, JSON Lines with such a prompt", lambda i: against_reading(i["prompts.jsonl"])),
+    Job("jsonl-prompts", "`count`, JSON Lines with such a prompt", lambda i: against_reading(i["prompts.jsonl"], "moves")),
+    Job(
+        "csv-empty",
+        "`count`, CSV of nine cells with empty fields",
+        lambda i: against_reading(i["empty-fields.csv"], " ".join(CELL_NAMES)),
+    ),
+    Job("csv-emoji", "`count`, CSV of emoji boards", lambda i: against_reading(i["emoji.csv"])),
+    Job("csv-lists", "`count`, CSV with a JSON list of cells", lambda i: against_reading(i["lists.csv"])),
+    Job("csv-different", "the same, with no two fields alike", lambda i: against_reading(i["different.csv"])),
+    Job("jsonl-rows", "`count`, JSON Lines with a board of three lines", lambda i: against_reading(i["three-lines.jsonl"])),
+    Job(
+        "log",
+        "`count --game`, CSV with a row for each move",
+        lambda i: against_reading(i["log.csv"], "game ply player move", "--game", "game"),
+    ),
+    Job("prose", "`count --extract`, boards amid prose", lambda i: against_wc(i["prose.txt"], "--extract")),
+    Job("shards", "`count`, a folder of 2,000 files of pairs", lambda i: against_one_file(*i.shards("pairs"))),
+    Job("shards-parquet", "the same in Parquet", lambda i: against_one_file(*i.shards("parquet"))),
     Job("parquet", "`count`, Parquet of boards as strings", lambda i: against_reading(i["boards.parquet"])),
+    Job(
+        "parquet-moves",
+        "`count`, Parquet of boards and lists of moves, as `generate` writes",
+        lambda i: against_reading(i["games.parquet"], "board moves"),
+    ),
     Job("polars-column", "Python's `count`, a Polars column of those", polars_column),
     Job("zstd", "`count`, pairs in a `.zst` that tictally wrote", lambda i: against_zstd(i.zstd_pairs())),
     Job(
@@ -242,7 +285,8 @@ PEERS = [
     ),
     Job("audit", "`audit --label`, CSV of nine cells and a label", lambda i: audit_labels(i["cells.csv"])),
     Job("by", "`count --by`, the CSV with a UUID", lambda i: count_by(i["ids.csv"])),
-    Job("keep", "`eval --keep`, the same", eval_keep),
+    Job("by-many", "the same with 90,000 groups", lambda i: count_by(i["groups.csv"])),
+    Job("keep", "`eval --keep`, the CSV with a UUID", eval_keep),
     Job("positions", "`convert --positions` to Parquet", positions),
     Job("simulate", "`simulate` on the CPU", lambda i: simulate(i, "--backend", "cpu")),
     Job(
@@ -284,4 +328,33 @@ VARIANTS = [
     ),
     Job("eval", "`eval` of grids to a file", eval_to_file),
     Job("generate", "`generate` of pairs to a file", generate_to_file),
+]
+
+TWINS = [
+    Job("o-opens", "marked lists that O opens | that X opens", lambda i: against_twin(i["o-opens.txt"], i["x-opens.txt"])),
+    Job("captions", "grids with captions | without", lambda i: against_twin(i["captions.txt"], i["rows.txt"])),
+    Job("spaced", "a blank line between boards | `line`", lambda i: against_twin(i["spaced.txt"], i["line.txt"])),
+    Job("stripped", "trailing spaces stripped | `line`", lambda i: against_twin(i["stripped.txt"], i["line.txt"])),
+    Job(
+        "grade",
+        "`--grade` on a CSV | `count`",
+        lambda i: against_twin(i["proposals.csv"], i["proposals.csv"], "--grade", "move"),
+    ),
+    Job(
+        "side",
+        "`--side` on a CSV | `count`",
+        lambda i: against_twin(i["proposals.csv"], i["proposals.csv"], "--side", "side"),
+    ),
+    Job(
+        "embeddings",
+        "JSON Lines with an embedding | with a prompt",
+        lambda i: against_twin(i["embeddings.jsonl"], i["prompts.jsonl"]),
+    ),
+    Job(
+        "objects",
+        "Parquet lists of `{row, col}` | of cells",
+        lambda i: against_twin(i["objects.parquet"], i["games.parquet"]),
+    ),
+    Job("s9", "an `S9` array in Python | a Polars column", lambda i: string_array(i, "S9")),
+    Job("u1", "a `U1` array in Python | the same", lambda i: string_array(i, "U1")),
 ]

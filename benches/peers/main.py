@@ -6,10 +6,10 @@ from pathlib import Path
 
 import tables
 from inputs import Inputs
-from jobs import PEERS, VARIANTS
+from jobs import PEERS, TWINS, VARIANTS
 from timing import Failure
 
-SECTIONS = [(PEERS, tables.peers), (VARIANTS, tables.variants)]
+SECTIONS = [(PEERS, tables.peers), (VARIANTS, tables.variants), (TWINS, tables.twins)]
 
 
 def arguments() -> argparse.Namespace:

@@ -205,11 +205,12 @@ def polars_rewrite(path: Path, output: Path) -> None:
     pl.scan_csv(path, infer_schema=False).sink_csv(output)
 
 
-def polars_read(path: Path) -> pl.Series:
-    """Only reads the one column that holds the records."""
+def polars_read(path: Path, columns: list[str]) -> pl.DataFrame:
+    """Only reads the columns that hold the records."""
     if path.suffix == ".jsonl":
-        return pl.read_ndjson(path, schema={"moves": pl.List(pl.Int8)})["moves"]
-    return (pl.scan_csv if path.suffix == ".csv" else pl.scan_parquet)(path).select("board").collect()["board"]
+        types = {"moves": pl.List(pl.Int8), "board": pl.String()}
+        return pl.read_ndjson(path, schema={column: types[column] for column in columns})
+    return (pl.scan_csv if path.suffix == ".csv" else pl.scan_parquet)(path).select(columns).collect()
 
 
 PGX_GAME = pgx.make("tic_tac_toe")

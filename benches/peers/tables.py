@@ -65,3 +65,14 @@ def variants(results: list[Result]) -> str:
         for job, ours, (wc,) in results
     ]
     return markdown(["variant", "MB/s", "M records/s", "ratio to `wc -l`"], rows)
+
+
+def twins(results: list[Result]) -> str:
+    def by_byte(ours: Speed, twin: Speed) -> float:
+        return (ours.size or 0) / ours.seconds / ((twin.size or 0) / twin.seconds)
+
+    rows = [
+        [job.work, pace(ours), f"{figure(ratio(ours, twin))}×", f"{figure(by_byte(ours, twin))}×"]
+        for job, ours, (twin,) in results
+    ]
+    return markdown(["spelling | its tidy twin", "records", "ratio by the record", "by the byte"], rows)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 TICTALLY = os.environ.get("TICTALLY", "tictally")
+SIMD = ("--simd", os.environ["SIMD"]) if "SIMD" in os.environ else ()
 MIN_ROUNDS = 3
 MIN_SECONDS = 2.0
 
@@ -42,11 +43,11 @@ class Speed:
         return self.records / self.seconds
 
 
-def command(program: str, *arguments: object) -> bytes:
+def command(program: str, *arguments: object, stdin: bytes | None = None) -> bytes:
     """The standard output of a whole process."""
     # A full path and inherited descriptors allow posix_spawn, which adds the least to the time.
     words = [locate(program) or program, *map(str, arguments)]
-    done = subprocess.run(words, capture_output=True, close_fds=False, check=False)
+    done = subprocess.run(words, input=stdin, capture_output=True, close_fds=False, check=False)
     if done.returncode:
         raise Failure(f"`{' '.join(words)}` exited with {done.returncode}:\n{done.stderr.decode()}")
     return done.stdout

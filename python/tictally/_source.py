@@ -156,13 +156,20 @@ def _mask_order(names: list[str] | None) -> slice | None:
 
 
 def _has_plain_rows(array: NDArray[Any], options: ReadOptions) -> bool:
-    """Whether it is numbers in a shape for the array reader, unlike games that are all empty or are all pairs."""
+    """Whether it is numbers or marks in a shape for the array reader, unlike games that are all empty or are all pairs."""
     needs_text = any(options.get(name) for name in ("extract", "game", "ply")) or options.get("format") == "move-rows"
     if array.dtype.kind in "OSTU" or needs_text:
-        return False
+        return not needs_text and _is_nine_letters(array)
     is_games = array.shape[1:] == (0,) or (array.shape[2:] == (2,) and not options.get("planes"))
     # Nine pairs of zeros and ones are no game but a board as two planes.
     return not is_games or (array.shape[1:] == (9, 2) and bool(np.isin(array, (0, 1)).all()))
+
+
+def _is_nine_letters(array: NDArray[Any]) -> bool:
+    """Whether each row is one string of nine letters or nine of one, and the first are all marks."""
+    shapes = {"S9": [()], "U9": [()], "S1": [(9,), (3, 3)], "U1": [(9,), (3, 3)]}.get(array.dtype.str[1:], [])
+    first = array[:100].tobytes().replace(b"\0", b"") if array.shape[1:] in shapes else b""
+    return len(first) == 900 and set(first) <= set(b"XOxo._- ")
 
 
 def _array(name: str, array: NDArray[Any]) -> Source:

@@ -79,6 +79,11 @@ impl<'e> Run<'e> {
         self.gpus.get().map_or(&[], |gpus| &gpus.0)
     }
 
+    /// The most workers that an input gets. No GPU is left without one to feed it.
+    pub(crate) fn workers(&self) -> usize {
+        self.threads.max(self.gpus().len())
+    }
+
     pub(super) fn gpu_for_worker(&self, index: usize) -> Option<&Member> {
         self.gpus.get()?.for_worker(index)
     }

@@ -15,7 +15,7 @@ const CPU_BATCH_GAMES: u64 = 1 << 20;
 
 pub struct Worker<'r> {
     job: &'r Run<'r>,
-    index: usize,
+    pub index: usize,
     /// The number of the piece that it is working on.
     pub piece: u64,
     member: Option<&'r Member>,

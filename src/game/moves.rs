@@ -48,6 +48,12 @@ impl Move {
         Player::on_turn((self.0 >> 4) as usize)
     }
 
+    /// The same cell, played by the other player.
+    #[inline]
+    pub(crate) const fn swapped(self) -> Self {
+        Self::new(self.player().opponent(), self.cell())
+    }
+
     /// Whether no player moves twice running, whoever opens.
     #[inline]
     pub(crate) fn alternate(moves: &[Self]) -> bool {

@@ -1,5 +1,6 @@
 //! Totals for each value of some columns, with grades and one side's results.
 
+mod counter;
 mod counts;
 mod order;
 mod rows;

@@ -2,16 +2,19 @@
 
 use std::cmp::Ordering;
 use std::io::Write;
+use std::sync::Mutex;
 
 use foldhash::HashMap;
 
+use super::counter::{Counter, Group};
 use super::counts::Counts;
 use super::order::natural;
 use crate::diagnosis::{Diagnosis, Problem, Setting};
-use crate::engine::{Details, Parsed, Run, Verdicts, Worker};
+use crate::engine::{Details, Parsed, Run, Worker};
 use crate::error::{Error, Result};
 use crate::game::Player;
-use crate::read::{InputState, Reader, Role};
+use crate::read::{Reader, Role};
+use crate::sync::lock;
 use crate::write::{Writer, Written};
 
 const MAX_GROUPS: usize = 100_000;
@@ -60,11 +63,11 @@ impl Groups {
 
     /// Each group's values and counts, in the order of the values: `2` before `10`, and `step2` before `step10`.
     pub fn sorted(&self) -> Vec<(&[String], Counts)> {
-        let mut groups: Vec<_> = self.counts.iter().map(|(values, &counts)| (&values[..], counts)).collect();
-        groups.sort_by(|(a, _), (b, _)| {
-            a.iter().zip(*b).map(|(a, b)| natural(a, b)).fold(Ordering::Equal, Ordering::then)
-        });
-        groups
+        let mut groups: Vec<_> = self.counts.iter().collect();
+        let order =
+            |a: &[String], b: &[String]| a.iter().zip(b).map(|(a, b)| natural(a, b)).find(|order| order.is_ne());
+        groups.sort_by(|(a, _), (b, _)| order(a, b).unwrap_or(Ordering::Equal));
+        groups.into_iter().map(|(values, &counts)| (&values[..], counts)).collect()
     }
 
     /// Writes a row for each group: its values, `boards`, and each count with the 95% Wilson interval of its share.
@@ -94,7 +97,7 @@ impl Groups {
         if !self.counts.is_empty() && self.by.len() != reader.layout.by.len() {
             return Err(Error::options("every input of some groups must go by as many columns"));
         }
-        self.by.clone_from(&reader.layout.by);
+        self.by = reader.layout.by.iter().map(|(_, name)| name.clone()).collect();
         let has_side = self.side.is_some() || reader.layout.has(Role::Side);
         let (side, keeps_moves) = (self.side, has_side || reader.has_proposals());
         // Even an input of no records shows what was asked for.
@@ -104,49 +107,17 @@ impl Groups {
             ..Counts::default()
         };
         self.total.add(&none);
+        let counters: Vec<_> = (0..run.workers()).map(|_| Mutex::new(Counter::new(side, none))).collect();
         let count = |worker: &mut Worker, parsed: &Parsed| {
-            Ok(count_chunk(parsed, &run.judge(worker, &parsed.records, Details::new())?, side, none))
+            let verdicts = run.judge(worker, &parsed.records, Details::new())?;
+            Ok(lock(&counters[worker.index]).count(parsed, &verdicts))
         };
-        run.read(reader, keeps_moves, count, |found: Vec<(Vec<String>, Counts)>, input: &InputState| {
+        let name = reader.name.clone();
+        let mut add = |found: Vec<Group>| {
             let added = found.into_iter().try_for_each(|(values, counts)| self.add(values, &counts));
-            added.map_err(|refusal| Error::input(&input.name, refusal))
-        })
-    }
-}
-
-/// The groups of one chunk, each of which starts as `none`. They go by side fields as written, which are decoded only once.
-fn count_chunk(
-    Parsed { records, layout, .. }: &Parsed,
-    verdicts: &Verdicts,
-    side: Option<Player>,
-    none: Counts,
-) -> Vec<(Vec<String>, Counts)> {
-    let by = layout.side_fields(Role::By);
-    let (mut numbers, mut groups, mut joined) = (HashMap::<Vec<u8>, usize>::default(), Vec::new(), Vec::new());
-    for (index, &outcome) in verdicts.outcomes.iter().enumerate() {
-        let side_fields = || records.side_fields(index).skip(by.start).take(by.len());
-        let key = match side_fields().len() {
-            0 | 1 => side_fields().next().unwrap_or_default(),
-            _ => {
-                joined.clear();
-                side_fields()
-                    .for_each(|side_field| joined.extend(side_field.len().to_le_bytes().iter().chain(side_field)));
-                &joined
-            }
+            added.map_err(|refusal| Error::input(&name, refusal))
         };
-        let number = numbers.get(key).copied().unwrap_or_else(|| {
-            numbers.insert(key.to_vec(), groups.len());
-            groups.push((side_fields().map(|side_field| layout.escapes.value(side_field)).collect(), none));
-            groups.len() - 1
-        });
-        let counts: &mut Counts = &mut groups[number].1;
-        counts.tally[outcome] += 1;
-        if let Some((grades, &graded)) = counts.grades.as_mut().zip(verdicts.grades.get(index)) {
-            grades.count(graded);
-        }
-        if let Some((results, side)) = counts.side.as_mut().zip(records.sides.get(index).copied().unwrap_or(side)) {
-            results.count(side, outcome, records.moves(index));
-        }
+        run.read(reader, keeps_moves, count, |found, _| add(found))?;
+        counters.iter().try_for_each(|counter| add(lock(counter).take()))
     }
-    groups
 }

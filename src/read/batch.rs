@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::boards::{Coding, Record};
+use super::fast::Span;
 use super::options::{Empty, Malformed};
 use super::summary::{ChunkSummary, EXAMPLES};
 use super::syntax::parse_error::ParseError;
@@ -153,7 +154,7 @@ impl Buffers {
 
     /// The text that the side fields lie in, given that of the chunk.
     pub fn side_source<'a>(&'a self, chunk: &'a [u8]) -> &'a [u8] {
-        if chunk.is_empty() { &self.side_text } else { chunk }
+        if self.side_text.is_empty() { chunk } else { &self.side_text }
     }
 
     /// Keeps only the records whose item of `is_kept` is true.
@@ -188,6 +189,7 @@ pub struct Records<'a> {
     pub moves: Option<&'a MoveLists>,
     pub(super) side_fields: &'a [Range<usize>],
     pub(super) side_fields_each: usize,
+    pub(super) side_text: &'a [u8],
     pub proposals: &'a [Option<u8>],
     pub sides: &'a [Option<Player>],
     pub(super) movers: &'a [Option<Player>],
@@ -220,19 +222,16 @@ impl<'a> Records<'a> {
         self.moves.filter(|_| self.boards[index] != Board::MALFORMED)?.get(index)
     }
 
-    /// The side fields of record `index`, exactly as they are written.
+    /// Side field number `column` of record `index`, exactly as it is written.
     #[inline]
-    pub fn side_fields(&self, index: usize) -> impl ExactSizeIterator<Item = &'a [u8]> + use<'a> {
-        let chunk = self.chunk;
-        self.side_fields[index * self.side_fields_each..][..self.side_fields_each]
-            .iter()
-            .map(move |range| &chunk[range.clone()])
+    pub fn side_span(&self, index: usize, column: usize) -> Span<'a> {
+        Span::within(self.side_text, &self.side_fields[index * self.side_fields_each + column])
     }
 
     /// The first of those without its quotes, if it has any.
     #[inline]
     pub fn side_field(&self, index: usize) -> Option<&'a [u8]> {
-        self.side_fields(index).next().map(super::syntax::text::bare)
+        (self.side_fields_each > 0).then(|| super::syntax::text::bare(self.side_span(index, 0).text()))
     }
 
     /// For each record's first side field, a number that only equal side fields share; or 0 if it is long.
@@ -247,7 +246,7 @@ impl<'a> Records<'a> {
             }
             masks
         };
-        let chunk = self.chunk;
+        let chunk = self.side_text;
         let key = move |range: &Range<usize>| {
             let (kept, end) = MASKS.get(range.end.wrapping_sub(range.start))?;
             Some(u128::from_le_bytes(*chunk.get(range.start..)?.first_chunk()?) & kept | end)

@@ -37,8 +37,8 @@ pub struct Layout {
     pub(crate) escapes: Escapes,
     /// Whether an empty board would look like a blank line.
     pub(super) has_blank_boards: bool,
-    /// The columns of the groups, as they were named.
-    pub(crate) by: Vec<String>,
+    /// The columns of the groups: which side field each is, and how it was named.
+    pub(crate) by: Vec<(usize, String)>,
     pub(crate) pace: Pace,
     /// It is too short to be worth a second thread.
     pub(crate) is_short: bool,
@@ -71,7 +71,12 @@ impl Layout {
             rows: Err("an array has no other columns to keep"),
             escapes: Escapes::None,
             has_blank_boards: false,
-            by: options.side_fields().filter(|(role, _)| *role == Role::By).map(|(_, name)| name.clone()).collect(),
+            by: options
+                .side_fields()
+                .enumerate()
+                .filter(|(_, (role, _))| *role == Role::By)
+                .map(|(index, (_, name))| (index, name.clone()))
+                .collect(),
             pace: Pace::Copied,
             is_short: false,
             findings,

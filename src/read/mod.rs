@@ -37,7 +37,8 @@ mod wants;
 
 pub use batch::{Batch, Records, RowSpan};
 pub use detect::findings::Alternative;
-pub use fast::FastPaths;
+pub use fast::memo::Memo;
+pub use fast::{FastPaths, Span};
 pub use flags::ReadFlag;
 pub use input::Input;
 pub use input_state::InputState;

@@ -67,7 +67,8 @@ impl<'a> Parser<'a> {
             skipped_lines: &batch.skipped_lines,
             arrays: &batch.arrays,
             games: &batch.games,
-            chunk: batch.side_source(self.decoder.text()),
+            side_text: batch.side_source(self.decoder.text()),
+            chunk: self.decoder.text(),
         }
     }
 

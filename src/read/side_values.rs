@@ -6,6 +6,7 @@ use super::batch::Buffers;
 use super::boards::proposal::ProposalCoding;
 use super::boards::{Record, from_players_side};
 use super::detect::findings::BoardCheck;
+use super::fast::Span;
 use super::fast::memo::Memo;
 use super::layout::Layout;
 use super::options::Malformed;
@@ -33,7 +34,8 @@ pub struct SideValues<'a> {
     layout: &'a Layout,
     /// A copy for each thread, since a pattern holds its working memory.
     coding: Option<ProposalCoding>,
-    proposals: Memo<Result<u8, ParseErrorKind>>,
+    proposals: Memo<Result<u8, Box<ParseErrorKind>>>,
+    players: Memo<Option<Player>>,
     boards: Memo<Option<Board>>,
 }
 
@@ -52,6 +54,11 @@ impl<'a> Chunk<'a> {
         &self.text[self.fields[index * self.each + column].clone()]
     }
 
+    #[inline]
+    fn span(&self, index: usize, column: usize) -> Span<'a> {
+        Span::within(self.text, &self.fields[index * self.each + column])
+    }
+
     fn reject(&mut self, index: usize, column: Option<usize>, kind: ParseErrorKind) {
         if self.boards[index] != Board::MALFORMED {
             let field = column.map(|column| self.fields[index * self.each + column].clone());
@@ -68,7 +75,13 @@ impl<'a> Chunk<'a> {
 
 impl<'a> SideValues<'a> {
     pub fn new(layout: &'a Layout) -> Self {
-        Self { layout, coding: layout.findings.proposals.clone(), proposals: Memo::default(), boards: Memo::default() }
+        Self {
+            layout,
+            coding: layout.findings.proposals.clone(),
+            proposals: Memo::default(),
+            players: Memo::default(),
+            boards: Memo::default(),
+        }
     }
 
     pub fn may_reject(&self) -> bool {
@@ -85,7 +98,7 @@ impl<'a> SideValues<'a> {
             boards.iter_mut().for_each(|board| *board = from_players_side(*board));
         }
         let (text, fields) =
-            (if text.is_empty() { &side_text[..] } else { text }, side_fields.as_deref().unwrap_or_default());
+            (if side_text.is_empty() { text } else { &side_text[..] }, side_fields.as_deref().unwrap_or_default());
         let mut chunk = Chunk { text, fields, each: layout.findings.roles.len(), boards, bad: Vec::new() };
         for (number, (column, _)) in layout.findings.unseen.iter().enumerate() {
             let is_there = |column: usize| records.clone().any(|index| !chunk.field(index, column).is_empty());
@@ -97,7 +110,7 @@ impl<'a> SideValues<'a> {
         self.read_proposals(&mut chunk, proposals);
         for column in layout.side_fields(Role::Side) {
             for index in records.clone() {
-                sides.push(player(chunk.field(index, column)));
+                sides.push(self.players.get(chunk.span(index, column), || player(chunk.field(index, column))));
                 if sides[index].is_none() {
                     chunk.spoil(index, Some(column), ParseErrorKind::NoSide);
                 }
@@ -147,9 +160,10 @@ impl<'a> SideValues<'a> {
         let Some(coding) = &self.coding else { return };
         let column = self.layout.side_fields(Role::Grade).start;
         for index in 0..chunk.boards.len() {
-            let field = chunk.field(index, column);
-            let cell = self.proposals.get(field, || coding.read(&self.layout.escapes.value(field)));
-            proposals.push(cell.map_err(|kind| chunk.reject(index, Some(column), kind)).ok());
+            let field = chunk.span(index, column);
+            let cell =
+                self.proposals.get(field, || coding.read(&self.layout.escapes.value(field.text())).map_err(Box::new));
+            proposals.push(cell.map_err(|kind| chunk.reject(index, Some(column), *kind)).ok());
         }
     }
 
@@ -164,11 +178,11 @@ impl<'a> SideValues<'a> {
                 is_read.then_some(record.board)
             };
             let key = if columns.len() == 1 {
-                chunk.field(index, columns.start)
+                chunk.span(index, columns.start)
             } else {
                 joined.clear();
                 fields().for_each(|field| joined.extend(field.iter().chain(b"\0")));
-                &joined
+                Span::padded(&mut joined)
             };
             if self.boards.get(key, read).is_some_and(|shown| BoardCheck::fails(chunk.boards[index], shown)) {
                 chunk.spoil(index, Some(columns.start), ParseErrorKind::OtherBoard(check.choices.clone()));

@@ -36,7 +36,7 @@ pub fn change(record: Record, coding: Option<&Coding>, role: Role, player: Playe
 }
 
 pub fn swapped(moves: &[Move]) -> Vec<Move> {
-    moves.iter().map(|played| Move::new(played.player().opponent(), played.cell())).collect()
+    moves.iter().map(|played| played.swapped()).collect()
 }
 
 /// The player that `O` or `Player O` names.

@@ -9,9 +9,12 @@ use crate::printable::printable;
 pub fn line(value: &impl Serialize) -> String {
     let mut line = String::new();
     // JSON itself escapes only the controls below 32. The others can stand only in strings, where this is safe.
-    for letter in serde_json::json!(value).to_string().chars() {
-        let as_text = letter.encode_utf8(&mut [0; 4]).to_owned();
-        line += &if printable(&as_text) == as_text { as_text } else { format!("\\u{:04x}", u32::from(letter)) };
+    for letter in serde_json::to_string(value).unwrap_or_default().chars() {
+        if letter < '\x7f' || printable(&letter.to_string()).starts_with(letter) {
+            line.push(letter);
+        } else {
+            line += &format!("\\u{:04x}", u32::from(letter));
+        }
     }
     line + "\n"
 }

@@ -64,6 +64,9 @@ impl Finder {
     /// What starts `text`, and its length. Prose goes up to where a record may start.
     pub fn step(&self, text: &[u8]) -> (Piece, usize) {
         let ahead = &text[..text.len().min(MOST_BYTES)];
+        if let length @ 1.. = words_length(ahead) {
+            return (Piece::Prose, length);
+        }
         let word = ahead.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
         // A name just before a bracket is a call, whose arguments may be a list.
         let ruling = ahead.iter().take_while(|byte| ahead[0] == b'|' && b"|-: ".contains(byte)).count();
@@ -230,6 +233,39 @@ impl Finder {
             (!is_two_cells && tokens.iter().all(is_on_a_board)).then_some((style, tokens.len()))
         })
     }
+}
+
+/// The length of the words that start `text`, as far as no record can start among them.
+///
+/// A list starts with a digit or a bracket, a grid has its lines to itself, and any other board is nine bytes with no
+/// letter that is foreign to marks and to `null`.
+fn words_length(text: &[u8]) -> usize {
+    const STOP: u8 = 1;
+    const FOREIGN: u8 = 2;
+    static KINDS: [u8; 256] = {
+        let (mut kinds, mut byte) = ([0; 256], 0);
+        while byte < kinds.len() {
+            kinds[byte] = match (byte as u8).to_ascii_lowercase() {
+                b'0'..=b'9' | b'[' | b'(' | b'{' | b'\n' => STOP,
+                b'd' | b'f'..=b'k' | b'm' | b'p'..=b't' | b'v' | b'w' | b'y' | b'z' | 0xC4..=0xE1 | 0xE4..=0xEE => {
+                    FOREIGN
+                }
+                _ => 0,
+            };
+            byte += 1;
+        }
+        kinds
+    };
+    let mut end = 0;
+    for (at, kind) in text.iter().take(MOST_BYTES / 2).map(|&byte| KINDS[usize::from(byte)]).enumerate() {
+        if kind == STOP || at - end == 9 {
+            break;
+        }
+        end = if kind == FOREIGN { at + 1 } else { end };
+    }
+    let is_of_word =
+        |&&byte: &&u8| if text[end - 1].is_ascii() { byte.is_ascii_alphanumeric() } else { text::continues_char(byte) };
+    if end == 0 { 0 } else { end + text[end..].iter().take_while(is_of_word).count() }
 }
 
 /// Whether the `later` of two bare lists starts the game afresh: it has a move of the `earlier`, and no fewer.

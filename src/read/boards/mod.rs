@@ -27,10 +27,10 @@ pub use padding::Padding;
 pub use planes::{Planes, plane_values};
 pub use record::Record;
 
-use self::move_spelling::RowParts;
+use self::move_spelling::{RowParts, Token};
 use super::syntax::error_kind::ParseErrorKind;
 use super::syntax::parse_error::ParseError;
-use super::syntax::text::{bare, unescape, unquote};
+use super::syntax::text::{bare, count, offset_in, unescape, unquote};
 
 /// How one input writes its records.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +57,22 @@ impl Coding {
         let Some(plain) = plain else { return self.read_as_written(record) };
         let mut copy = Record::of(&[&plain]);
         self.read_as_written(&mut copy).map_err(|error| ParseError::new(record.fields[0], error.kind))?;
+        // Where only doubled quotes were undone, each move can be found again in the field, and so it can have a shape.
+        let inside = unquote(record.fields[0]);
+        let quotes = |end: usize| count(&plain[..end], b'"');
+        if matches!(self, Self::Moves(_))
+            && !inside.contains(&b'\\')
+            && inside.len() == plain.len() + quotes(plain.len())
+        {
+            let original =
+                |part: &[u8]| &inside[offset_in(&plain, part) + quotes(offset_in(&plain, part))..][..part.len()];
+            let tokens = copy.tokens.iter().map(|token| Token {
+                mark: token.mark,
+                row: token.row.map(original),
+                last: original(token.last),
+            });
+            (record.tokens, record.was_copied) = (tokens.collect(), false);
+        }
         (record.board, record.moves) = (copy.board, copy.moves);
         Ok(())
     }

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::json_walk::Walk;
 use super::scan::Cursor;
-use super::shape::Span;
+use super::span::Span;
 use super::spans::Spans;
 use super::table_index::Index;
 use crate::read::batch::{Buffers, RowSpan};
@@ -113,7 +113,7 @@ impl<'a> Fields<'a> {
                 first..(separators[columns.end - 1] as usize).min(start + row.len())
             };
             let field = place(self.columns.clone());
-            found.spans.push(Span { onwards: &text[field.start..], length: field.len() });
+            found.spans.push(Span::within(text, &field));
             found.side_fields.extend(table.side_fields.iter().map(|&column| place(column..column + 1)));
             found.rows.push(RowSpan { start, text_end: start + row.len(), end: end as usize + 1 });
             start = end as usize + 1;
@@ -159,7 +159,7 @@ impl<'a> Fields<'a> {
             for (label, path) in side_fields.iter_mut().zip(&json.side_fields) {
                 found.side_fields.push(place(label.take(), path)?);
             }
-            found.spans.push(Span { onwards: &text[field.start..], length: field.len() });
+            found.spans.push(Span::within(text, &field));
             found.rows.push(RowSpan { start, text_end: after, end });
             start = end;
         }

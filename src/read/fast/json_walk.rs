@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use fearless_simd::{u8x32, u8x64};
 
 use crate::read::syntax::limits::MAX_DEPTH;
 use crate::simd::prefetch_ahead;
@@ -71,9 +71,7 @@ impl<S: Simd> Walk<'_, S> {
                     (depth, at) = (depth + 1, self.spaces(at + 1));
                     wants_item = self.byte(at) != closer;
                 }
-                b'-' => at = self.number(at + 1)?,
-                b'0'..=b'9' => at = self.number(at)?,
-                _ => at = self.word(at)?,
+                _ => at = self.numbers(at, depth > 0 && closers[depth - 1] == b']').or_else(|| self.word(at))?,
             }
             while !wants_item {
                 let Some(&closer) = closers.get(depth.wrapping_sub(1)) else { return Some(at) };
@@ -112,25 +110,36 @@ impl<S: Simd> Walk<'_, S> {
         }
     }
 
+    /// Passes a number, and if it `is_item` of an array, those that follow it there.
     #[inline(always)]
-    fn number(self, mut at: usize) -> Option<usize> {
-        at = if self.byte(at) == b'0' { at + 1 } else { self.digits(at)? };
-        if self.byte(at) == b'.' {
-            at = self.digits(at + 1)?;
-        }
-        if matches!(self.byte(at), b'e' | b'E') {
-            at = self.digits(at + 1 + usize::from(matches!(self.byte(at + 1), b'+' | b'-')))?;
+    fn numbers(self, mut at: usize, is_item: bool) -> Option<usize> {
+        at = self.number(at)?;
+        while is_item
+            && self.byte(at) == b','
+            && let Some(end) = self.number(at + 1 + usize::from(self.byte(at + 1) == b' '))
+        {
+            at = end;
         }
         Some(at)
     }
 
+    /// One vector finds all of its digits, since a branch on each would often be mispredicted.
     #[inline(always)]
-    fn digits(self, start: usize) -> Option<usize> {
-        let mut at = start;
-        while self.byte(at).is_ascii_digit() {
-            at += 1;
+    fn number(self, start: usize) -> Option<usize> {
+        let ahead = self.text.get(start..)?.first_chunk::<32>()?;
+        let digits = (u8x32::simd_from(self.simd, *ahead) - b'0').simd_lt(10).to_bitmask();
+        let byte = |at: usize| ahead[at % 32];
+        let past_digits =
+            |at: usize| Some(at + (digits >> at).trailing_ones() as usize).filter(|&end| end > at && end < 32);
+        let first = usize::from(byte(0) == b'-');
+        let mut at = past_digits(first).filter(|&end| (byte(first) != b'0') | (end == first + 1))?;
+        if byte(at) == b'.' {
+            at = past_digits(at + 1)?;
         }
-        (at > start).then_some(at)
+        if byte(at) | 0x20 == b'e' {
+            at = past_digits(at + 1 + usize::from(matches!(byte(at + 1), b'+' | b'-')))?;
+        }
+        Some(start + at)
     }
 
     fn word(self, at: usize) -> Option<usize> {

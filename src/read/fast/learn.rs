@@ -1,8 +1,8 @@
 //! Generalising from one record to its shape, never further than the plain parser would agree.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
-use super::shape::{Digits, MAX_BYTES, Shape};
+use super::shape::{Digits, Ending, Filler, MAX_BYTES, O_OPENS, Seen, Shape};
 use crate::game::{Board, Move, Player};
 use crate::read::boards::move_spelling::Style;
 use crate::read::boards::{CellCoding, Coding, MoveCoding, Record};
@@ -38,12 +38,10 @@ pub fn shape_of(
     for field in &record.others {
         loosen(&mut shape, &layout.framing, field, offset_in(text, field));
     }
-    if let [side_field] = record.side_fields[..] {
-        shape.side_field = offset_in(text, side_field)..offset_in(text, side_field) + side_field.len();
-    }
+    shape.side_field = side_field(text, record);
     match &layout.coding {
         Coding::Cells(coding) => {
-            vary_cells(&mut shape, coding, text, record, symbols, |probe| read_plainly(layout, probe, extent))
+            vary_cells(&mut shape, coding, text, record, symbols, |probe| read_plainly(layout, probe))
         }
         Coding::Moves(coding) => vary_moves(&mut shape, coding, text, record)?,
         Coding::Planes(_) | Coding::Mixed(_) => return None,
@@ -62,6 +60,34 @@ pub fn shape_of(
     };
     let could_be_total = layout.may_be_total(record) && TOTALS.iter().any(spells);
     (!could_be_heading && !could_be_total).then_some(shape)
+}
+
+/// What to remember of the whole record `text`, which was read as `record`, and how it ends.
+pub fn seen_of(layout: &Reading, text: &[u8], record: &Record) -> Option<(Seen, Ending)> {
+    let ending = Ending::of(text, closer(layout, text).filter(|_| text.len() < MAX_BYTES && !layout.is_void(record))?);
+    let lines = text::count(text, b'\n') as u64;
+    Some((Seen { board: record.board, lines, side_field: side_field(text, record) }, ending))
+}
+
+fn side_field(text: &[u8], record: &Record) -> Range<usize> {
+    record.side_fields.first().map_or(0..0, |field| offset_in(text, field)..offset_in(text, field) + field.len())
+}
+
+/// The filler that `lines` are, if the `frame` that ends them is no record wherever it stands.
+pub fn filler_of(layout: &Reading, lines: &[u8], frame: &Frame) -> Option<Filler> {
+    let last = text::lines_upwards(lines).next().filter(|_| lines.len() < MAX_BYTES && lines.ends_with(b"\n"))?;
+    let mut shape = Shape::exactly(lines, lines.len() - 1);
+    match (frame, &layout.framing) {
+        (Frame::Blank, framing) if framing.has_a_record_a_line() => Some(Filler { shape, is_reported: false }),
+        // Between bars, a number could turn a caption into a row.
+        (Frame::PassedOver, Framing::Grid(grid))
+            if grid.passes_over(last) && last.is_ascii() && !last.contains(&b'|') =>
+        {
+            (0..lines.len()).filter(|&at| lines[at].is_ascii_digit()).for_each(|at| shape.allow(at, b'0'..=b'9'));
+            Some(Filler { shape, is_reported: true })
+        }
+        _ => None,
+    }
 }
 
 /// The kind of line of digits that `text` is, if it is one. It has a shape, and was read as `record`.
@@ -181,9 +207,9 @@ fn vary_cells(
 }
 
 /// The board in `text`, if it is one record and nothing else but the blank lines above a grid.
-fn read_plainly(layout: &Reading, mut text: &[u8], extent: Extent) -> Option<Board> {
+fn read_plainly(layout: &Reading, mut text: &[u8]) -> Option<Board> {
     let frame = loop {
-        match if extent == Extent::Frame { layout.frame(text, Next::Record)? } else { break text } {
+        match layout.frame(text, Next::Record)? {
             (Frame::Blank, length) if length < text.len() => text = &text[length..],
             (Frame::Record(frame), length) if length == text.len() => break frame,
             _ => return None,
@@ -200,7 +226,7 @@ fn vary_moves(shape: &mut Shape, coding: &MoveCoding, text: &[u8], record: &Reco
         None => pad.bytes().any(|byte| byte.is_ascii_digit()),
     };
     let count = record.moves.len();
-    if !(1..=9).contains(&count) || !Move::are_in_turn(&record.moves) || coding.pads.named().any(could_be_move) {
+    if !(1..=9).contains(&count) || !Move::alternate(&record.moves) || coding.pads.named().any(could_be_move) {
         return None;
     }
     (count - 1..8).for_each(|turn| shape.moves.unused[2 * turn + 1] = 9);
@@ -225,13 +251,15 @@ fn vary_moves(shape: &mut Shape, coding: &MoveCoding, text: &[u8], record: &Reco
             // The scan computes `weight * row byte + last byte + bias`, and that one sum gives two results:
             //
             //   bits 8 and up   the number of moves
-            //   bit 4           who made the last one   } the byte of a `Move`
+            //   bit 5           whether O opened
+            //   bit 4           who made the last one   } the byte of a `Move`, if X opened
             //   bits 0 to 3     its cell                }
             //
             // The bytes are ASCII, so the bias also takes away what they add up to for cell 0.
             let first_cell = u32::from(first_digit) * shape.moves.weight + u32::from(lowest);
             let (length, player) = ((count as u32) << 8, (turn as u32 % 2) << 4);
-            shape.moves.bias = (length + player).wrapping_sub(first_cell);
+            let opener = O_OPENS * record.moves[0].player() as u32;
+            shape.moves.bias = (length + opener + player).wrapping_sub(first_cell);
         }
     }
     Some(())

@@ -3,7 +3,7 @@
 //! | path | for |
 //! |---|---|
 //! | [`Shapes`] | text whose records differ in their marks and digits, and little else |
-//! | [`Fields`] | tables and JSON with ids, scores or prose: it finds the wanted field, and only that needs a shape |
+//! | [`Fields`] | tables and JSON with ids, scores or prose: it finds the wanted field, and looks that up in a [`memo`] |
 //! | [`rows::Rows`] | numbers, in arrays and typed columns |
 
 mod digits;
@@ -19,6 +19,7 @@ pub mod rows;
 mod scan;
 mod shape;
 mod shapes;
+mod span;
 pub mod spans;
 pub mod table_index;
 
@@ -26,11 +27,11 @@ use fearless_simd::Level;
 
 use self::fields::Fields;
 pub use self::scan::Cursor;
-#[cfg(feature = "arrow")]
-pub use self::shape::Span;
 use self::shapes::Shapes;
+pub use self::span::Span;
 use super::batch::Buffers;
-use super::boards::Record;
+use super::boards::{Coding, Record};
+use super::records::Frame;
 use super::records::reading::Reading;
 
 /// Once learning whole records has cost this much, they are taken to have no common shapes.
@@ -40,7 +41,7 @@ const MOST_EFFORT: usize = 2048;
 #[derive(Clone, Copy)]
 pub struct FastPaths {
     pub level: Level,
-    /// Whole records are not tried first. This lets a short test reach the other path.
+    /// The shapes of whole records are not tried first. This lets a short test reach the other paths.
     pub prefers_fields: bool,
 }
 
@@ -55,9 +56,23 @@ impl<'a> TextPaths<'a> {
         let fields = Fields::new(layout, level);
         // A shape knows the place of one side field, and not that of its row.
         let is_enough = layout.framing.side_fields() <= 1 && !keeps_rows;
-        Self {
-            shapes: Shapes::new(layout, level).filter(|_| is_enough && !(prefers_fields && fields.is_some())),
-            fields,
+        let mut paths = Self { shapes: Shapes::new(layout, level).filter(|_| is_enough), fields };
+        if prefers_fields
+            || matches!(layout.coding, Coding::Planes(_) | Coding::Mixed(_))
+            || layout.coding.row_parts().is_some()
+        {
+            paths.give_up_on_shapes(layout);
+        }
+        paths
+    }
+
+    fn give_up_on_shapes(&mut self, layout: &Reading) {
+        if self.fields.is_some() {
+            self.shapes = None;
+        } else if let Some(shapes) =
+            self.shapes.as_mut().filter(|shapes| !shapes.remembers && !layout.coding.has_moves())
+        {
+            shapes.start_remembering();
         }
     }
 
@@ -75,9 +90,14 @@ impl<'a> TextPaths<'a> {
         // Near a chunk's end the fast path did not try, so the shape may be known already.
         if let Some(shapes) = self.shapes.as_mut().filter(|_| room >= 3 * shape::MAX_BYTES) {
             shapes.learn(layout, text, record, learn::Extent::Frame);
-            if shapes.effort > MOST_EFFORT && self.fields.is_some() {
-                self.shapes = None;
+            if shapes.effort > MOST_EFFORT {
+                self.give_up_on_shapes(layout);
             }
         }
+    }
+
+    /// Learns `lines`, in which the plain parser has found no record. `frame` ends them.
+    pub fn learn_filler(&mut self, layout: &Reading, lines: &[u8], frame: &Frame) {
+        self.shapes.iter_mut().for_each(|shapes| shapes.learn_filler(layout, lines, frame));
     }
 }

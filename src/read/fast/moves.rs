@@ -5,8 +5,8 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64, u16x8, u64x8};
 
-use super::shape::{BLOCK_BYTES, Moves, Window};
-use crate::game::{ALL_CELLS, Board, InTurn, MoveLists, lines_in_lanes, play_out};
+use super::shape::{BLOCK_BYTES, Moves, O_OPENS, Window};
+use crate::game::{ALL_CELLS, Board, InTurn, Move, MoveLists, lines_in_lanes, play_out};
 use crate::simd::bit_table;
 
 /// For each number of moves: all ones in the columns of [`Gathered::earlier`] that are unused, and
@@ -26,7 +26,7 @@ static BY_COUNT: [([u8; 16], u32); 16] = {
 pub struct Gathered {
     /// All but the last move, as a row and a column each. Unused places hold cell 9.
     earlier: [[u8; 16]; BLOCK_BYTES],
-    /// The last move's bit in a board's word, plus 256 times the number of moves.
+    /// The last move's bit in a board's word if X opened, plus [`O_OPENS`] if O did, plus 256 times the number of moves.
     last: [u32; BLOCK_BYTES],
     /// For lines of digits: the eight bytes from the first on, and those from the second on.
     digits: [[[u8; 8]; BLOCK_BYTES]; 2],
@@ -96,6 +96,7 @@ impl Gathered {
             let before_last = fold::<S>(fold::<S>(a, b), fold::<S>(c, d)) & (u32::from(ALL_CELLS) * 0x1_0001);
             let last = S::u32s::from_slice(simd, &self.last[first..first + lanes]);
             let board = before_last | (S::u32s::splat(simd, 1) << (last & 31));
+            let board = (last & O_OPENS).simd_eq(0).select(board, (board << 16) | (board >> 16));
             board.to_bytes().store_slice(bytemuck::cast_slice_mut(&mut boards[first..first + lanes]));
 
             // A line stays a line, so if there was none before the last move there never was.
@@ -105,7 +106,8 @@ impl Gathered {
             while illegal != 0 {
                 let index = first + illegal.trailing_zeros() as usize;
                 if index < count {
-                    boards[index] = play_out(self.list(simd, index).get().unwrap_or_default()).0;
+                    let board = play_out(self.list(simd, index).get().unwrap_or_default()).0;
+                    boards[index] = if self.last[index] & O_OPENS == 0 { board } else { board.swapped() };
                 }
                 illegal &= illegal - 1;
             }
@@ -115,6 +117,14 @@ impl Gathered {
     /// Adds the move lists at `indices` to `lists`.
     #[inline(always)]
     pub fn keep<S: Simd>(&self, simd: S, indices: Range<usize>, lists: &mut MoveLists) {
+        if self.last[indices.clone()].iter().fold(0, |all, last| all | last) & O_OPENS != 0 {
+            for index in indices {
+                let (mut list, is_swapped) = (self.list(simd, index), self.last[index] & O_OPENS != 0);
+                list.moves = if is_swapped { list.moves.map(Move::swapped) } else { list.moves };
+                lists.push(list.get().unwrap_or_default());
+            }
+            return;
+        }
         let first = lists.in_turn.len();
         lists.in_turn.resize(first + indices.len(), InTurn::OTHER);
         for (index, list) in indices.zip(&mut lists.in_turn[first..]) {

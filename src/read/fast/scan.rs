@@ -9,7 +9,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u8x32, u8x64};
 
 use super::moves::Gathered;
-use super::shape::{BLOCK_BYTES, BUCKETS, Cells, Ending, Known, MAX_BYTES, STRIDE, Shape, Span, Window};
+use super::shape::{BLOCK_BYTES, BUCKETS, Cells, Ending, Filler, Known, MAX_BYTES, STRIDE, Shape, Window};
+use super::span::Span;
 use crate::game::Board;
 use crate::read::batch::Buffers;
 use crate::simd::{MIXER, places_of, prefetch_ahead};
@@ -62,7 +63,10 @@ pub fn read(
 ) {
     // The first block is small, so that little is wasted if it holds an odd record.
     let mut block_bytes = MAX_BYTES;
-    let is_plain = shapes.ending == Ending::LINE && shapes.separators.is_none() && batch.side_fields.is_none();
+    let is_plain = shapes.ending == Ending::LINE
+        && shapes.seen.is_empty()
+        && shapes.separators.is_none()
+        && batch.side_fields.is_none();
     while let Some(room) = chunk.len().checked_sub(cursor.at + MAX_BYTES) {
         let block = &chunk[cursor.at..][..block_bytes.min(room)];
         let closers = dispatch!(level, simd => find(simd, block, shapes.ending.byte, &mut scratch.closers));
@@ -77,16 +81,16 @@ pub fn read(
             continue;
         }
         let block = Block { shapes, closers, chunk };
-        let (records, last, is_uniform) = match (shapes.has_moves, is_plain) {
+        let Taken { records, goes_on, only_shape } = match (shapes.has_moves, is_plain) {
             (true, true) => dispatch!(level, simd => block.take::<_, true, true>(simd, scratch, cursor, batch)),
             (true, false) => dispatch!(level, simd => block.take::<_, true, false>(simd, scratch, cursor, batch)),
             (false, true) => dispatch!(level, simd => block.take::<_, false, true>(simd, scratch, cursor, batch)),
             (false, false) => dispatch!(level, simd => block.take::<_, false, false>(simd, scratch, cursor, batch)),
         };
         scratch.finish(level, shapes.has_moves, records, batch);
-        match last.filter(|_| records == closers / usize::from(shapes.ending.count)) {
-            None => return,
-            Some(shape) if is_uniform => {
+        match only_shape {
+            _ if !goes_on => return,
+            Some(shape) => {
                 let (start, first) = (cursor.at, batch.boards.len());
                 if let Some(packed) = shape.packed() {
                     let taken = packed.take(level, &chunk[start..], &mut batch.boards);
@@ -99,20 +103,17 @@ pub fn read(
                     side_fields.extend(starts.map(|at| at + shape.side_field.start..at + shape.side_field.end));
                 }
             }
-            Some(_) => {}
+            None => {}
         }
     }
 }
 
-/// Reads `spans` for as long as they have a known shape, and gives how many.
+/// Reads `spans` of moves for as long as they have a known shape, and gives how many.
 pub fn read_spans(level: Level, shapes: &Known, scratch: &mut Scratch, spans: &[Span], batch: &mut Buffers) -> usize {
     let mut read = 0;
     for block in spans.chunks(BLOCK_BYTES) {
-        let count = match shapes.has_moves {
-            true => dispatch!(level, simd => take_spans::<_, true>(simd, shapes, block, scratch)),
-            false => dispatch!(level, simd => take_spans::<_, false>(simd, shapes, block, scratch)),
-        };
-        scratch.finish(level, shapes.has_moves, count, batch);
+        let count = dispatch!(level, simd => take_spans(simd, shapes, block, scratch));
+        scratch.finish(level, true, count, batch);
         read += count;
         if count < block.len() {
             break;
@@ -122,7 +123,7 @@ pub fn read_spans(level: Level, shapes: &Known, scratch: &mut Scratch, spans: &[
 }
 
 #[inline(always)]
-fn take_spans<S: Simd, const MOVES: bool>(simd: S, shapes: &Known, spans: &[Span], scratch: &mut Scratch) -> usize {
+fn take_spans<S: Simd>(simd: S, shapes: &Known, spans: &[Span], scratch: &mut Scratch) -> usize {
     let mut padded = [0; MAX_BYTES];
     for (record, span) in spans.iter().enumerate() {
         let window = span.onwards.first_chunk().unwrap_or_else(|| {
@@ -131,7 +132,7 @@ fn take_spans<S: Simd, const MOVES: bool>(simd: S, shapes: &Known, spans: &[Span
         });
         let first = shapes.buckets[bucket(simd, window, span.length, shapes.separators)];
         let slots = (&mut scratch.boards, &mut scratch.moves);
-        if take_one::<_, MOVES>(simd, &shapes.shapes, first, window, span.length, slots, record).is_none() {
+        if take_one::<_, true>(simd, &shapes.shapes, first, window, span.length, slots, record).is_none() {
             return record;
         }
     }
@@ -198,9 +199,16 @@ struct Block<'a> {
     chunk: &'a [u8],
 }
 
+struct Taken<'a> {
+    records: usize,
+    /// Whether it stopped only because the block ended.
+    goes_on: bool,
+    /// Set if all were boards of one shape.
+    only_shape: Option<&'a Shape>,
+}
+
 impl<'a> Block<'a> {
-    /// Matches records until one has no known shape. Returns how many did, the last shape, and
-    /// whether all were boards of that shape.
+    /// Matches records until one is not known.
     ///
     /// `PLAIN` records are lines with no side field whose length finds their shape, which halves the work.
     #[inline(always)]
@@ -210,30 +218,49 @@ impl<'a> Block<'a> {
         scratch: &mut Scratch,
         cursor: &mut Cursor,
         batch: &mut Buffers,
-    ) -> (usize, Option<&'a Shape>, bool) {
-        let (known, buckets) = (&self.shapes.shapes[..], &*self.shapes.buckets);
+    ) -> Taken<'a> {
+        let Known { shapes, buckets, fillers, seen, .. } = self.shapes;
+        let (shapes, buckets) = (&shapes[..], &**buckets);
         let (separators, ending) =
             if PLAIN { (None, Ending::LINE) } else { (self.shapes.separators, self.shapes.ending) };
         let (step, text) = (usize::from(ending.count), &self.chunk[cursor.at..]);
-        let (mut at, mut lines, mut records, mut last, mut changes) = (0, 0, 0, u16::MAX, 0);
         let closers = &scratch.closers[..self.closers.min(BLOCK_BYTES)];
-        while let Some(&closer) = closers.get(records * step + step - 1) {
+        let (mut at, mut passed, mut lines, mut records, mut last, mut changes) = (0, 0, 0, 0, u16::MAX, 0);
+        'block: while let Some(&closer) = closers.get(passed + step - 1) {
             let Some(window) = text.get(at..at + MAX_BYTES).and_then(<[u8]>::first_chunk) else { break };
-            let end = usize::from(closer) + 1 + usize::from(ending.tail);
-            let length = end.wrapping_sub(at);
-            let (first, slots) =
-                (buckets[bucket(simd, window, length, separators)], (&mut scratch.boards, &mut scratch.moves));
-            let Some((index, shape)) = take_one::<_, MOVES>(simd, known, first, window, length, slots, records) else {
+            let length = (usize::from(closer) + 1 + usize::from(ending.tail)).wrapping_sub(at);
+            let first = buckets[bucket(simd, window, length, separators)];
+            let slots = (&mut scratch.boards, &mut scratch.moves);
+            let (its_lines, side_field) = if !MOVES
+                && !PLAIN
+                && length < MAX_BYTES
+                && let Some(seen) = seen.find(Span { onwards: window, length })
+            {
+                scratch.boards[records % BLOCK_BYTES] = seen.board;
+                (seen.lines, &seen.side_field)
+            } else if let Some((index, shape)) =
+                take_one::<_, MOVES>(simd, shapes, first, window, length, slots, records)
+            {
+                (changes, last) = (changes + usize::from(!MOVES && index != last), index);
+                (if PLAIN { 1 } else { shape.lines }, &shape.side_field)
+            } else {
+                for Filler { shape, is_reported } in fillers {
+                    if gather(simd, shape, window).is_some() {
+                        *if *is_reported { &mut batch.summary.passed_over } else { &mut batch.summary.blanks } += 1;
+                        (at, passed, lines) = (at + shape.length, passed + shape.lines as usize, lines + shape.lines);
+                        continue 'block;
+                    }
+                }
                 break;
             };
-            changes += usize::from(!MOVES && index != last);
             if !PLAIN && let Some(side_fields) = &mut batch.side_fields {
-                side_fields.push(cursor.at + at + shape.side_field.start..cursor.at + at + shape.side_field.end);
+                side_fields.push(cursor.at + at + side_field.start..cursor.at + at + side_field.end);
             }
-            (at, lines, records, last) = (end, lines + if PLAIN { 1 } else { shape.lines }, records + 1, index);
+            (at, passed, lines, records) = (at + length, passed + step, lines + its_lines, records + 1);
         }
         *cursor = Cursor { at: cursor.at + at, lines: cursor.lines + lines };
-        (records, known.get(usize::from(last)), changes == 1)
+        let only_shape = shapes.get(usize::from(last)).filter(|_| changes == 1 && passed == records * step);
+        Taken { records, goes_on: at > 0 && passed + step > closers.len(), only_shape }
     }
 }
 

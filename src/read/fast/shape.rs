@@ -2,6 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use super::memo::Memo;
 use super::packed::Packed;
 use crate::game::{ALL_CELLS, Board};
 use crate::read::syntax::text::count;
@@ -13,23 +14,11 @@ pub const MAX_BYTES: usize = 8 * STRIDE;
 
 /// The most text that goes through the stages at a time.
 pub const BLOCK_BYTES: usize = 4096;
+pub const O_OPENS: u32 = 32;
 pub const BUCKETS: usize = 1 << 13;
 
 /// The start of a record and whatever follows it. A fixed size spares the loops their bounds checks.
 pub type Window = [u8; MAX_BYTES];
-
-/// A field, with whatever follows it in memory, so that a vector may be loaded past its end.
-#[derive(Clone, Copy, Default)]
-pub struct Span<'a> {
-    pub onwards: &'a [u8],
-    pub length: usize,
-}
-
-impl<'a> Span<'a> {
-    pub fn text(self) -> &'a [u8] {
-        &self.onwards[..self.length]
-    }
-}
 
 /// The lines of digits that the plain parser has read.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,6 +42,24 @@ pub struct Known {
     pub has_moves: bool,
     /// Set once a record has been a line of digits.
     pub digits: Option<Digits>,
+    /// Lines that stand between records, such as blank ones and captions.
+    pub fillers: Vec<Filler>,
+    /// Whole records, where they have too many shapes.
+    pub seen: Memo<Seen>,
+}
+
+pub struct Filler {
+    pub shape: Shape,
+    /// Whether it is reported as passed over. If not, it is a blank line.
+    pub is_reported: bool,
+}
+
+/// What is known of a record that has been met before.
+#[derive(Clone)]
+pub struct Seen {
+    pub board: Board,
+    pub lines: u64,
+    pub side_field: Range<usize>,
 }
 
 /// What one stride of a record must hold, and what to take from it.
@@ -84,7 +91,7 @@ pub struct Moves {
     /// Cell 9, which is off the board, in the lanes that hold no move.
     pub unused: [u8; 16],
     /// Of the bytes at these two offsets, `weight * row + column + bias` is the last move's bit in a
-    /// board's word, plus 256 times the number of moves.
+    /// board's word if X opened, plus [`O_OPENS`] if O did, plus 256 times the number of moves.
     pub last: [u8; 2],
     pub weight: u32,
     pub bias: u32,
@@ -100,6 +107,11 @@ pub struct Ending {
 
 impl Ending {
     pub const LINE: Self = Self { byte: b'\n', count: 1, tail: 0 };
+
+    /// That of `text`, whose end is told by the byte at offset `closer`.
+    pub fn of(text: &[u8], closer: usize) -> Self {
+        Self { byte: text[closer], count: count(text, text[closer]) as u8, tail: (text.len() - closer - 1) as u8 }
+    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -124,11 +136,7 @@ impl Shape {
             next: u16::MAX,
             length: text.len(),
             lines: count(text, b'\n') as u64,
-            ending: Ending {
-                byte: text[closer],
-                count: count(text, text[closer]) as u8,
-                tail: (text.len() - closer - 1) as u8,
-            },
+            ending: Ending::of(text, closer),
             side_field: 0..0,
             cells: Cells::default(),
             moves: Moves::default(),

@@ -3,8 +3,10 @@
 use fearless_simd::Level;
 
 use super::learn::Extent;
-use super::shape::Span;
+use super::memo::Memo;
 use super::shapes::Shapes;
+use super::span::Span;
+use crate::game::Board;
 use crate::read::batch::Buffers;
 use crate::read::boards::{Coding, Record};
 use crate::read::records::Framing;
@@ -13,30 +15,44 @@ use crate::read::records::reading::Reading;
 pub struct Spans {
     /// The layout of a text that is nothing but the field.
     layout: Reading,
+    /// Only for whole games, which are too many to be remembered one by one.
     shapes: Option<Shapes>,
+    boards: Memo<Board>,
 }
 
 impl Spans {
     /// For fields that `framing` splits.
     pub fn new(framing: Framing, coding: &Coding, level: Level) -> Self {
         let layout = Reading { framing, coding: coding.clone(), headings: Vec::new(), passes_remarks: false };
-        Self { shapes: Shapes::new(&layout, level), layout }
+        let shapes = Shapes::new(&layout, level).filter(|_| coding.has_moves() && coding.row_parts().is_none());
+        Self { shapes, layout, boards: Memo::default() }
     }
 
     /// Reads `spans` up to the first that is malformed or void, and gives how many it read. It adds no side fields.
     pub fn read(&mut self, spans: &[Span], batch: &mut Buffers) -> usize {
-        let (side_fields, mut record, mut read) = (batch.side_fields.take(), Record::default(), 0);
+        let (mut record, mut read) = (Record::default(), 0);
         loop {
             read += self.shapes.as_mut().map_or(0, |shapes| shapes.read_spans(&spans[read..], batch));
-            let Some(text) = spans.get(read).map(|span| span.text()) else { break };
-            if text.is_empty() || self.layout.read(text, &mut record).is_err() || self.layout.is_void(&record) {
-                break;
+            read += self.recall(&spans[read..], batch);
+            let Some(&span) = spans.get(read).filter(|span| span.length > 0) else { return read };
+            if self.layout.read(span.text(), &mut record).is_err() || self.layout.is_void(&record) {
+                return read;
             }
             batch.push(record.board, &record.moves);
-            self.shapes.iter_mut().for_each(|shapes| shapes.learn(&self.layout, text, &record, Extent::Field));
+            let learn = |shapes: &mut Shapes| shapes.learn(&self.layout, span.text(), &record, Extent::Field);
+            if !self.shapes.as_mut().is_some_and(learn) && batch.moves.is_none() {
+                self.boards.remember(span, record.board);
+            }
             read += 1;
         }
-        batch.side_fields = side_fields;
-        read
+    }
+
+    /// Reads `spans` for as long as they have been read before, and gives how many.
+    fn recall(&self, spans: &[Span], batch: &mut Buffers) -> usize {
+        let before = batch.boards.len();
+        if batch.moves.is_none() {
+            batch.boards.extend(spans.iter().map_while(|&span| self.boards.find(span)));
+        }
+        batch.boards.len() - before
     }
 }

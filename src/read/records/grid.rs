@@ -52,6 +52,10 @@ impl Grid {
         blank || rule
     }
 
+    pub fn passes_over(&self, line: &[u8]) -> bool {
+        self.captions && is_caption(line) && !has_list(line)
+    }
+
     fn is_gap(&self, line: &[u8]) -> bool {
         self.widens(&mut Gap::default(), line)
     }
@@ -97,8 +101,7 @@ impl Grid {
             };
         } else if is_caption(top) {
             // A caption must not take the place of a row, or the grid below it would be lost too.
-            let is_passed_over = self.captions && !has_list(top);
-            return if is_passed_over {
+            return if self.passes_over(top) {
                 Some((Frame::PassedOver, top_length))
             } else {
                 broken(ParseErrorKind::Caption, top_length)

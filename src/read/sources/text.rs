@@ -168,12 +168,17 @@ fn parse(reading: &Reading, chunk: &Chunk, mut fast: Option<&mut TextPaths>, bat
         let joins_next_shape = frame == Frame::Blank && !has_a_record_a_line;
         at += length;
         let row = if let Frame::Record(text) = frame { text } else { frame_text.trim_ascii_end() };
+        let is_missing_record = frame == Frame::Blank && blank_is_missing_record;
+        // In a log, a blank line ends a game.
+        if let Some(fast) = fast.as_mut().filter(|_| !joins_next_shape && !is_missing_record && batch.breaks.is_none())
+            && matches!(frame, Frame::Blank | Frame::PassedOver)
+        {
+            fast.learn_filler(reading, &chunk[shape_start..at], &frame);
+        }
         let read = match frame {
             Frame::Record(text) => Some(reading.read(text, &mut record)),
             Frame::Broken(error) => Some(Err(error)),
-            Frame::Blank if blank_is_missing_record => {
-                Some(Err(ParseError::new(frame_text, ParseErrorKind::BlankLine)))
-            }
+            Frame::Blank if is_missing_record => Some(Err(ParseError::new(frame_text, ParseErrorKind::BlankLine))),
             Frame::Blank => {
                 batch.summary.blanks += 1;
                 batch

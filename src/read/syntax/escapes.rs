@@ -20,8 +20,11 @@ impl Escapes {
             (_, trimmed) => unquote(trimmed).into(),
         };
         // Bytes that are no UTF-8 are spelled out, so that different values stay different.
-        let text: String =
-            value.utf8_chunks().map(|part| format!("{}{}", part.valid(), part.invalid().escape_ascii())).collect();
+        let mut text = String::with_capacity(value.len());
+        for part in value.utf8_chunks() {
+            text += part.valid();
+            text.extend(part.invalid().escape_ascii().map(char::from));
+        }
         let is_quoted = self == Self::Table && field.trim_ascii_start().starts_with(b"\"");
         if is_quoted { text.replace("\"\"", "\"") } else { text }
     }

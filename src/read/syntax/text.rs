@@ -110,6 +110,7 @@ pub fn quoted_length(text: &[u8], escape: u8) -> Option<usize> {
 }
 
 /// Where the opening quote is, if `text` starts with one. Python's `b'x'` counts.
+#[inline]
 fn opening_quote(text: &[u8]) -> Option<usize> {
     match text {
         [b'"' | b'\'', ..] => Some(0),
@@ -127,6 +128,7 @@ pub fn quoted(text: &[u8]) -> Option<(&[u8], usize)> {
 }
 
 /// The inside of `text` if all of it is one quoted string, else `text`.
+#[inline]
 pub fn unquote(text: &[u8]) -> &[u8] {
     let trimmed = text.trim_ascii();
     let Some(string) = opening_quote(trimmed).map(|start| &trimmed[start..]) else { return text };
@@ -135,6 +137,7 @@ pub fn unquote(text: &[u8]) -> &[u8] {
 }
 
 /// A field's value, without quotes or surrounding space.
+#[inline]
 pub fn bare(field: &[u8]) -> &[u8] {
     unquote(field).trim_ascii()
 }
@@ -170,6 +173,7 @@ fn code_point(escape: &[u8]) -> Option<char> {
 }
 
 /// The value of a plain decimal number. `000` is none, but three digits.
+#[inline]
 pub fn number(text: &[u8]) -> Option<f64> {
     match text {
         [digit @ b'0'..=b'9'] => Some(f64::from(digit - b'0')),

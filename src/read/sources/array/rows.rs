@@ -9,6 +9,8 @@ use crate::game::Board;
 use crate::printable::printable;
 use crate::read::batch::Buffers;
 use crate::read::boards::{Coding, Record};
+use crate::read::fast::Span;
+use crate::read::fast::memo::Memo;
 use crate::read::fast::rows::{BLOCK_ROWS, CodeBook, Order, Rows};
 use crate::read::syntax::text::plural;
 
@@ -21,6 +23,12 @@ pub struct Array {
     pub(super) width: usize,
     /// Nothing if the rows are packed boards.
     pub coding: Option<Coding>,
+}
+
+/// One thread's fast paths for one array.
+pub struct ArrayPaths {
+    pub rows: Rows,
+    pub boards: Memo<Board>,
 }
 
 /// Whole rows, in the array's order.
@@ -79,7 +87,7 @@ impl Array {
     }
 
     /// Adds the whole rows of `chunk` to `batch`.
-    pub fn parse(&self, chunk: &[u8], fast_path: Option<&mut Rows>, batch: &mut Buffers) {
+    pub fn parse(&self, chunk: &[u8], fast_path: Option<&mut ArrayPaths>, batch: &mut Buffers) {
         let tile = self.tile(chunk);
         batch.summary.end.line = tile.rows as u64;
         let Some(coding) = &self.coding else {
@@ -98,10 +106,30 @@ impl Array {
             }
             batch.goes_on()
         };
-        match fast_path.filter(|_| Rows::fits(coding, self.width) && !self.header.dtype.is_string()) {
-            Some(rows) => self.read_in_blocks(coding, tile, rows, batch, read_plainly),
-            None => (0..tile.rows).all(|row| read_plainly(row, false, batch)),
+        match fast_path {
+            Some(paths) if Rows::fits(coding, self.width) && !self.header.dtype.is_string() => {
+                self.read_in_blocks(coding, tile, &mut paths.rows, batch, read_plainly)
+            }
+            Some(paths) if !self.header.is_column_major && batch.moves.is_none() => {
+                self.recall(coding, tile, &mut paths.boards, batch)
+            }
+            _ => (0..tile.rows).all(|row| read_plainly(row, false, batch)),
         };
+    }
+
+    /// Reads only the rows whose bytes are not among `boards`, and gives whether to go on.
+    fn recall(&self, coding: &Coding, tile: Tile, boards: &mut Memo<Board>, batch: &mut Buffers) -> bool {
+        (0..tile.rows).all(|row| {
+            let bytes = Span { onwards: &tile.bytes[row * self.row_bytes()..], length: self.row_bytes() };
+            if let Some(&board) = boards.find(bytes) {
+                batch.boards.push(board);
+                return true;
+            }
+            if let Some(board) = self.read_row(coding, tile, row, batch) {
+                boards.remember(bytes, board);
+            }
+            batch.goes_on()
+        })
     }
 
     /// Gives whether to go on, as `read_plainly` does for each unusual row.
@@ -152,10 +180,12 @@ impl Array {
         }
     }
 
-    fn read_row(&self, coding: &Coding, tile: Tile, row: usize, batch: &mut Buffers) {
+    /// Gives the board, if the row holds one.
+    fn read_row(&self, coding: &Coding, tile: Tile, row: usize, batch: &mut Buffers) -> Option<Board> {
         let items = self.format(tile, row);
         let mut record = Record::of(&items.iter().map(String::as_bytes).collect::<Vec<_>>());
         let read = coding.read(&mut record);
+        let board = (read.is_ok() && !coding.is_void(&record)).then_some(record.board);
         batch.settle(coding, (&record, read), (row as u64, 0..0), |error| {
             let column =
                 record.fields.iter().position(|item| item.as_ptr_range().contains(&error.at.as_ptr())).unwrap_or(0);
@@ -169,5 +199,6 @@ impl Array {
                 ..RecordError::new(diagnosis, printable(&items.join(" ")))
             }
         });
+        board
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::fortran::Tiles;
-use super::rows::Array;
+use super::rows::{Array, ArrayPaths};
 use crate::diagnosis::Diagnosis;
 use crate::error::{Error, Result};
 use crate::game::Board;
@@ -29,7 +29,8 @@ pub enum Items<'a> {
 
 impl Source for ArraySource<'_> {
     fn decoder(&self, fast: Option<FastPaths>) -> Box<dyn Decoder + '_> {
-        Box::new(ArrayDecoder { source: self, chunk: Chunk::default(), rows: fast.map(|paths| Rows::new(paths.level)) })
+        let paths = fast.map(|paths| ArrayPaths { rows: Rows::new(paths.level), boards: Default::default() });
+        Box::new(ArrayDecoder { source: self, chunk: Chunk::default(), paths })
     }
 
     fn check_end(&self, _: u64) -> Result<(), Diagnosis> {
@@ -40,7 +41,7 @@ impl Source for ArraySource<'_> {
 struct ArrayDecoder<'s, 'a> {
     source: &'s ArraySource<'a>,
     chunk: Chunk<'a>,
-    rows: Option<Rows>,
+    paths: Option<ArrayPaths>,
 }
 
 impl Decoder for ArrayDecoder<'_, '_> {
@@ -57,7 +58,7 @@ impl Decoder for ArrayDecoder<'_, '_> {
     }
 
     fn decode(&mut self, batch: &mut Buffers) {
-        self.source.array.parse(self.chunk.bytes(), self.rows.as_mut(), batch);
+        self.source.array.parse(self.chunk.bytes(), self.paths.as_mut(), batch);
     }
 
     fn decode_plainly(&self, batch: &mut Buffers) {

@@ -7,6 +7,7 @@ use arrow_array::cast::AsArray;
 use fearless_simd::Level;
 
 use super::values::{Lists, Strings, dtype, fixed_width};
+use crate::read::boards::move_object::Part;
 use crate::read::boards::move_spelling::Style;
 use crate::read::boards::{Coding, MoveCoding};
 use crate::read::fast::rows::{CodeBook, OTHER, PADDING};
@@ -43,6 +44,20 @@ pub fn of_items(array: &dyn Array, coding: &Coding, level: Level) -> Option<Vec<
     Some(codes)
 }
 
+/// The code of each move in `array`, if they are objects of a row and a column alone.
+fn of_objects(array: &dyn Array, coding: &Coding, level: Level) -> Option<Vec<u8>> {
+    let objects = array.as_struct_opt().filter(|objects| objects.null_count() == 0 && objects.num_columns() == 2)?;
+    let codes = |part| {
+        let field = objects.fields().iter().position(|field| Part::named(field.name().as_bytes()) == Some(part))?;
+        of_items(objects.column(field), coding, level)
+    };
+    Some(codes(Part::Row)?.into_iter().zip(codes(Part::Column)?).map(|(row, column)| cell(row, column)).collect())
+}
+
+fn cell(row: u8, column: u8) -> u8 {
+    if row < 3 && column < 3 { 3 * row + column } else { OTHER }
+}
+
 /// The codes in a column of lists, each of which is a record.
 pub struct ListCodes<'a> {
     array: &'a dyn Array,
@@ -61,16 +76,18 @@ impl<'a> ListCodes<'a> {
         let items = lists.items.slice(used.start, used.len());
         let is_pairs = matches!(coding, Coding::Moves(MoveCoding { style: Style::Pairs, .. }));
         let (codes, per_item) = match Lists::in_order(&items).filter(|_| !items.is_empty()) {
-            None if is_pairs => return None,
+            None if is_pairs => (of_objects(&items, coding, level)?, 1),
             None => (of_items(&items, coding, level)?, 1),
             Some(inner) => {
                 let length = inner.range(0).len();
                 (items.null_count() == 0 && (0..items.len()).all(|item| inner.range(item).len() == length))
                     .then_some(())?;
                 let leaves = || of_items(&inner.items.slice(inner.range(0).start, length * items.len()), coding, level);
-                let cell = |&[row, column]: &[u8; 2]| if row < 3 && column < 3 { 3 * row + column } else { OTHER };
+
                 match (coding, length) {
-                    (_, 2) if is_pairs => (leaves()?.as_chunks().0.iter().map(cell).collect(), 1),
+                    (_, 2) if is_pairs => {
+                        (leaves()?.as_chunks().0.iter().map(|&[row, column]| cell(row, column)).collect(), 1)
+                    }
                     (Coding::Cells(_), 3) => (leaves()?, 3),
                     (Coding::Planes(_), _) => {
                         ListCodes::of(&items, coding, level).map(|inner| (inner.codes, length * inner.per_item))?

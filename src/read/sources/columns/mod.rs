@@ -14,6 +14,7 @@ mod open;
 mod parquet;
 mod piece;
 mod sample;
+mod side_fields;
 mod source;
 mod types;
 mod values;

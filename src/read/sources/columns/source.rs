@@ -1,20 +1,18 @@
 //! A table as a source of chunks.
 
 use std::any::Any;
-use std::hash::BuildHasher;
-use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use arrow_array::Array;
 use arrow_schema::SchemaRef;
-use foldhash::HashMap;
 
 use super::collection::items;
 use super::format::write_field;
 use super::kernels::Kernels;
 use super::parquet::ParquetFile;
 use super::piece::{Piece, Pieces};
-use super::values::{Strings, column, locate, present};
+use super::side_fields;
+use super::values::{column, locate};
 use crate::error::{Error, RecordError, Result};
 use crate::read::batch::{Buffers, RowSpan};
 use crate::read::boards::{Coding, Record};
@@ -26,9 +24,6 @@ use crate::read::syntax::error_kind::ParseErrorKind;
 use crate::read::syntax::json::Path;
 use crate::read::syntax::parse_error::ParseError;
 use crate::sync::lock;
-
-/// A side field of this length is copied faster than it is looked up.
-const SHORT_BYTES: usize = 32;
 
 pub struct Columns<'a> {
     pub name: String,
@@ -110,7 +105,7 @@ impl Columns<'_> {
             batch.side_fields = side_fields;
             let rows =
                 (0..array.len()).filter(|row| skipped.binary_search(row).is_err()).take(batch.boards.len() - before);
-            self.add_side_fields(&array, rows.clone(), batch);
+            side_fields::add(&array, &self.paths.side_fields, rows.clone(), batch);
             if let Some(spans) = &mut batch.rows {
                 spans.extend(rows.map(|row| RowSpan { start: first as usize + row, ..RowSpan::default() }));
                 batch.arrays.push(array.clone());
@@ -143,37 +138,5 @@ impl Columns<'_> {
         let word =
             |error: ParseError| RecordError { line, cut_off: false, ..error.into_error(text, text.trim_ascii_end()) };
         batch.settle(&self.coding, (&record, read), (line, 0..0), word)
-    }
-
-    /// Adds the side fields of some `rows` of `array`.
-    fn add_side_fields(&self, array: &dyn Array, rows: impl Iterator<Item = usize>, batch: &mut Buffers) {
-        let Some(side_fields) = &mut batch.side_fields else { return };
-        // Where it can be, a column is found once, and not for each row.
-        let columns: Vec<_> = self.paths.side_fields.iter().map(|path| (path, column(array, path))).collect();
-        // A long value that many rows share is kept once. A string shows that by its address, and a list by its text.
-        let (mut copies, mut texts) = (HashMap::default(), HashMap::<u64, Range<usize>>::default());
-        for (row, &(path, column)) in rows.flat_map(|row| columns.iter().map(move |column| (row, column))) {
-            let value = column.map_or_else(|| locate((array, row), path), |column| present((column, row)));
-            let mut copy = || {
-                let start = batch.side_text.len();
-                write_field(value, usize::MAX, &mut batch.side_text);
-                let (text, own) = (&mut batch.side_text, start..);
-                if text[own.clone()].len() > SHORT_BYTES {
-                    let first =
-                        texts.entry(texts.hasher().hash_one(&text[own.clone()])).or_insert(start..text.len()).clone();
-                    if first.start < start && text[first.clone()] == text[own] {
-                        text.truncate(start);
-                        return first;
-                    }
-                }
-                start..text.len()
-            };
-            side_fields.push(match value.and_then(|(array, row)| Some(Strings::of(array)?.span(row).text())) {
-                Some(long) if long.len() > SHORT_BYTES => {
-                    copies.entry(long.as_ptr_range()).or_insert_with(copy).clone()
-                }
-                _ => copy(),
-            });
-        }
     }
 }

@@ -64,13 +64,17 @@ impl Game {
     }
 
     /// Adds a row at `ply`, or else after the others.
+    #[inline]
     pub fn add(&mut self, ply: Option<i64>, played: Option<Move>) -> Result<(), Misfit> {
         let offset = ply.map_or(Some(self.rows.into()), |ply| ply.checked_sub(self.base));
         let offset = offset.and_then(|offset| i16::try_from(offset).ok()).ok_or(Misfit::FarPly)?;
-        let at = self.plies().binary_search(&offset).err().ok_or(Misfit::SamePly)?;
-        if at < MOST_ROWS {
-            self.plies[at..].rotate_right(1);
-            self.slots[at..].rotate_right(1);
+        let at = self.plies().iter().rposition(|&earlier| earlier <= offset).map_or(0, |earlier| earlier + 1);
+        if self.plies()[..at].last() == Some(&offset) {
+            return Err(Misfit::SamePly);
+        } else if at < MOST_ROWS {
+            for later in (at..usize::from(self.rows).min(MOST_ROWS - 1)).rev() {
+                (self.plies[later + 1], self.slots[later + 1]) = (self.plies[later], self.slots[later]);
+            }
             (self.plies[at], self.slots[at]) = (offset, Slot::of(played));
             self.rows = (self.rows + 1).min(MOST_ROWS as u8);
         }

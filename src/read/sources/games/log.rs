@@ -42,6 +42,7 @@ impl Log {
     }
 
     /// Adds `row` to its game, and gives the number of that.
+    #[inline]
     pub fn add(&mut self, row: Row) -> Result<u32, Diagnosis> {
         let id = match (row.id, self.last) {
             (Some(b"" | b"null"), Some((_, id))) if row.is_malformed => id,
@@ -78,6 +79,7 @@ impl Log {
     }
 
     /// Whether `row` starts a new game, though it has the id of the game `latest`.
+    #[inline]
     fn begins_another(&mut self, latest: u32, row: &Row) -> Result<bool, Diagnosis> {
         let (game, is_last) = (&self.games[latest as usize], self.last.is_some_and(|(last, _)| last == latest));
         match (row.id, row.ply) {

@@ -7,7 +7,7 @@ use std::sync::{Mutex, OnceLock};
 use super::log::{Log, Row};
 use crate::diagnosis::{Diagnosis, Problem};
 use crate::error::{RecordError, Result};
-use crate::game::{Board, play_out};
+use crate::game::{Board, Move, Player, play_out};
 use crate::printable::printable;
 use crate::read::batch::Buffers;
 use crate::read::boards::Coding;
@@ -85,7 +85,7 @@ impl Source for Games<'_> {
 impl Games<'_> {
     fn row_buffers(&self) -> Buffers {
         let side_fields = (!self.roles.is_empty()).then(Vec::new);
-        Buffers { moves: Some(Default::default()), side_fields, breaks: Some(Vec::new()), ..Buffers::default() }
+        Buffers { side_fields, breaks: Some(Vec::new()), ..Buffers::default() }
     }
 }
 
@@ -210,6 +210,7 @@ impl GameDecoder<'_, '_> {
 }
 
 /// Row `index` of `rows`, but for its place. Its `values` are each written after their length.
+#[inline]
 fn row<'a>(
     rows: &'a Buffers,
     chunk: &'a [u8],
@@ -226,7 +227,7 @@ fn row<'a>(
         let field = &rows.side_source(chunk)[field.clone()];
         match role {
             Role::Game => id = Some(bare(field)),
-            Role::Ply => match number(bare(field)).filter(|ply| ply.fract() == 0.0 && ply.abs() < 1e15) {
+            Role::Ply => match number(bare(field)).filter(|&ply| ply.abs() < 1e15 && ply as i64 as f64 == ply) {
                 None if !is_malformed => {
                     return Err(
                         Diagnosis::new(Problem::BadRow, "this row's ply is no whole number").advise("correct it")
@@ -237,7 +238,10 @@ fn row<'a>(
             _ => values.extend((field.len() as u32).to_le_bytes().iter().chain(field)),
         }
     }
-    let played = rows.moves.as_ref().and_then(|lists| lists.get(index)?.first().copied());
+    // A row is a game of one move, which its board shows.
+    let Board { x, o } = rows.boards[index];
+    let played =
+        Move::at(if x == 0 { Player::O } else { Player::X }, (x | o).trailing_zeros() as u8).filter(|_| !is_malformed);
     Ok(Row { line: 0, id, ply, values, played, is_malformed, follows_blank_line: false })
 }
 
@@ -274,16 +278,17 @@ fn give(log: &Log, games: Range<usize>, roles: &[Role], batch: &mut Buffers) {
 fn read_kept(log: &Log, games: &[u32], batch: &mut Buffers, decode: impl FnOnce(&mut Buffers)) {
     let malformed = std::mem::replace(&mut batch.malformed, Malformed::Invalid);
     let last_place = std::mem::replace(&mut batch.last_place, usize::MAX);
+    let moves = batch.moves.take();
     batch.breaks = Some(Vec::new());
     decode(batch);
-    (batch.malformed, batch.last_place) = (malformed, last_place);
+    (batch.malformed, batch.last_place, batch.moves) = (malformed, last_place, moves);
     (batch.summary.blanks, batch.summary.passed_over) = (0, 0);
     if batch.boards.len() != games.len() {
         let changed = Diagnosis::new(Problem::CutOff, "it changed while it was being read").advise("run again");
         return batch.summary.damage = Some(changed);
     }
     batch.boards.clear();
-    batch.moves.iter_mut().for_each(|lists| lists.clear());
+
     batch.games.extend_from_slice(games);
     let (mut moves, mut is_kept) = (Vec::new(), Vec::new());
     for (line, &game) in (0..).zip(games) {

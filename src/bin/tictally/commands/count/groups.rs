@@ -1,10 +1,8 @@
 //! Groups, grades and a side's results, as tables and as JSON.
 
 use serde::Serialize;
-use serde_json::{Map, Value, json};
 use tictally::{Counts, Grades, Groups, Outcome, SideResults};
 
-use crate::json::Both;
 use crate::numbers::grouped;
 use crate::printable::printable;
 use crate::summary::outcome_name;
@@ -14,23 +12,38 @@ const SHOWN_CHARACTERS: usize = 60;
 
 /// The keys that follow those of a plain count.
 #[derive(Serialize)]
-pub struct Json {
+pub struct Json<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     grades: Option<Grades>,
     #[serde(skip_serializing_if = "Option::is_none")]
     side: Option<SideResults>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    groups: Option<Map<String, Value>>,
+    groups: Option<Members<'a>>,
 }
 
-impl Json {
-    pub fn of(groups: &Groups, are_asked_for: bool) -> Self {
-        let member = |(values, counts): (&[String], Counts)| {
-            let counts = Both { first: json!({"boards": counts.tally.boards()}), then: counts };
-            (key(values), json!(Both { first: counts, then: json!({"values": values}) }))
-        };
+impl<'a> Json<'a> {
+    pub fn of(groups: &'a Groups, are_asked_for: bool) -> Self {
         let Counts { grades, side, .. } = groups.total();
-        Self { grades, side, groups: are_asked_for.then(|| groups.sorted().into_iter().map(member).collect()) }
+        Self { grades, side, groups: are_asked_for.then_some(Members(groups)) }
+    }
+}
+
+struct Members<'a>(&'a Groups);
+
+#[derive(Serialize)]
+struct Member<'a> {
+    boards: u64,
+    #[serde(flatten)]
+    counts: Counts,
+    values: &'a [String],
+}
+
+impl Serialize for Members<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let groups = self.0.sorted().into_iter();
+        serializer.collect_map(
+            groups.map(|(values, counts)| (key(values), Member { boards: counts.tally.boards(), counts, values })),
+        )
     }
 }
 
