@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::game::{Board, Game, Position, Rules};
 use crate::groups::Groups;
 use crate::play::{Play, Set};
-use crate::read::{Input, Reader};
+use crate::read::{Files, Input, Reader};
 use crate::report::Report;
 use crate::write::{Arrays, Writer};
 
@@ -36,10 +36,16 @@ impl Engine {
         Run::open(self, rules).map(Job)
     }
 
-    /// A whole job that counts one file, stream, text or slice of boards.
+    /// A whole job that counts one file, folder, glob, stream, text or slice of boards.
     pub fn count<'a>(&self, input: impl Into<Input<'a>>, rules: Rules) -> Result<Report> {
         let job = self.job(rules)?;
-        job.count(Reader::open(input)?).map(|()| job.finish())
+        let input = input.into();
+        let Some(path) = input.file_path() else { return job.count(Reader::open(input)?).map(|()| job.finish()) };
+        let mut files = Files::find([path])?;
+        while let Some(next) = Input::next_of(&mut files) {
+            job.count(Reader::open(next.like(&input))?)?;
+        }
+        Ok(job.finish())
     }
 }
 

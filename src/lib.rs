@@ -28,6 +28,7 @@
 //! | play or solve one board | [`Board`], [`Game`] |
 //! | go through an input's records, with their places | [`Reader`] |
 //! | total several inputs, or stream verdicts | [`Job`] |
+//! | read a folder or a glob | [`Files`] |
 //! | total by group, or grade moves | [`Groups`] |
 //! | write or filter a corpus | [`Writer`], [`Filter`] |
 //! | watch or stop a job | [`Progress`] |
@@ -92,8 +93,8 @@ pub use gpu::{Device, Resident, devices};
 pub use groups::{Blame, Counts, Grades, Groups, SideResults};
 pub use play::{Play, Policy, Set};
 pub use read::{
-    Alternative, Batch, Empty, Format, Input, Malformed, Notation, Quoting, ReadFlag, ReadOptions, Reader, Sniffed,
-    Wants,
+    Alternative, Batch, Empty, Files, Format, Input, Malformed, Notation, Quoting, ReadFlag, ReadOptions, Reader,
+    Sniffed, Wants,
 };
 pub use simd::SimdLevel;
 pub use write::{Array, Arrays, Target, Writer, Written};

@@ -37,8 +37,10 @@ pub struct Report {
     pub device: String,
     /// The adapters that did any of the work.
     pub gpus: Vec<Device>,
-    /// What each input was read as, including any lines that were passed over.
+    /// What each input was read as, including any lines that were passed over. A folder has an item for each way.
     pub read_as: Vec<String>,
+    /// The name of the input that each of those is about.
+    pub inputs: Vec<String>,
     /// What did not stop the job and should be known, such as a GPU whose work the CPU redid.
     pub warnings: Vec<Warning>,
     /// How many records no fast path took.

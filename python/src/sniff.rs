@@ -4,7 +4,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::json;
-use tictally::{Reader, Rules, Wants};
+use tictally::{Rules, Wants};
 
 use crate::interrupt::interruptibly;
 use crate::keywords::Keywords;
@@ -19,10 +19,11 @@ pub fn sniff<'py>(
     options: Bound<PyDict>,
 ) -> PyResult<(String, Vec<Bound<'py, PyDict>>)> {
     let (engine, _, options) = Keywords(options).for_reading(Rules::Lines)?;
-    let Ok([input]) = <[_; 1]>::try_from(data.inputs(options, Wants::new())?.0) else {
+    let (inputs, mut all) = (data.inputs(options, Wants::new())?, Vec::new());
+    interruptibly(py, &engine, || inputs.for_each(|reader| reader.sniff().map(|sniffed| all.push(sniffed))))?;
+    let Ok([sniffed]) = <[_; 1]>::try_from(all) else {
         return Err(PyValueError::new_err("each file has a reading of its own: give sniff one at a time"));
     };
-    let sniffed = interruptibly(py, &engine, || Reader::open(input)?.sniff())?;
     let mut findings = json!(sniffed);
 
     if let Some(record) = &sniffed.malformed {

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use tictally::{Input, ReadOptions, Reader, Wants};
+use tictally::{Files, Input, ReadOptions, Reader, Wants};
 
 use crate::columns::Columns;
 
@@ -20,24 +20,41 @@ pub enum Source<'py> {
 
 impl Source<'_> {
     pub fn inputs(&self, options: ReadOptions, wants: Wants) -> PyResult<Inputs<'_>> {
-        let (inputs, options) = match self {
+        let (origin, options) = match self {
             Self::Array(name, dtype, shape, items) => {
-                (vec![Input::array(name, dtype, shape, items.as_slice()?)], options)
+                (Origin::Data(Input::array(name, dtype, shape, items.as_slice()?).into()), options)
             }
-            Self::Columns(name, columns) => (vec![columns.get().take(name)], options),
-            Self::Records(name, lines) => (vec![Input::bytes(name, lines)], options.list()),
-            Self::Paths(paths) => (paths.iter().map(Input::path).collect(), options),
+            Self::Columns(name, columns) => (Origin::Data(columns.get().take(name).into()), options),
+            Self::Records(name, lines) => (Origin::Data(Input::bytes(name, lines).into()), options.list()),
+            Self::Paths(paths) => (Origin::Paths(paths), options),
         };
-
-        Ok(Inputs(inputs.into_iter().map(|input| input.options(options.clone()).wants(wants.clone())).collect()))
+        Ok(Inputs { origin, options, wants })
     }
 }
 
-pub struct Inputs<'a>(pub Vec<Input<'a>>);
+pub struct Inputs<'a> {
+    origin: Origin<'a>,
+    options: ReadOptions,
+    wants: Wants,
+}
+
+enum Origin<'a> {
+    Data(Box<Input<'a>>),
+    Paths(&'a [PathBuf]),
+}
 
 impl Inputs<'_> {
     /// Opens each in turn and has `read` read it.
     pub fn for_each(self, mut read: impl FnMut(Reader) -> tictally::Result<()>) -> tictally::Result<()> {
-        self.0.into_iter().try_for_each(|input| read(Reader::open(input)?))
+        let mut read =
+            |input: Input| read(Reader::open(input.options(self.options.clone()).wants(self.wants.clone()))?);
+        let mut files = match self.origin {
+            Origin::Data(input) => return read(*input),
+            Origin::Paths(paths) => Files::find(paths)?,
+        };
+        while let Some(input) = Input::next_of(&mut files) {
+            read(input)?;
+        }
+        Ok(())
     }
 }

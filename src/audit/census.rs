@@ -75,7 +75,7 @@ impl Census {
         self.is_x_negative |= reader.layout.is_x_negative();
         self.has_opener |= reader.layout.has_turns();
         let has_label = reader.layout.has(Role::Label);
-        self.names.push(reader.name.clone());
+
         let tables = Mutex::new(std::mem::take(&mut self.tables));
         let shared = Mutex::new(&mut *self);
         let count = |worker: &mut Worker, parsed: &Parsed| {
@@ -99,11 +99,15 @@ impl Census {
         };
         job.read(reader, true, count, |chunk: ChunkCensus, start: &InputState| {
             let census = &mut **lock(&shared);
-            let place = |line| (input, start.line(line));
+            census.names.extend(start.names().skip(census.names.len() - input).cloned());
+            let place = |line| {
+                let (file, line) = start.locate(line);
+                (input + file, line)
+            };
             census.tally += chunk.tally;
             chunk.wrapped.iter().for_each(|key| census.carried[key.index()] += 256);
             census.legality.merge(&chunk.legality, place);
-            census.labels.merge(chunk.labels, place).map_err(|problem| Error::input(&start.name, problem))
+            census.labels.merge(chunk.labels, place).map_err(|problem| Error::input(start.name(), problem))
         })?;
         self.tables = std::mem::take(&mut lock(&tables));
         self.has_boards |= !has_moves && self.tally.boards() > boards_before;

@@ -12,7 +12,7 @@ use crate::game::Position;
 use crate::play::{Plan, Play};
 use crate::read::{Pace, Reader};
 use crate::sync::lock;
-use crate::write::{Arrays, Coming, Kept, Open, Schema, Table, Target, Writer};
+use crate::write::{Arrays, Column, Coming, Kept, Open, Schema, Table, Target, Writer};
 
 pub fn write_games(run: &Run, play: &Play, filter: &mut Filter, writer: &mut Writer<impl Write + Send>) -> Result<()> {
     let plan = Plan::new(play)?;
@@ -67,8 +67,15 @@ pub fn write(
         target.map_or(reader.is_some_and(|reader| reader.layout.pace == Pace::RowGroups), |it| it == Target::Parquet);
     // Every target can express a generated game.
     let checked = target.filter(|_| !matches!(source, RecordSource::Games(_)));
+    let partitions =
+        reader.filter(|_| target.is_none()).map(|reader| reader.layout.partitions.clone()).unwrap_or_default();
     let make = |chunk_filter: &mut ChunkFilter| {
-        let (table, indices, refused) = tabulate(chunk_filter, schema, checked)?;
+        let (mut table, indices, refused) = tabulate(chunk_filter, schema, checked)?;
+        for (column, key) in &partitions {
+            let value =
+                |&index: &usize| String::from_utf8_lossy(chunk_filter.records.side_span(index, *column).text()).into();
+            table.add(key, Column::Text(indices.iter().map(value).collect()));
+        }
         Ok(((table.rows, sink.encode(table, Kept { records: *chunk_filter.records, indices: &indices })), refused))
     };
     // Rows that are kept are told apart by their moves.

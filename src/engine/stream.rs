@@ -3,7 +3,7 @@
 use super::run::Run;
 use super::worker::Worker;
 use crate::error::Result;
-use crate::read::{FastPaths, InputState, Layout, Pace, Parser, Reader, Records, Role};
+use crate::read::{FastPaths, InputState, Layout, Pace, Parser, Reader, Records};
 use crate::sync::lock;
 
 /// A chunk that is copied should still be in the L2 cache when it is parsed.
@@ -21,9 +21,7 @@ fn usual_chunk_bytes(reader: &Reader) -> usize {
     match reader.layout.pace {
         Pace::RowGroups => IN_PLACE_CHUNK_BYTES,
         // Side fields are read in a second pass, for which the chunk should still be in the cache too.
-        Pace::InPlace | Pace::Bulk if !reader.layout.has(Role::Label) && !reader.layout.has(Role::Board) => {
-            IN_PLACE_CHUNK_BYTES
-        }
+        Pace::InPlace | Pace::Bulk if reader.layout.findings.roles.is_empty() => IN_PLACE_CHUNK_BYTES,
         _ => COPIED_CHUNK_BYTES,
     }
 }
@@ -36,7 +34,7 @@ pub struct Parsed<'a> {
 }
 
 impl Parsed<'_> {
-    /// The line within the chunk of each record up to index `last`, for [`InputState::line`].
+    /// The line within the chunk of each record up to index `last`, for [`InputState::locate`].
     /// This is slow: use it for faults.
     pub fn lines(&self, last: usize) -> Vec<u64> {
         self.parser.places(last).into_iter().map(|(line, _)| line).collect()
@@ -87,7 +85,8 @@ impl Run<'_> {
             self.engine.progress.advance(bytes as u64);
             Ok((result, parser.records().boards.len(), summary))
         };
-        let deliver = |(result, records, summary)| {
+        let deliver = |(result, records, mut summary)| {
+            input.enter(&mut summary, layout, &mut lock(&self.report));
             sink(result, &input)?;
             input.add(records, summary, &mut lock(&self.report))
         };

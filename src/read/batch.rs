@@ -199,6 +199,8 @@ pub struct Records<'a> {
     pub arrays: &'a [TypedRows],
     pub games: &'a [u32],
     pub chunk: &'a [u8],
+    /// They are the first of a file that follows another.
+    pub starts_file: bool,
 }
 
 impl<'a> Records<'a> {

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::bytes::layers::{ByteOrigin, Release, is_read_as_it_lies};
+use super::files::Files;
 use super::options::ReadOptions;
 use super::wants::Wants;
 use crate::game::Board;
@@ -17,6 +18,8 @@ pub struct Input<'a> {
     pub(super) origin: Origin<'a>,
     pub(super) options: ReadOptions,
     pub(super) release: Option<Release<'a>>,
+    /// Which of some files it is.
+    pub(super) among: Option<(&'a Files, usize)>,
 }
 
 pub(super) enum Origin<'a> {
@@ -29,10 +32,17 @@ pub(super) enum Origin<'a> {
 
 impl<'a> Input<'a> {
     fn new(name: impl ToString, origin: Origin<'a>) -> Self {
-        Self { name: name.to_string(), origin, options: ReadOptions::new(), release: None }
+        Self { name: name.to_string(), origin, options: ReadOptions::new(), release: None, among: None }
     }
 
-    /// A file, which is opened when its turn comes.
+    /// The first of `files` that no reader has read. Its own may go on to those that follow.
+    pub fn next_of(files: &'a mut Files) -> Option<Self> {
+        let index = files.next_index()?;
+        files.take_up_to(index);
+        Some(Self { among: Some((files, index)), ..Self::path(&files.listed[index].path) })
+    }
+
+    /// A file, which is opened when its turn comes. [`Engine::count`](crate::Engine::count) also takes a folder or a glob.
     pub fn path(path: impl AsRef<Path>) -> Self {
         Self::new(path.as_ref().display(), Origin::Bytes(ByteOrigin::Path(path.as_ref().into())))
     }
@@ -81,6 +91,25 @@ impl<'a> Input<'a> {
         is_read_as_it_lies(head)
     }
 
+    /// The path of the file, if that has yet to be opened.
+    pub fn file_path(&self) -> Option<&Path> {
+        if let Origin::Bytes(ByteOrigin::Path(path)) = &self.origin { Some(path) } else { None }
+    }
+
+    /// The same input, whose file has been mapped into memory as `bytes`.
+    pub fn mapped(self, bytes: &'a [u8]) -> Self {
+        Self { origin: Origin::Bytes(ByteOrigin::Memory(bytes)), ..self }
+    }
+
+    /// The same under other `options`, if it can be read twice.
+    pub(super) fn again(&self, options: ReadOptions) -> Option<Self> {
+        let origin = match &self.origin {
+            Origin::Bytes(ByteOrigin::Memory(bytes)) => ByteOrigin::Memory(bytes),
+            _ => ByteOrigin::Path(self.file_path().filter(|path| path.is_file())?.into()),
+        };
+        Some(Self { name: self.name.clone(), origin: Origin::Bytes(origin), options, ..*self })
+    }
+
     /// Tells `release` of each part of [`Input::bytes`] that is needed no more, so that a mapped file can be let go.
     pub fn on_release(self, release: &'a (dyn Fn(&[u8]) + Sync)) -> Self {
         Self { release: Some(release), ..self }
@@ -89,6 +118,10 @@ impl<'a> Input<'a> {
     /// Overrides detection.
     pub fn options(self, options: ReadOptions) -> Self {
         Self { options: ReadOptions { wants: self.options.wants, ..options }, ..self }
+    }
+
+    pub(crate) fn like(self, other: &Input) -> Self {
+        Self { options: other.options.clone(), ..self }
     }
 
     /// Has more than the records read.

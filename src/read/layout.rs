@@ -1,6 +1,7 @@
 //! Everything that was decided about one input.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::boards::{CellCoding, Coding, Marks};
 use super::detect::findings::Findings;
@@ -39,6 +40,10 @@ pub struct Layout {
     pub(super) has_blank_boards: bool,
     /// The columns of the groups: which side field each is, and how it was named.
     pub(crate) by: Vec<(usize, String)>,
+    /// The same for the partitions that rows which are kept get as columns.
+    pub(crate) partitions: Vec<(usize, String)>,
+    /// The path, folder or glob that named it, and whether it starts with the first file of that.
+    pub(super) argument: Option<(Arc<str>, bool)>,
     pub(crate) pace: Pace,
     /// It is too short to be worth a second thread.
     pub(crate) is_short: bool,
@@ -77,6 +82,8 @@ impl Layout {
                 .filter(|(_, (role, _))| *role == Role::By)
                 .map(|(index, (_, name))| (index, name.clone()))
                 .collect(),
+            partitions: Vec::new(),
+            argument: None,
             pace: Pace::Copied,
             is_short: false,
             findings,

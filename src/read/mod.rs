@@ -2,10 +2,11 @@
 //!
 //! | folder | job |
 //! |---|---|
+//! | `files` | lists folders and globs |
 //! | `bytes` | undoes compression and encoding, and cuts the result into chunks |
 //! | `records` | finds each record in a text, and the fields that hold it |
 //! | `boards` | says what those fields mean |
-//! | `sources` | puts those together for text, arrays, typed columns and logs of moves |
+//! | `sources` | puts those together for text, arrays, typed columns, folders and logs of moves |
 //! | `detect` | chooses a reading from a sample |
 //! | `fast` | speeds a source up, and decides nothing |
 //! | `syntax` | has the small scanners and the faults that all of them share |
@@ -17,6 +18,7 @@ mod boards;
 mod bytes;
 mod detect;
 mod fast;
+mod files;
 mod flags;
 mod from_str;
 mod input;
@@ -39,6 +41,7 @@ pub use batch::{Batch, Records, RowSpan};
 pub use detect::findings::Alternative;
 pub use fast::memo::Memo;
 pub use fast::{FastPaths, Span};
+pub use files::Files;
 pub use flags::ReadFlag;
 pub use input::Input;
 pub use input_state::InputState;

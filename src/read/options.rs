@@ -242,6 +242,15 @@ impl ReadOptions {
         self.wants.columns.iter().map(|(role, column)| (*role, column)).chain(turn)
     }
 
+    /// The same options, but for those that name these `columns`.
+    pub(super) fn without(&self, columns: &[(Role, String)]) -> Self {
+        let (mut rest, has) = (self.clone(), |role| columns.iter().any(|(own, _)| *own == role));
+        rest.wants.columns.retain(|column| !columns.contains(column));
+        rest.opener.take_if(|_| has(Role::Opener));
+        rest.mover.take_if(|_| has(Role::Mover));
+        if rest.game.take_if(|_| has(Role::Game)).is_some() { rest.format(Format::MoveRows) } else { rest }
+    }
+
     /// The option that names the first of [`ReadOptions::side_fields`].
     pub(super) fn side_option(&self) -> Option<&'static str> {
         self.side_fields().next().map(|(role, _)| role.name())

@@ -16,6 +16,7 @@ pub struct Parser<'a> {
     decoder: Box<dyn Decoder + 'a>,
     values: SideValues<'a>,
     batch: Buffers,
+    starts_file: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -25,7 +26,7 @@ impl<'a> Parser<'a> {
             moves: ((keeps_moves || layout.has_turns()) && layout.has_moves()).then(Default::default),
             ..buffers(layout)
         };
-        Self { layout, decoder: source.decoder(fast), values: SideValues::new(layout), batch }
+        Self { layout, decoder: source.decoder(fast), values: SideValues::new(layout), batch, starts_file: false }
     }
 
     /// Takes the input's next chunk, of about `size` bytes, and gives its size. One thread at a time does this.
@@ -36,10 +37,12 @@ impl<'a> Parser<'a> {
     /// Reads that chunk.
     pub fn parse(&mut self) -> ChunkSummary {
         self.batch.clear();
+        self.starts_file = false;
         if let Some(boards) = self.boards_in_place() {
             return ChunkSummary { end: Place { line: boards.len() as u64, column: 0 }, ..ChunkSummary::default() };
         }
         self.decoder.decode(&mut self.batch);
+        self.starts_file = self.batch.summary.file_start.is_some();
         if self.layout.findings.unseen.first().is_some_and(|(side_field, _)| side_field.is_none()) {
             self.batch.summary.seen |= u64::from(self.batch.boards.iter().any(|&board| board != Board::MALFORMED));
         }
@@ -67,6 +70,7 @@ impl<'a> Parser<'a> {
             skipped_lines: &batch.skipped_lines,
             arrays: &batch.arrays,
             games: &batch.games,
+            starts_file: self.starts_file,
             side_text: batch.side_source(self.decoder.text()),
             chunk: self.decoder.text(),
         }
@@ -108,7 +112,7 @@ impl<'a> Parser<'a> {
             let (line, row) = places[*index].clone();
             let field = field.clone().map_or(&text[row.clone()], |field| &self.batch.side_source(text)[field]);
             let error = ParseError::new(field, kind.clone());
-            if row.is_empty() {
+            if row.is_empty() || !self.batch.side_text.is_empty() {
                 RecordError { line, ..error.into_error(field, field) }
             } else {
                 error.into_error(text, &text[row])

@@ -87,8 +87,9 @@ impl<'a> Reader<'a> {
             if parser.advance(PLACED_CHUNK_BYTES)?.is_none() {
                 return self.close(&state, &mut report).map(|()| None);
             }
-            let (summary, records) = (parser.parse(), parser.records());
-            let lines = parser.places(usize::MAX).into_iter().map(|(line, _)| state.line(line)).collect();
+            let (mut summary, records) = (parser.parse(), parser.records());
+            state.enter(&mut summary, &self.layout, &mut report);
+            let lines = parser.places(usize::MAX).into_iter().map(|(line, _)| state.locate(line).1).collect();
             let skipped = summary.skipped;
             *status = Some(state.add(records.boards.len(), summary, &mut report));
             Ok(Some(Batch {
@@ -111,7 +112,8 @@ impl<'a> Reader<'a> {
             self.parser(false, Some(FastPaths { level: SimdLevel::best().require()?, prefers_fields: false }));
         let (mut state, mut report) = (InputState::new(&self.name, &self.layout), Report::default());
         while parser.advance(FAST_CHUNK_BYTES)?.is_some() {
-            let (summary, boards) = (parser.parse(), parser.records().boards);
+            let (mut summary, boards) = (parser.parse(), parser.records().boards);
+            state.enter(&mut summary, &self.layout, &mut report);
             state.add(boards.len(), summary, &mut report)?;
             take(boards, &report).await?;
         }

@@ -36,6 +36,7 @@ pub struct SideValues<'a> {
     coding: Option<ProposalCoding>,
     proposals: Memo<Result<u8, Box<ParseErrorKind>>>,
     players: Memo<Option<Player>>,
+    letters: Memo<Option<Player>>,
     boards: Memo<Option<Board>>,
 }
 
@@ -80,6 +81,7 @@ impl<'a> SideValues<'a> {
             coding: layout.findings.proposals.clone(),
             proposals: Memo::default(),
             players: Memo::default(),
+            letters: Memo::default(),
             boards: Memo::default(),
         }
     }
@@ -122,7 +124,7 @@ impl<'a> SideValues<'a> {
         chunk.bad
     }
 
-    fn read_turns(&self, chunk: &mut Chunk, lists: &mut Option<MoveLists>, movers: &mut Vec<Option<Player>>) {
+    fn read_turns(&mut self, chunk: &mut Chunk, lists: &mut Option<MoveLists>, movers: &mut Vec<Option<Player>>) {
         let layout = self.layout;
         let role = if layout.has(Role::Opener) { Role::Opener } else { Role::Mover };
         let column = layout.side_fields(role).next();
@@ -132,13 +134,14 @@ impl<'a> SideValues<'a> {
             let (record, moves) = (game::Record { board, moves, line: 0, mover: None }, moves.unwrap_or_default());
             let change = |role, player| turns::change(record, layout.coding.as_ref(), role, player);
             for (column, role, name) in &layout.findings.watched {
-                if let Some(Change::Swap | Change::OMoves) =
-                    turns::letter(bare(chunk.field(index, *column))).map(|player| change(*role, player))
-                {
+                let letter =
+                    self.letters.get(chunk.span(index, *column), || turns::letter(bare(chunk.field(index, *column))));
+                if let Some(Change::Swap | Change::OMoves) = letter.map(|player| change(*role, player)) {
                     chunk.spoil(index, Some(*column), ParseErrorKind::OtherTurn(role.name(), name.clone()));
                 }
             }
-            let turn = column.map_or(layout.fixed_turn, |column| Some((role, player(chunk.field(index, column))?)));
+            let mut named = |column| self.players.get(chunk.span(index, column), || player(chunk.field(index, column)));
+            let turn = column.map_or(layout.fixed_turn, |column| Some((role, named(column)?)));
             let change = turn.map_or(Change::None, |(role, player)| change(role, player));
             match change {
                 Change::Swap => chunk.boards[index] = Board::new(board.o, board.x),

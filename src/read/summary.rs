@@ -7,10 +7,19 @@ use crate::error::RecordError;
 /// How many skipped records are shown.
 pub const EXAMPLES: usize = 5;
 
+/// A chunk is the first of another file.
+#[derive(Debug)]
+pub struct FileStart {
+    pub name: String,
+    /// The path, folder or glob that it is the first file of.
+    pub argument: Option<std::sync::Arc<str>>,
+}
+
 /// Places in it are relative to the chunk's start.
 #[derive(Debug, Default)]
 pub struct ChunkSummary {
     pub end: Place,
+    pub file_start: Option<FileStart>,
     /// The input starts again after this chunk, so places do too.
     pub restarts: bool,
     /// A bit for each column that the sample lacked and this chunk has.

@@ -32,7 +32,7 @@ impl<'e> Verifier<'e> {
             Ok(findings)
         };
         self.job.read(reader, false, check, |findings, input: &InputState| {
-            self.verification.add(findings, |line| format!("{}:{}: ", input.name, input.line(line)));
+            self.verification.add(findings, |line| format!("{}:{}: ", input.name(), input.locate(line).1));
             Ok(())
         })
     }

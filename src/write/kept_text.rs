@@ -54,6 +54,12 @@ impl KeptText {
         out.extend_from_slice(&text[end..]);
     }
 
+    /// The last line of a file may lack its end.
+    fn end_line(&self, put: Put) -> Result<()> {
+        let lacks_line_end = lock(&self.ending).lacks_line_end;
+        self.append(if lacks_line_end { b"\n" } else { b"" }, Ending::default(), put)
+    }
+
     /// Writes `text`, which is followed by `next`.
     fn append(&self, text: &[u8], next: Ending, put: Put) -> Result<()> {
         let ending = &mut *lock(&self.ending);
@@ -76,8 +82,7 @@ impl Sink for KeptText {
             if style != self.style || style == JSON_ARRAY || findings.header != self.header {
                 return Err(reader.unlike_first_input());
             }
-            text.extend(lock(&self.ending).lacks_line_end.then_some(b'\n'));
-            return self.append(&text, Ending::default(), put);
+            return self.end_line(put);
         }
         self.copy_other_lines(&findings.preamble, &mut text);
         // The array has to end even if its last item is skipped, and with it the bracket.
@@ -122,7 +127,10 @@ impl Sink for KeptText {
         } else {
             others.for_each(|other| self.copy_other_lines(&chunk[other.clone()], &mut text));
         }
-        Box::new(move |put| self.append(&text, next, put))
+        let starts_file = records.starts_file;
+        Box::new(move |put| {
+            if starts_file { self.end_line(put) } else { Ok(()) }.and_then(|()| self.append(&text, next, put))
+        })
     }
 
     fn finish(&mut self, put: Put) -> Result<()> {

@@ -8,7 +8,7 @@ use super::notation::Notation;
 use super::npy::{Arrays, Npy};
 use super::read_back::{self, SAMPLE_BYTES};
 use super::sink::{Kept, Part, Sink};
-use super::table::{Schema, Table};
+use super::table::{Column, Schema, Table};
 use super::target::Target;
 use super::text::{Csv, JsonLines};
 use crate::diagnosis::Setting;
@@ -35,6 +35,8 @@ pub struct Writer<W> {
     /// The format that the name of the output promises, if rows are kept.
     promised: Option<Target>,
     verdicts: Option<Details>,
+    /// The keys that rows which are kept get as columns.
+    partitions: Vec<String>,
     /// Both are settled by the first records.
     begun: Option<(Schema, Box<dyn Sink>)>,
 }
@@ -104,7 +106,7 @@ impl<W: Write> Writer<W> {
     pub fn rows(output: W) -> Self {
         let (name, header, sample) = ("output".into(), Vec::new(), Vec::new());
         let outlet = Outlet { output, name, rewind: None, spool: None, header, sample, records: 0 };
-        Self { outlet, target: None, promised: None, verdicts: None, begun: None }
+        Self { outlet, target: None, promised: None, verdicts: None, partitions: Vec::new(), begun: None }
     }
 
     /// Writes each record's outcome, what `details` ask for, and its grade if it proposes a move. These stand beside rows
@@ -162,9 +164,18 @@ impl<W: Write> Writer<W> {
             promised.check_kept(reader.row_style(false)?)?;
         }
         let schema = self.schema_for(coming)?;
+        let partitions =
+            coming.reader.iter().flat_map(|reader| &reader.layout.partitions).filter(|_| self.target.is_none());
+        let partitions: Vec<_> = partitions.map(|(_, key)| key.clone()).collect();
+        if let Some(reader) = coming.reader.filter(|_| self.begun.is_some() && partitions != self.partitions) {
+            return Err(reader.unlike_first_input());
+        }
+        let mut columns = Table::empty(schema);
+        partitions.iter().for_each(|key| columns.add(key, Column::Text(Vec::new())));
+        self.partitions = partitions;
         let begun = match self.begun.take() {
             Some(begun) => begun,
-            None => (schema, self.start_sink(schema, &Table::empty(schema), coming)?),
+            None => (schema, self.start_sink(schema, &columns, coming)?),
         };
         let (first, sink) = self.begun.insert(begun);
         if *first != schema && !matches!((*first, schema), (Schema::Records { .. }, Schema::Records { .. })) {

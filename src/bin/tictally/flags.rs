@@ -88,7 +88,7 @@ impl TrainingFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputFlags {
-    /// Files to read: text, NumPy, Parquet or Arrow; `-` or none is stdin
+    /// Files, folders or quoted globs: text, NumPy, Parquet or Arrow; `-` or none is stdin
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Read TEXT, before any files; may be repeated

@@ -12,15 +12,14 @@ fn is_record(text: &str) -> bool {
     Reader::open(Input::text(text)).and_then(Reader::sniff).is_ok_and(|sniffed| !sniffed.records.is_empty())
 }
 
-/// The error for a file that cannot be opened, whose `name` may be a game.
-pub fn of_file(name: &str, cause: io::Error) -> Error {
-    if cause.kind() == io::ErrorKind::NotFound && is_record(name) {
-        return Error::options(format!(
-            "there is no such file: to read this as a game, write -e '{}'",
-            printable(name)
-        ));
+/// `error`, unless it is about a file that is not there and whose name is a game.
+pub fn of_file(error: Error) -> Error {
+    match &error {
+        Error::Io { name, cause, .. } if cause.kind() == io::ErrorKind::NotFound && is_record(name) => {
+            Error::options(format!("there is no such file: to read this as a game, write -e '{}'", printable(name)))
+        }
+        _ => error,
     }
-    Error::io(name, cause)
 }
 
 /// What to say in place of `error`, if that is about a word which is no command.

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
-use tictally::{Error, Input, ReadOptions, Reader, Result, Wants};
+use tictally::{Error, Files, Input, ReadOptions, Reader, Result, Wants};
 
 use crate::flags::InputFlags;
 use crate::hints;
@@ -31,41 +31,54 @@ impl<'a> Inputs<'a> {
         Self { texts: &[], files: files.iter().map(PathBuf::as_path).collect(), options, wants: Wants::new() }
     }
 
-    pub fn names(&self) -> Vec<String> {
-        self.texts.iter().map(|_| "-e".into()).chain(self.files.iter().map(|path| name_of(path))).collect()
+    pub fn has_stdin(&self) -> bool {
+        self.files.iter().any(|&path| is_stdin(path))
     }
 
     /// The bytes that there are to read, if that can be known.
     pub fn bytes(&self) -> Option<u64> {
-        let bytes = |path: &&Path| {
+        let bytes = |path: &Path| {
             let mut start = [0; 8];
             let length = path.metadata().ok().filter(|metadata| metadata.is_file())?.len();
             std::io::Read::read(&mut File::open(path).ok()?, &mut start).ok()?;
             Input::is_read_in_place(&start).then_some(length)
         };
-        self.files.iter().map(bytes).sum()
+        Files::find(&self.files).ok()?.paths().map(bytes).sum()
     }
 
-    /// Opens each input in turn and has `read` read it.
+    /// Opens each input in turn and has `read` read it. Files that are written alike make one.
     pub fn for_each(&self, mut read: impl FnMut(Reader) -> Result<()>) -> Result<()> {
         let mut read =
             |input: Input| read(Reader::open(input.options(self.options.clone()).wants(self.wants.clone()))?);
         for text in self.texts {
             read(Input::bytes("-e", text.as_bytes()))?;
         }
-        for path in &self.files {
-            let name = name_of(path);
-            let file = open(path).map_err(|cause| hints::of_file(&name, cause))?;
-            match Mapped::new(&file, &name) {
-                Some(mapped) => {
-                    let result = read(Input::bytes(&name, mapped.bytes()).on_release(&|part| mapped.release(part)));
-                    mapped.check_length(&file, &name).and(result)?;
-                }
-                None => read(Input::file(&name, file))?,
+        for paths in self.files.chunk_by(|a, b| !is_stdin(a) && !is_stdin(b)) {
+            if is_stdin(paths[0]) {
+                let file = open_stdin().map_err(|cause| Error::io("stdin", cause))?;
+                let input = Input::file("stdin", file.try_clone().map_err(|cause| Error::io("stdin", cause))?);
+                read_mapped(input, Some(file), "stdin", &mut read)?;
+                continue;
+            }
+            let mut files = Files::find(paths).map_err(hints::of_file)?;
+            while let Some(input) = Input::next_of(&mut files) {
+                let path = input.file_path().map(Path::to_owned).unwrap_or_default();
+                // A pipe must be opened only once.
+                let file = path.is_file().then(|| File::open(&path).ok()).flatten();
+                read_mapped(input, file, &path.to_string_lossy(), &mut read).map_err(hints::of_file)?;
             }
         }
         Ok(())
     }
+}
+
+/// Has `read` read `input`, from memory if its `file` is worth mapping.
+fn read_mapped(input: Input, file: Option<File>, name: &str, read: &mut impl FnMut(Input) -> Result<()>) -> Result<()> {
+    let Some((mapped, file)) = file.and_then(|file| Some((Mapped::new(&file, name)?, file))) else {
+        return read(input);
+    };
+    let result = read(input.mapped(mapped.bytes()).on_release(&|part| mapped.release(part)));
+    mapped.check_length(&file, name).and(result)
 }
 
 /// Whether something is piped in, waiting up to `patience` for its first byte and leaving it to be read.
@@ -75,7 +88,7 @@ pub fn stdin_has_data(#[cfg_attr(not(unix), expect(unused))] patience: std::time
         use std::os::unix::fs::FileTypeExt;
 
         use rustix::event::{PollFd, PollFlags, poll};
-        let Ok(metadata) = open(Path::new("-")).and_then(|stdin| stdin.metadata()) else { return false };
+        let Ok(metadata) = open_stdin().and_then(|stdin| stdin.metadata()) else { return false };
         if !metadata.file_type().is_fifo() && !metadata.file_type().is_socket() {
             return metadata.is_file() && metadata.len() > 0;
         }
@@ -87,15 +100,12 @@ pub fn stdin_has_data(#[cfg_attr(not(unix), expect(unused))] patience: std::time
     false
 }
 
-fn name_of(path: &Path) -> String {
-    if path == Path::new("-") { "stdin".into() } else { path.display().to_string() }
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
 }
 
-/// Stdin is opened as a file too, so that a redirected one can be mapped.
-fn open(path: &Path) -> std::io::Result<File> {
-    if path != Path::new("-") {
-        return File::open(path);
-    }
+/// It is opened as a file, so that a redirected one can be mapped.
+fn open_stdin() -> std::io::Result<File> {
     #[cfg(unix)]
     let handle = std::os::fd::AsFd::as_fd(&stdin()).try_clone_to_owned()?;
     #[cfg(windows)]

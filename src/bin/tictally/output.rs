@@ -5,7 +5,8 @@ use std::io::{self, IsTerminal, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
-use tictally::{Error, Result};
+use same_file::Handle;
+use tictally::{Error, Files, Result};
 
 use crate::compress::{Codec, Compressor};
 use crate::destination::{self, Pending};
@@ -29,6 +30,28 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
+/// Fails if a folder or a glob among `inputs` names the file at `path`, or else that which stdout goes to.
+fn refuse_folder_that_holds(path: Option<&Path>, inputs: &[PathBuf]) -> Result<()> {
+    let output = path.map_or_else(
+        || Handle::stdout().ok(),
+        |path| Handle::from_path(Some(path).filter(|path| path.is_file())?).ok(),
+    );
+    let Some(output) = output.filter(|output| output.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
+    else {
+        return Ok(());
+    };
+    for folder in inputs.iter().filter(|input| input.is_dir() || !input.exists()) {
+        let is_output = |file: &Path| Handle::from_path(file).is_ok_and(|file| file == output);
+        if Files::find([folder]).is_ok_and(|files| files.paths().any(is_output)) {
+            let folder = printable(&folder.to_string_lossy());
+            return Err(Error::options(format!(
+                "the output is one of the files of {folder}, and would be read too: write it elsewhere"
+            )));
+        }
+    }
+    Ok(())
+}
+
 impl Output {
     pub fn stdout() -> Self {
         Self { name: "stdout".into(), stream: Stream::Stdout(io::stdout()), pending: None }
@@ -36,7 +59,9 @@ impl Output {
 
     /// Opens `path`, or else stdout. If it is one of `inputs`, a copy is kept. `threads` may share the compressing.
     pub fn create(path: Option<&Path>, inputs: &[PathBuf], threads: usize) -> Result<Self> {
-        let Some(path) = path.filter(|&path| path != Path::new("-")) else { return Ok(Self::stdout()) };
+        let path = path.filter(|&path| path != Path::new("-"));
+        refuse_folder_that_holds(path, inputs)?;
+        let Some(path) = path else { return Ok(Self::stdout()) };
         let (file, pending) = destination::open(path, inputs).map_err(|cause| Error::io(path.display(), cause))?;
         let stream = match extension(path).as_str() {
             "gz" => Stream::Compressed(Compressor::new(Codec::Gzip, threads, file)),

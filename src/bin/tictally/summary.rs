@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tictally::{Outcome, Report};
 
-use crate::numbers::{plural, scaled};
+use crate::numbers::{grouped, plural, scaled};
 use crate::printable::printable;
 use crate::stderr::say;
 
@@ -25,18 +25,30 @@ pub fn warn(report: &Report) {
     }
 }
 
-/// A line for each input, with its name if there are several.
-pub fn read_as(descriptions: &[String], names: &[String]) -> String {
-    let line = |(name, read_as): (&String, &String)| match names {
-        [_] => format!("read as {}\n", printable(read_as)),
-        _ => format!("{}: read as {}\n", printable(name), printable(read_as)),
+/// A line for each way in which the inputs of some `reports` were read, with their names if there are several.
+pub fn read_as(reports: &[&Report]) -> String {
+    let mut ways: Vec<(&String, Vec<&String>)> = Vec::new();
+    for (name, read_as) in reports.iter().flat_map(|report| report.inputs.iter().zip(&report.read_as)) {
+        match ways.iter_mut().find(|(known, _)| *known == read_as) {
+            Some((_, names)) => names.push(name),
+            None => ways.push((read_as, vec![name])),
+        }
+    }
+    let line = |(read_as, names): &(&String, Vec<&String>)| {
+        let subject = match names[..] {
+            [_] if ways.len() == 1 => String::new(),
+            [only] => format!("{only}: "),
+            [first, second] => format!("{first} and {second}: "),
+            _ => format!("{} and {} more: ", names[0], grouped(names.len() as u64 - 1)),
+        };
+        printable(&format!("{subject}read as {read_as}")) + "\n"
     };
-    names.iter().zip(descriptions).map(line).collect()
+    ways.iter().map(line).collect()
 }
 
 /// The same as [`warn`] and [`read_as`], for a command whose stdout is data.
-pub fn tell(report: &Report, names: &[String]) {
-    read_as(&report.read_as, names).lines().for_each(say);
+pub fn tell(report: &Report) {
+    read_as(&[report]).lines().for_each(say);
     warn(report);
 }
 

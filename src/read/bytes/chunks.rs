@@ -27,7 +27,7 @@ impl Chunk<'_> {
     /// Makes the chunk so many bytes of its buffer, for the caller to fill.
     pub fn resize(&mut self, length: usize) -> &mut [u8] {
         self.buffer.resize(self.buffer.len().max(length), 0);
-        self.length = length;
+        (self.in_place, self.length) = (None, length);
         &mut self.buffer[..length]
     }
 }
@@ -93,7 +93,15 @@ impl<'a> Chunks<'a> {
     }
 
     /// Makes `chunk` the next, of about `size` bytes, and gives its length. `cut` tells how much of some bytes is whole records.
-    pub fn next(&self, chunk: &mut Chunk<'a>, mut size: usize, cut: impl Fn(&[u8]) -> usize) -> Result<Option<usize>> {
+    pub fn next<'c>(
+        &self,
+        chunk: &mut Chunk<'c>,
+        mut size: usize,
+        cut: impl Fn(&[u8]) -> usize,
+    ) -> Result<Option<usize>>
+    where
+        'a: 'c,
+    {
         // A longer record than the limit is handed on uncut, for the parser to refuse with its place.
         let cut = |bytes: &[u8]| match cut(bytes) {
             0 => (bytes.len() > 3 * MAX_RECORD_BYTES).then_some(bytes.len()),
@@ -142,6 +150,10 @@ impl<'a> Chunks<'a> {
         if let Some((release, bytes)) = self.layers.release.zip(chunk.in_place) {
             release(bytes);
         }
+        self.work_ahead(threads);
+    }
+
+    pub fn work_ahead(&self, threads: usize) {
         self.layers.frames.iter().for_each(|frames| frames.work_ahead(threads + 1));
     }
 }

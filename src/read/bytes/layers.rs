@@ -139,7 +139,7 @@ impl<'a> Bytes<'a> {
     }
 
     pub fn peek(mut stream: impl Read + Send + 'a) -> io::Result<Self> {
-        let mut head = Vec::new();
+        let mut head = Vec::with_capacity(1 << 17);
         stream.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head)?;
         Ok(Self::Stream { rest: (head.len() == HEAD_BYTES).then(|| Box::new(stream) as Stream), head })
     }
@@ -155,6 +155,12 @@ impl<'a> Bytes<'a> {
     /// Whether the head is all that there is.
     pub fn is_short(&self) -> bool {
         self.head().len() < HEAD_BYTES
+    }
+
+    /// Takes up to so many more `bytes` of a stream into memory.
+    pub fn read_ahead(&mut self, bytes: u64) -> io::Result<()> {
+        let Self::Stream { head, rest: Some(rest) } = self else { return Ok(()) };
+        rest.take(bytes).read_to_end(head).map(drop)
     }
 
     /// The source without its first `bytes`, which lie in the head.

@@ -37,7 +37,7 @@ pub fn choose(sample: Sample, find: Find) -> Result<Candidate, Diagnosis> {
         [only] => doubt(sample, find, only, &passed).map_or_else(|| Ok(only.clone()), Err)?,
         ref tied => return Err(ask("more than one reading fits", tied)),
     };
-    best.findings.is_sound = best.guess.is_sound();
+    (best.findings.is_sound, best.findings.has_records) = (best.guess.is_sound(), best.guess.read() > 0);
     if passed.is_empty() && !best.guess.results.is_empty() {
         best.findings.remedies.extend(others());
         let is_long = best.guess.results.len() >= FEW_RECORDS;

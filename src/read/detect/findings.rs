@@ -35,6 +35,8 @@ pub struct Findings {
     pub unseen: Vec<(Option<usize>, Diagnosis)>,
     /// Whether the reading explains so much of the sample that the rest may be skipped.
     pub is_sound: bool,
+    /// Whether the sample had a record to learn from.
+    pub has_records: bool,
 }
 
 /// A board beside the moves, which they must lead to.

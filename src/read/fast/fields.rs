@@ -26,6 +26,7 @@ pub struct Fields<'a> {
     level: Level,
     /// In a table, the columns from the first that is read to the last.
     columns: Range<usize>,
+    odd_starts: [bool; 256],
     index: Index,
     spans: Spans,
 }
@@ -50,6 +51,7 @@ impl<'a> Fields<'a> {
             layout,
             level,
             columns,
+            odd_starts: layout.odd_starts(),
             index: Index::default(),
             spans: Spans::new(framing, &layout.coding, level),
         })
@@ -104,8 +106,8 @@ impl<'a> Fields<'a> {
                 return false;
             };
             let row = without_returns(&text[start..end as usize]);
-            if self.layout.may_pass_over(row) || (self.index.has_quoted_line_ends && self.layout.hides_rows(table, row))
-            {
+            let is_odd = self.odd_starts[usize::from(text[start])] && self.layout.may_pass_over(row);
+            if is_odd || (self.index.has_quoted_line_ends && self.layout.hides_rows(table, row)) {
                 return false;
             }
             let place = |columns: Range<usize>| {
@@ -114,7 +116,9 @@ impl<'a> Fields<'a> {
             };
             let field = place(self.columns.clone());
             found.spans.push(Span::within(text, &field));
-            found.side_fields.extend(table.side_fields.iter().map(|&column| place(column..column + 1)));
+            for &column in &table.side_fields {
+                found.side_fields.push(place(column..column + 1));
+            }
             found.rows.push(RowSpan { start, text_end: start + row.len(), end: end as usize + 1 });
             start = end as usize + 1;
         }
@@ -146,7 +150,12 @@ impl<'a> Fields<'a> {
             })?;
             let next = walk.spaces(after);
             let end = match (json.shape, walk.byte(next)) {
-                (Shape::Lines, b'\n') if !self.layout.may_pass_over(&text[start..next]) => next + 1,
+                (Shape::Lines, b'\n')
+                    if !(self.odd_starts[usize::from(text[start])]
+                        && self.layout.may_pass_over(&text[start..next])) =>
+                {
+                    next + 1
+                }
                 (Shape::Values, b'{') => after,
                 (Shape::Array, b',') if walk.byte(walk.spaces(next + 1)) == b'{' => walk.spaces(next + 1),
                 _ => return None,

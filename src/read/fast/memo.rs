@@ -55,7 +55,7 @@ impl<Tail: AsRef<[u8]>> Key<Tail> {
 
     #[inline(always)]
     fn is(&self, other: &Key<&[u8]>) -> bool {
-        (self.head, self.length) == (other.head, other.length)
+        (self.head[0] ^ other.head[0]) | (self.head[1] ^ other.head[1]) | (self.length ^ other.length) as u128 == 0
             && (self.length <= HEAD_BYTES || self.tail.as_ref() == other.tail)
     }
 }

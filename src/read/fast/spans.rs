@@ -51,7 +51,10 @@ impl Spans {
     fn recall(&self, spans: &[Span], batch: &mut Buffers) -> usize {
         let before = batch.boards.len();
         if batch.moves.is_none() {
-            batch.boards.extend(spans.iter().map_while(|&span| self.boards.find(span)));
+            for &span in spans {
+                let Some(&board) = self.boards.find(span) else { break };
+                batch.boards.push(board);
+            }
         }
         batch.boards.len() - before
     }

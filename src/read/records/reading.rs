@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use super::json::Shape;
-use super::table::{is_summary, starts_with_total};
+use super::table::{TOTALS, is_summary, starts_with_total};
 use super::{Columns, Frame, Framed, Framing, Json, Next, Table};
 use crate::read::boards::{Coding, Record};
 use crate::read::fast::nesting::after_late_closer;
@@ -72,6 +72,21 @@ impl Reading {
             || matches!(&self.framing, Framing::Table(table) if table.has_no_values(row) || (self.coding.has_moves() && starts_with_total(row)))
     }
 
+    /// For each byte, whether [`Reading::may_pass_over`] can hold for a row that starts with it.
+    pub fn odd_starts(&self) -> [bool; 256] {
+        let delimiter = if let Framing::Table(table) = &self.framing { Some(table.dialect.delimiter) } else { None };
+        std::array::from_fn(|byte| {
+            let byte = byte as u8;
+            let may_be_total =
+                byte == b'"' || TOTALS.iter().any(|word| word.as_bytes()[0] == byte.to_ascii_lowercase());
+            byte.is_ascii_whitespace()
+                || b"#%/`\xEF".contains(&byte)
+                || delimiter == Some(byte)
+                || self.headings.iter().any(|heading| heading.first() == Some(&byte))
+                || (self.coding.has_moves() && may_be_total)
+        })
+    }
+
     /// Whether a line that starts like a comment is a row all the same, as that of a player called `#1fan` is.
     fn is_row(&self, table: &Table, line: &[u8]) -> bool {
         let mut record = Record::default();
@@ -127,10 +142,22 @@ impl Reading {
         // Lines of prose are the usual case, and their first bytes give them away.
         let may_be_row = |line: &[u8]| {
             let Columns::Fixed(columns) = &table.columns else { return true };
-            let field = columns.first().and_then(|&column| table.dialect.fields(line).nth(column));
+            let field = match columns[..] {
+                // To find it from the end is quicker, unless it is quoted.
+                [only]
+                    if only + 1 == table.width
+                        && !table.is_uneven
+                        && table.dialect.is_standard()
+                        && line.last().is_some_and(u8::is_ascii_alphanumeric) =>
+                {
+                    memchr::memrchr(table.dialect.delimiter, line).map(|at| &line[at + 1..]).or(Some(line))
+                }
+                _ => columns.first().and_then(|&column| table.dialect.fields(line).nth(column)),
+            };
             let is_wordy = |byte: &&u8| byte.is_ascii_lowercase() && !b"xoabe".contains(byte);
             let is_prose = |field: &[u8]| {
-                field.first().is_some_and(u8::is_ascii_alphabetic) && field.iter().take(12).filter(is_wordy).count() > 2
+                field.first().is_some_and(u8::is_ascii_alphabetic)
+                    && field.iter().take(12).filter(is_wordy).nth(2).is_some()
             };
             field.is_some_and(|field| !is_prose(field.trim_ascii_start()))
         };

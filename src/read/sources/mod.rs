@@ -4,6 +4,7 @@ mod array;
 #[cfg(feature = "arrow")]
 pub mod columns;
 mod games;
+mod shards;
 mod text;
 
 use super::bytes::layers::{Bytes, Layers, NPY_MAGIC, is_npz, table_kind};
@@ -13,7 +14,16 @@ use super::source::Opened;
 use crate::error::{Error, Result};
 
 pub fn open(input: Input) -> Result<Opened> {
-    let Input { name, origin, options, release } = input;
+    let opened = if let Some((files, index)) = input.among {
+        shards::open(input, files, index, open_one)
+    } else {
+        open_one(input)
+    };
+    opened.map(games::gather)
+}
+
+fn open_one(input: Input) -> Result<Opened> {
+    let Input { name, origin, options, release, .. } = input;
     let layers = Layers { name: name.clone(), release, ..Layers::default() };
     let opened = match origin {
         Origin::Array(header, items) => array::open(Bytes::Memory(items), layers, Some(&header), &options),
@@ -30,9 +40,9 @@ pub fn open(input: Input) -> Result<Opened> {
                 Some(kind) => columns::of_file(kind, bytes, layers, &options),
                 #[cfg(not(feature = "arrow"))]
                 Some(kind) => Err(super::bytes::layers::needs_arrow(kind)),
-                None => return text::open(bytes, layers, &options).map(games::gather),
+                None => return text::open(bytes, layers, &options),
             }
         }
     };
-    opened.map(games::gather).map_err(|refusal| Error::input(&name, refusal))
+    opened.map_err(|refusal| Error::input(&name, refusal))
 }

@@ -57,12 +57,6 @@ impl Place {
         let last = last.strip_prefix(text::BYTE_ORDER_MARK).unwrap_or(last);
         Self { line, column: last.iter().filter(|&&byte| !text::continues_char(byte)).count() as u64 }
     }
-
-    /// Completes an error from a chunk of the input `name` that starts here.
-    pub fn anchor(self, error: RecordError, name: &str) -> RecordError {
-        let place = self + Self { line: error.line, column: error.column };
-        RecordError { name: name.into(), line: place.line + 1, column: place.column + 1, ..error }
-    }
 }
 
 impl Add for Place {

@@ -128,7 +128,6 @@ pub fn quoted(text: &[u8]) -> Option<(&[u8], usize)> {
 }
 
 /// The inside of `text` if all of it is one quoted string, else `text`.
-#[inline]
 pub fn unquote(text: &[u8]) -> &[u8] {
     let trimmed = text.trim_ascii();
     let Some(string) = opening_quote(trimmed).map(|start| &trimmed[start..]) else { return text };
@@ -139,7 +138,11 @@ pub fn unquote(text: &[u8]) -> &[u8] {
 /// A field's value, without quotes or surrounding space.
 #[inline]
 pub fn bare(field: &[u8]) -> &[u8] {
-    unquote(field).trim_ascii()
+    if field.last().is_some_and(u8::is_ascii_alphanumeric) {
+        field.trim_ascii_start()
+    } else {
+        unquote(field).trim_ascii()
+    }
 }
 
 /// `text` with its backslash escapes resolved, and its doubled quotes if it `was_quoted`, if it has any.

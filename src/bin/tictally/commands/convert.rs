@@ -57,13 +57,14 @@ impl Convert {
             .map(|part| Split::new(part).holdout(self.holdout).validation(self.validation).seed(self.split_seed));
         let mut filter =
             self.training.filter().set_if(self.only, Filter::only).set_if(split, Filter::split).unique(self.unique);
-        let work = if output.is_terminal() { Work::Hidden } else { Work::Bytes(inputs.bytes()) };
+        let is_on_screen = output.is_terminal();
+        let work = || if is_on_screen { Work::Hidden } else { Work::Bytes(inputs.bytes()) };
         let mut writer = match target {
             Some(target) => corpus::writer(output, target)?,
             None => corpus::row_writer(output, self.corpus.to.or(corpus::named_target(&self.corpus.output, None))),
         };
-        progress::show(&engine, || work, || inputs.for_each(|reader| job.convert(reader, &mut filter, &mut writer)))?;
-        summary::tell(&job.finish(), &inputs.names());
+        progress::show(&engine, work, || inputs.for_each(|reader| job.convert(reader, &mut filter, &mut writer)))?;
+        summary::tell(&job.finish());
         let multiplies = self.training.positions || self.training.symmetries;
         corpus::finish(writer).map(|written| corpus::tell_account(written, &filter, is_filtered, multiplies))
     }

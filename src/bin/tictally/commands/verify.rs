@@ -72,7 +72,7 @@ impl Verify {
             let mut verifier = Verifier::new(&engine, rules)?;
             progress::show(&engine, || Work::Bytes(inputs.bytes()), || inputs.for_each(|reader| verifier.add(reader)))?;
             let verification = verifier.finish();
-            summary::tell(&verification.report, &inputs.names());
+            summary::tell(&verification.report);
             if verification.boards == 0 {
                 say("warning: the input held no board, so nothing was compared");
             }

@@ -66,8 +66,11 @@ pub fn open<'a>(
     let (rows, width) = header.rows_and_width(options).ok_or_else(|| wrong_shape(&header))?;
     let is_packed = header.is_packed(options);
     let mut array = Array { header, rows, width, coding: None };
-    let (mut findings, is_short, names) =
-        (Findings { is_sound: true, ..Findings::default() }, bytes.is_short(), layers.names.clone());
+    let (mut findings, is_short, names) = (
+        Findings { is_sound: true, has_records: rows > 0, ..Findings::default() },
+        bytes.is_short(),
+        layers.names.clone(),
+    );
     let mut detect = |array: &mut Array, sample: &[u8]| {
         if !is_packed {
             (array.coding, findings.notes) = coding(array, sample, options, SAMPLE_ROWS[0])

@@ -43,6 +43,11 @@ impl Array {
         self.width * self.header.dtype.bytes
     }
 
+    /// The length of the whole rows that start `bytes`.
+    pub fn whole_rows(&self, bytes: &[u8]) -> usize {
+        bytes.len() - bytes.len() % self.row_bytes()
+    }
+
     /// What is wrong if the array's data was `bytes` long.
     pub fn check_length(&self, bytes: u64) -> Result<(), Diagnosis> {
         let (found, claimed) = (bytes / self.row_bytes() as u64, plural(self.rows, "row"));

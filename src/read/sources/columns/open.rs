@@ -9,7 +9,7 @@ use super::collection::{collections, items};
 use super::damage::{Arrays, guard_each};
 use super::parquet::ParquetFile;
 use super::piece::Pieces;
-use super::source::{Columns, Stored};
+use super::source::{Columns, Stored, is_read};
 use super::{ipc, sample};
 use crate::diagnosis::{Diagnosis, Problem};
 use crate::read::bytes::layers::{ARROW, Bytes, Layers, PARQUET};
@@ -78,12 +78,8 @@ fn open<'a>(
     let Framing::Json(paths) = reading.framing else {
         return Err(Diagnosis::new(Problem::NoRecords, "no column holds boards or moves"));
     };
-    let read: Vec<_> =
-        if collection.is_empty() { [&paths.paths[..], &paths.side_fields].concat() } else { vec![collection.clone()] };
     // The other columns of Parquet are copied as they are stored.
-    let is_wanted = |name: &str| {
-        (options.wants.rows && kind == ARROW) || read.iter().any(|path| path.first().is_none_or(|first| first == name))
-    };
+    let is_wanted = |name: &str| (options.wants.rows && kind == ARROW) || is_read(&collection, &paths, name);
     let pieces = match table {
         Table::Parquet(file) => Pieces::of_groups(file.project(is_wanted)?),
         Table::ArrowFile(file) => Pieces::of_arrays(ipc::file(file, is_wanted)?),
@@ -100,8 +96,15 @@ fn open<'a>(
         pace: Pace::RowGroups,
         ..Layout::new(framing, Some(reading.coding.clone()), findings, options)
     };
-    let source =
-        Columns { name: layers.name, collection, paths, coding: reading.coding, stored, pieces: pieces.into() };
+    let source = Columns {
+        name: layers.name,
+        collection,
+        paths,
+        coding: reading.coding,
+        stored,
+        keeps_rows: options.wants.rows,
+        pieces: pieces.into(),
+    };
     Ok(Opened { layout, source: Box::new(source) })
 }
 

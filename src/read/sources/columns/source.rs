@@ -16,10 +16,12 @@ use super::values::{column, locate};
 use crate::error::{Error, RecordError, Result};
 use crate::read::batch::{Buffers, RowSpan};
 use crate::read::boards::{Coding, Record};
+use crate::read::bytes::layers::{Bytes, Layers, PARQUET, table_kind};
+use crate::read::bytes::seekable;
 use crate::read::fast::FastPaths;
 use crate::read::options::Empty;
 use crate::read::records::Json;
-use crate::read::source::{Decoder, Source};
+use crate::read::source::{Decoder, Feed, Source};
 use crate::read::syntax::error_kind::ParseErrorKind;
 use crate::read::syntax::json::Path;
 use crate::read::syntax::parse_error::ParseError;
@@ -33,6 +35,7 @@ pub struct Columns<'a> {
     pub paths: Json,
     pub coding: Coding,
     pub stored: Stored,
+    pub keeps_rows: bool,
     pub pieces: Mutex<Pieces<'a>>,
 }
 
@@ -41,6 +44,15 @@ pub enum Stored {
     Parquet(Arc<ParquetFile>),
     Arrow(SchemaRef),
 }
+
+/// Whether the column `name` holds the `collection`, or else some of the `paths`.
+pub fn is_read(collection: &Path, paths: &Json, name: &str) -> bool {
+    let is_on = |path: &Path| path.first().is_none_or(|first| first == name);
+    if collection.is_empty() { paths.paths.iter().chain(&paths.side_fields).any(is_on) } else { is_on(collection) }
+}
+
+/// The rows of a later file, and its name.
+type LaterRows = (Mutex<Pieces<'static>>, String);
 
 impl Source for Columns<'_> {
     fn decoder(&self, fast: Option<FastPaths>) -> Box<dyn Decoder + '_> {
@@ -51,6 +63,21 @@ impl Source for Columns<'_> {
     fn rewind(&self) -> Result<()> {
         lock(&self.pieces).rewind();
         Ok(())
+    }
+
+    fn follow(&self, bytes: Bytes<'static>, layers: Layers<'static>, sample: &mut Buffers) -> Option<Feed> {
+        // Rows that are kept are copied from one file at a time.
+        let (Stored::Parquet(first), false, Some(PARQUET)) = (&self.stored, self.keeps_rows, table_kind(bytes.head()))
+        else {
+            return None;
+        };
+        let stored = layers.file.filter(|_| !bytes.is_short());
+        let file = ParquetFile::open(seekable::owned(bytes, stored).ok()?).ok()?;
+        let file = Some(file).filter(|file| file.arrow_schema().fields() == first.arrow_schema().fields())?;
+        let file = file.project(|name| is_read(&self.collection, &self.paths, name)).ok()?;
+        let start = Pieces::of_groups(file.clone()).into_arrays(sample.last_place + 1).next().transpose().ok()?;
+        self.parse(start.map(Piece::Array).as_ref(), None, sample);
+        Some(Feed::Rows(Box::new((Mutex::new(Pieces::of_groups(file)), layers.name))))
     }
 
     fn stored(&self) -> Option<&dyn Any> {
@@ -64,10 +91,21 @@ struct ColumnDecoder<'s, 'a> {
     kernels: Option<Kernels<'s>>,
 }
 
+impl ColumnDecoder<'_, '_> {
+    fn take(&mut self, pieces: &Mutex<Pieces>, name: &str, size: usize) -> Result<Option<usize>> {
+        self.piece = lock(pieces).next(size).map_err(|damage| Error::input(name, damage))?;
+        Ok(self.piece.as_ref().map(Piece::bytes))
+    }
+}
+
 impl Decoder for ColumnDecoder<'_, '_> {
     fn advance(&mut self, size: usize) -> Result<Option<usize>> {
-        self.piece = lock(&self.source.pieces).next(size).map_err(|damage| Error::input(&self.source.name, damage))?;
-        Ok(self.piece.as_ref().map(Piece::bytes))
+        self.take(&self.source.pieces, &self.source.name, size)
+    }
+
+    fn advance_in(&mut self, feed: &Feed, size: usize) -> Result<Option<usize>> {
+        let Feed::Rows(rows) = feed else { return Ok(None) };
+        rows.downcast_ref().map_or(Ok(None), |(pieces, name): &LaterRows| self.take(pieces, name, size))
     }
 
     fn decode(&mut self, batch: &mut Buffers) {

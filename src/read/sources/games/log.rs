@@ -41,6 +41,11 @@ impl Log {
         Self { is_marked, ..Self::default() }
     }
 
+    /// An id that the last file ended with may be used again.
+    pub fn start_file(&mut self) {
+        self.last = None;
+    }
+
     /// Adds `row` to its game, and gives the number of that.
     #[inline]
     pub fn add(&mut self, row: Row) -> Result<u32, Diagnosis> {

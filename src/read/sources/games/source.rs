@@ -79,6 +79,7 @@ impl Source for Games<'_> {
 
     fn cut_short(&self) {
         self.is_cut_short.store(true, Relaxed);
+        self.rows.cut_short();
     }
 }
 
@@ -181,46 +182,58 @@ impl GameDecoder<'_, '_> {
         };
         let has_a_row_a_line = batch.summary.end.line == rows.boards.len() as u64 && batch.summary.end.column == 0;
         let places = if has_a_row_a_line { Vec::new() } else { locate() };
+        let line_of = |index: usize| places.get(index).map_or(index as u64, |place| place.0);
+        // All that needs no order is done before the turn.
+        let (mut values, mut read) = (Vec::new(), Vec::with_capacity(rows.boards.len()));
+        let unread = (0..rows.boards.len()).try_for_each(|index| {
+            row(rows, chunk, roles, index, &mut values)
+                .map(|row| read.push((row, values.len())))
+                .map_err(|refusal| (index, refusal))
+        });
         let Hand::Rows(ticket) = &mut self.hand else { return };
         let add = |gathered: &mut Gathered| {
-            let (mut breaks, mut games, mut values) = (rows.breaks.iter().flatten().peekable(), Vec::new(), Vec::new());
-            for index in 0..rows.boards.len() {
+            if batch.summary.file_start.is_some() {
+                (gathered.lines, gathered.follows_blank_line) = (gathered.lines + 1, true);
+                gathered.log.start_file();
+            }
+            let (mut breaks, mut games, mut start) = (rows.breaks.iter().flatten().peekable(), Vec::new(), 0);
+            for (index, (row, end)) in read.into_iter().enumerate() {
                 while breaks.next_if(|&&above| above == index).is_some() {
                     gathered.follows_blank_line = true;
                 }
-                let line = places.get(index).map_or(index as u64, |place| place.0);
-                let row = row(rows, chunk, roles, index, &mut values).and_then(|row| {
-                    let follows_blank_line = std::mem::take(&mut gathered.follows_blank_line);
-                    gathered.log.add(Row { line: gathered.lines + line, follows_blank_line, ..row })
-                });
-                games.push(row.map_err(|refusal| (index, line, refusal))?);
+                let follows_blank_line = std::mem::take(&mut gathered.follows_blank_line);
+                let values = &values[std::mem::replace(&mut start, end)..end];
+                let game =
+                    gathered.log.add(Row { line: gathered.lines + line_of(index), values, follows_blank_line, ..row });
+                games.extend(Some(game.map_err(|refusal| (index, refusal))?).filter(|_| self.source.keeps_rows));
             }
+            unread?;
             gathered.follows_blank_line |= breaks.next().is_some();
             gathered.lines += batch.summary.end.line;
             gathered.games_of_rows.extend(self.source.keeps_rows.then_some(games));
             Ok(())
         };
-        if let Some(Err((index, line, refusal))) = ticket.pass(add) {
+        if let Some(Err((index, refusal))) = ticket.pass(add) {
             let text = locate().get(index).map(|(_, text)| first_line(&chunk[text.clone()]).0).unwrap_or_default();
             let text = printable(&String::from_utf8_lossy(&text[..text.len().min(80)]));
             (batch.summary.error, batch.summary.is_fatal) =
-                (Some(RecordError { line, ..RecordError::new(refusal, text) }), true);
+                (Some(RecordError { line: line_of(index), ..RecordError::new(refusal, text) }), true);
         }
     }
 }
 
-/// Row `index` of `rows`, but for its place. Its `values` are each written after their length.
+/// Row `index` of `rows`, but for its place and its values. Those are added to `values`, each after its length.
 #[inline]
 fn row<'a>(
     rows: &'a Buffers,
     chunk: &'a [u8],
     roles: &[Role],
     index: usize,
-    values: &'a mut Vec<u8>,
+    values: &mut Vec<u8>,
 ) -> Result<Row<'a>, Diagnosis> {
     let is_malformed = rows.boards[index] == Board::MALFORMED;
     let (mut id, mut ply) = (None, None);
-    values.clear();
+
     for (role, field) in
         roles.iter().zip(rows.side_fields.iter().flat_map(|side_fields| &side_fields[index * roles.len()..]))
     {
@@ -242,7 +255,7 @@ fn row<'a>(
     let Board { x, o } = rows.boards[index];
     let played =
         Move::at(if x == 0 { Player::O } else { Player::X }, (x | o).trailing_zeros() as u8).filter(|_| !is_malformed);
-    Ok(Row { line: 0, id, ply, values, played, is_malformed, follows_blank_line: false })
+    Ok(Row { line: 0, id, ply, values: &[], played, is_malformed, follows_blank_line: false })
 }
 
 /// Adds some `games` to `batch`.

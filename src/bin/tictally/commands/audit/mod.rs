@@ -56,8 +56,7 @@ impl Audit {
             return Err(Error::options(advice));
         }
         let (engine, mut inputs) = (self.engine.engine(), Inputs::new(&self.input)?);
-        if inputs.names().iter().any(|name| name == "stdin") && self.against.iter().any(|path| path.as_os_str() == "-")
-        {
+        if inputs.has_stdin() && self.against.iter().any(|path| path.as_os_str() == "-") {
             return Err(Error::options("stdin can be read only once: give --against a file"));
         }
         let output = self.output.open(&[&self.input.files[..], &self.against].concat())?;
@@ -71,10 +70,7 @@ impl Audit {
 
         summary::warn(&report);
         summary::warn(&train_report);
-        let read_as = summary::read_as(
-            &[&report.read_as[..], &train_report.read_as].concat(),
-            &[inputs.names(), against.names()].concat(),
-        );
+        let read_as = summary::read_as(&[&report, &train_report]);
         if self.json {
             read_as.lines().for_each(say);
             output.finish_with(json::line(&Both { first: &audit, then: json!({"read_as": report.read_as}) }))?;

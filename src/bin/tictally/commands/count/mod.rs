@@ -66,10 +66,10 @@ impl Count {
         progress::show(&engine, || Work::Bytes(inputs.bytes()), || inputs.for_each(count))?;
         let (time, report) = (started.elapsed(), job.finish());
         if let Some(target) = target {
-            summary::tell(&report, &inputs.names());
+            summary::tell(&report);
             return groups.write(corpus::writer(output, target)?)?.output.finish();
         } else if self.json {
-            summary::tell(&report, &inputs.names());
+            summary::tell(&report);
             let totals = Both { first: Totals::of(&report), then: json!({"read_as": report.read_as}) };
             return output.finish_with(json::line(&Both {
                 first: totals,
@@ -82,7 +82,7 @@ impl Count {
             self.grade.grade.is_none() || report.tally.pending < report.tally.boards() || report.skipped > 0;
         let tables = if shows_outcomes { table(&report) } else { String::new() }
             + &groups::tables(&groups, &self.by, shows_outcomes);
-        let read_as = summary::read_as(&report.read_as, &inputs.names());
+        let read_as = summary::read_as(&[&report]);
         output.finish_with(format!(
             "{}\n{read_as}{}",
             tables.trim_start_matches('\n'),

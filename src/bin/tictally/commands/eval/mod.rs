@@ -82,7 +82,7 @@ impl Eval {
             inputs.for_each(|reader| self.print(&job, reader, &mut output))?;
             output.finish().map(|()| None)
         })?;
-        summary::tell(&job.finish(), &inputs.names());
+        summary::tell(&job.finish());
         kept.inspect(|&written| corpus::tell_account(written, &filter, self.only.is_some(), false));
         Ok(())
     }

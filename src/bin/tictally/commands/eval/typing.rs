@@ -24,7 +24,7 @@ pub fn converse(options: &ReadOptions, mut answer: impl FnMut(Reader) -> Result<
                 mistakes += 1;
             }
             Ok(report) if may_go_on && report.read_as != last_read_as => {
-                summary::tell(&report, &["stdin".into()]);
+                summary::tell(&report);
                 last_read_as = report.read_as;
             }
             other => summary::warn(&other?),

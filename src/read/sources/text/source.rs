@@ -1,25 +1,27 @@
-//! Text: the plain parser's loop over a chunk, which lends every stretch that it can to a fast path.
+//! A text as a source of chunks.
 
 use fearless_simd::Level;
 
+use super::chunk::parse;
 use crate::diagnosis::{Diagnosis, Problem, Setting, SettingValue};
 use crate::error::{Error, Result};
-use crate::read::batch::{Buffers, RowSpan};
+use crate::read::batch::Buffers;
 use crate::read::boards::cell_spelling::Spaces;
-use crate::read::boards::{CellCoding, Coding, Record};
+use crate::read::boards::{CellCoding, Coding};
 use crate::read::bytes::chunks::{Chunk, Chunks};
-use crate::read::bytes::layers::{Bytes, Layers, refuse_binary};
+use crate::read::bytes::layers::{Bytes, Layers, NPY_MAGIC, refuse_binary, table_kind};
 use crate::read::bytes::unnest::{Unnested, Unnester};
 use crate::read::detect::{Detected, detect_text, named_collection};
-use crate::read::fast::{Cursor, FastPaths, TextPaths};
+use crate::read::fast::{FastPaths, TextPaths};
 use crate::read::layout::{Layout, Pace};
-use crate::read::options::{Malformed, ReadOptions};
+use crate::read::options::ReadOptions;
+use crate::read::records::json::Shape;
 use crate::read::records::reading::Reading;
-use crate::read::records::{Frame, Framing, Next, RowStyle};
-use crate::read::source::{Decoder, Opened, Source};
-use crate::read::syntax::error_kind::ParseErrorKind;
+use crate::read::records::{Framing, Json, RowStyle};
+use crate::read::source::{Decoder, Feed, Opened, Source};
 use crate::read::syntax::escapes::Escapes;
-use crate::read::syntax::parse_error::{ParseError, Place};
+use crate::read::syntax::json;
+use crate::read::syntax::parse_error::Place;
 use crate::read::syntax::text::{self, offset_in, plural};
 
 struct Text<'a> {
@@ -28,6 +30,24 @@ struct Text<'a> {
     keeps_rows: bool,
     /// The number of records that a line above them announces.
     announced: Option<u64>,
+    /// How another file must start to be read as this one is, if any can be.
+    opening: Option<Opening>,
+}
+
+struct Opening {
+    preamble: Vec<u8>,
+    /// Those of the first JSON object. With others, detection might choose otherwise.
+    keys: Vec<Vec<u8>>,
+}
+
+fn first_keys(reading: &Reading, text: &[u8]) -> Vec<Vec<u8>> {
+    let has_keys = matches!(reading.framing, Framing::Json(_)) && reading.coding.row_parts().is_none();
+    let members = json::members(if has_keys { without_mark(text).trim_ascii_start() } else { &[] });
+    members.take_while(|(key, _)| !key.is_empty()).map(|(key, _)| key.to_vec()).collect()
+}
+
+fn without_mark(text: &[u8]) -> &[u8] {
+    text.strip_prefix(text::BYTE_ORDER_MARK).unwrap_or(text)
 }
 
 pub fn open<'a>(mut bytes: Bytes<'a>, layers: Layers<'a>, options: &ReadOptions) -> Result<Opened<'a>> {
@@ -47,6 +67,11 @@ pub fn open<'a>(mut bytes: Bytes<'a>, layers: Layers<'a>, options: &ReadOptions)
         detect_text(head, is_short, named.as_ref().map(|(_, path)| path), options).map_err(refuse)?;
     (findings.preamble, origin) = (head[..start].to_vec(), origin + Place::after(&head[..start]));
     let (seen_bytes, is_nested) = (head.len() - start, collection.is_some());
+    // The items of two JSON arrays cannot be kept as one.
+    let is_kept_array =
+        options.wants.rows && matches!(reading.framing, Framing::Json(Json { shape: Shape::Array, .. }));
+    let opening = (!is_nested && !is_kept_array && findings.announced.is_none())
+        .then(|| Opening { preamble: without_mark(&head[..start]).into(), keys: first_keys(&reading, &head[start..]) });
     bytes = bytes.skip(start);
     if let Some(collection) = collection.filter(|_| named.is_none()) {
         let records = Unnested::new(bytes.into_stream(), Unnester::new(collection, Some(seen_bytes)));
@@ -74,7 +99,10 @@ pub fn open<'a>(mut bytes: Bytes<'a>, layers: Layers<'a>, options: &ReadOptions)
         is_short,
         ..Layout::new(framing.describe(), Some(reading.coding.clone()), findings, options)
     };
-    Ok(Opened { layout, source: Box::new(Text { reading, chunks, keeps_rows: options.wants.rows, announced }) })
+    Ok(Opened {
+        layout,
+        source: Box::new(Text { reading, chunks, keeps_rows: options.wants.rows, announced, opening }),
+    })
 }
 
 /// `bytes` from the first that is no white space, whose `place` is updated.
@@ -102,6 +130,18 @@ impl Source for Text<'_> {
         self.chunks.rewind()
     }
 
+    fn follow(&self, bytes: Bytes<'static>, layers: Layers<'static>, sample: &mut Buffers) -> Option<Feed> {
+        let (Opening { preamble, keys }, head) = (self.opening.as_ref()?, bytes.head());
+        let is_text = refuse_binary(head).is_ok() && table_kind(head).is_none() && !head.starts_with(NPY_MAGIC);
+        let records = if head.is_empty() { head } else { without_mark(head).strip_prefix(&preamble[..])? };
+        if !is_text || (!records.is_empty() && first_keys(&self.reading, records) != *keys) {
+            return None;
+        }
+        parse(&self.reading, (records, bytes.is_short()), None, sample);
+        let start = offset_in(head, records);
+        Feed::of_bytes(bytes.skip(start), layers)
+    }
+
     fn check_end(&self, records: u64) -> Result<(), Diagnosis> {
         if records == 0 && matches!(self.reading.framing, Framing::Prose(_)) {
             return Err(Diagnosis::new(Problem::NoRecords, "there is no board and no bracketed move list to extract")
@@ -127,12 +167,18 @@ impl Decoder for TextDecoder<'_, '_> {
         self.source.chunks.next(&mut self.chunk, size, |text| self.source.reading.cut(text, self.level))
     }
 
+    fn advance_in(&mut self, feed: &Feed, size: usize) -> Result<Option<usize>> {
+        feed.chunks().map_or(Ok(None), |chunks| {
+            chunks.next(&mut self.chunk, size, |text| self.source.reading.cut(text, self.level))
+        })
+    }
+
     fn decode(&mut self, batch: &mut Buffers) {
-        parse(&self.source.reading, &self.chunk, self.paths.as_mut(), batch);
+        parse(&self.source.reading, (self.chunk.bytes(), self.chunk.is_last), self.paths.as_mut(), batch);
     }
 
     fn decode_plainly(&self, batch: &mut Buffers) {
-        parse(&self.source.reading, &self.chunk, None, batch);
+        parse(&self.source.reading, (self.chunk.bytes(), self.chunk.is_last), None, batch);
     }
 
     fn text(&self) -> &[u8] {
@@ -142,81 +188,4 @@ impl Decoder for TextDecoder<'_, '_> {
     fn release(&self, threads: usize) {
         self.source.chunks.release(&self.chunk, threads);
     }
-}
-
-fn parse(reading: &Reading, chunk: &Chunk, mut fast: Option<&mut TextPaths>, batch: &mut Buffers) {
-    let (next, chunk) = (if chunk.is_last { Next::Nothing } else { Next::Record }, chunk.bytes());
-    let mut record = Record::default();
-    let (mut at, mut lines) = (0, 0);
-    // A grid's shape takes in the blank lines above it, so that a run of grids never leaves the fast path.
-    let mut shape_start = 0;
-    let has_a_record_a_line = reading.framing.has_a_record_a_line();
-    let blank_is_missing_record =
-        batch.malformed == Malformed::Invalid && has_a_record_a_line && batch.breaks.is_none();
-    // The last record is left to the plain parser, which knows how an input may end.
-    let all_but_end = chunk.trim_ascii_end();
-    let place = |part: &[u8]| offset_in(chunk, part)..offset_in(chunk, part) + part.len();
-    while batch.goes_on() {
-        if let Some(fast) = fast.as_mut().filter(|_| shape_start == at) {
-            let mut cursor = Cursor { at, lines };
-            fast.read(all_but_end, &mut cursor, batch);
-            Cursor { at, lines } = cursor;
-            shape_start = at;
-        }
-        let Some((frame, length)) = chunk.get(at).and_then(|_| reading.frame(&chunk[at..], next)) else { break };
-        let frame_text = &chunk[at..at + length];
-        let joins_next_shape = frame == Frame::Blank && !has_a_record_a_line;
-        at += length;
-        let row = if let Frame::Record(text) = frame { text } else { frame_text.trim_ascii_end() };
-        let is_missing_record = frame == Frame::Blank && blank_is_missing_record;
-        // In a log, a blank line ends a game.
-        if let Some(fast) = fast.as_mut().filter(|_| !joins_next_shape && !is_missing_record && batch.breaks.is_none())
-            && matches!(frame, Frame::Blank | Frame::PassedOver)
-        {
-            fast.learn_filler(reading, &chunk[shape_start..at], &frame);
-        }
-        let read = match frame {
-            Frame::Record(text) => Some(reading.read(text, &mut record)),
-            Frame::Broken(error) => Some(Err(error)),
-            Frame::Blank if is_missing_record => Some(Err(ParseError::new(frame_text, ParseErrorKind::BlankLine))),
-            Frame::Blank => {
-                batch.summary.blanks += 1;
-                batch
-                    .breaks
-                    .iter_mut()
-                    .filter(|_| has_a_record_a_line)
-                    .for_each(|breaks| breaks.push(batch.boards.len()));
-                None
-            }
-            Frame::PassedOver => {
-                batch.summary.passed_over += 1;
-                None
-            }
-        };
-        if let Some(read) = read {
-            match (&read, &mut fast) {
-                (Ok(()), Some(fast)) => {
-                    fast.learn(reading, &chunk[shape_start..at], &record, chunk.len() - shape_start)
-                }
-                (Ok(()), None) => {}
-                (Err(_), _) => record.side_fields = reading.framing.side_fields_in(row),
-            }
-            let word = |error: ParseError| error.into_error(chunk, frame_text);
-            if batch.settle(&reading.coding, (&record, read), (lines, place(frame_text)), word) {
-                batch
-                    .side_fields
-                    .iter_mut()
-                    .for_each(|side_fields| side_fields.extend(record.side_fields.iter().map(|label| place(label))));
-                let span = RowSpan { start: at - length, text_end: place(row).end, end: at };
-                batch.rows.iter_mut().for_each(|rows| rows.push(span));
-            }
-        } else if batch.rows.is_some() {
-            batch.skipped_lines.push(place(frame_text));
-        }
-        lines += text::count(frame_text, b'\n') as u64;
-        if !joins_next_shape {
-            shape_start = at;
-        }
-    }
-    batch.summary.end = Place::after_lines(chunk, lines);
 }

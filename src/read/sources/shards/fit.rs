@@ -1,0 +1,41 @@
+//! Whether a later file may be read as the first was. A doubt costs only time, since detection then decides.
+
+use crate::game::{Board, Rules};
+use crate::read::batch::Buffers;
+use crate::read::boards::move_spelling::Style;
+use crate::read::boards::{CellCoding, Coding, Digits, Marks, MoveCoding};
+use crate::read::layout::Layout;
+
+/// How many records of a later file are looked at.
+const SAMPLE_RECORDS: usize = 32;
+
+pub fn empty_sample() -> Buffers {
+    Buffers { places: Some(Vec::new()), last_place: SAMPLE_RECORDS - 1, ..Buffers::default() }
+}
+
+/// Whether a sample could show that a file is read as `layout` says.
+pub fn can_be_shown(layout: &Layout, is_base_given: bool) -> bool {
+    let is_shown = match &layout.coding {
+        Some(Coding::Cells(CellCoding { marks: Marks::Letters { digits, .. }, .. })) => *digits == Digits::None,
+        Some(Coding::Mixed(mixed)) => mixed.extracts && (is_base_given || !mixed.finder.moves),
+        _ => true,
+    };
+    is_shown && (is_base_given || layout.findings.proposals.is_none())
+}
+
+/// Whether all of `sample` was read, most of it is possible, and any moves could not be numbered from the other base.
+pub fn is_shown(layout: &Layout, is_base_given: bool, Buffers { boards, summary, .. }: &Buffers) -> bool {
+    let telling_cells = match &layout.coding {
+        Some(Coding::Moves(MoveCoding { style, base, .. })) if !is_base_given => match (style, base) {
+            (Style::Numbers, 0) => Some(0b000_000_001),
+            (Style::Numbers, _) => Some(0b100_000_000),
+            (Style::Pairs, 0) => Some(0b001_001_111),
+            (Style::Pairs, _) => Some(0b111_100_100),
+            (Style::Squares, _) => None,
+        },
+        _ => None,
+    };
+    let shows_base = telling_cells.is_none_or(|cells| boards.iter().any(|&Board { x, o }| (x | o) & cells != 0));
+    let invalid = boards.iter().filter(|board| board.why_invalid(Rules::Lines).is_some()).count();
+    summary.error.is_none() && summary.damage.is_none() && 2 * invalid < boards.len() && shows_base
+}

@@ -1,0 +1,6 @@
+//! Text, in any framing.
+
+mod chunk;
+mod source;
+
+pub use source::open;
