@@ -84,3 +84,10 @@ def test_a_bad_cell_is_named_by_its_row() -> None:
 def test_no_records(nothing: Any) -> None:
     assert tictally.count(nothing) == Tally()
     assert tictally.evaluate(nothing, best=True).best.shape == (0, 9)
+
+
+@pytest.mark.parametrize("dtype", ["S9", "U9", "S1", "U1"])
+def test_a_long_array_of_letters_reads_as_a_list_does(dtype):
+    boards = ["XXXOO....", "XO.......", "OOOXX.X.."] * 50 + ["XXXOOO...", "XXXOO..#."]
+    array = np.array(boards if "9" in dtype else [list(board) for board in boards], dtype)
+    assert tictally.count(array, malformed="skip") == tictally.count(boards, malformed="skip")

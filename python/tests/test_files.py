@@ -54,3 +54,12 @@ except MemoryError as error:
 """
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (ran.returncode, ran.stdout) == (0, "the result: out of memory\n"), ran.stderr
+
+
+def test_a_folder_or_a_glob_is_read_with_its_partitions():
+    shards = Path(__file__).parents[2] / "samples" / "shards"
+    assert tictally.count(shards).boards == 40
+    assert tictally.count(f"{shards}/*/part-1.csv").boards == 20
+    assert list(tictally.count(shards, by="model")) == ["big", "small"]
+    with pytest.raises(FileNotFoundError, match="no file matches"):
+        tictally.count(f"{shards}/*.csv")

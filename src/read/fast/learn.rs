@@ -41,7 +41,7 @@ pub fn shape_of(
     shape.side_field = side_field(text, record);
     match &layout.coding {
         Coding::Cells(coding) => {
-            vary_cells(&mut shape, coding, text, record, symbols, |probe| read_plainly(layout, probe))
+            vary_cells(&mut shape, coding, text, record, symbols, |probe| read_plainly(layout, probe, extent))
         }
         Coding::Moves(coding) => vary_moves(&mut shape, coding, text, record)?,
         Coding::Planes(_) | Coding::Mixed(_) => return None,
@@ -65,12 +65,15 @@ pub fn shape_of(
 /// What to remember of the whole record `text`, which was read as `record`, and how it ends.
 pub fn seen_of(layout: &Reading, text: &[u8], record: &Record) -> Option<(Seen, Ending)> {
     let ending = Ending::of(text, closer(layout, text).filter(|_| text.len() < MAX_BYTES && !layout.is_void(record))?);
-    let lines = text::count(text, b'\n') as u64;
+    let lines = text::count(text, b'\n') as u8;
     Some((Seen { board: record.board, lines, side_field: side_field(text, record) }, ending))
 }
 
-fn side_field(text: &[u8], record: &Record) -> Range<usize> {
-    record.side_fields.first().map_or(0..0, |field| offset_in(text, field)..offset_in(text, field) + field.len())
+fn side_field(text: &[u8], record: &Record) -> Range<u8> {
+    record
+        .side_fields
+        .first()
+        .map_or(0..0, |field| offset_in(text, field) as u8..(offset_in(text, field) + field.len()) as u8)
 }
 
 /// The filler that `lines` are, if the `frame` that ends them is no record wherever it stands.
@@ -207,9 +210,9 @@ fn vary_cells(
 }
 
 /// The board in `text`, if it is one record and nothing else but the blank lines above a grid.
-fn read_plainly(layout: &Reading, mut text: &[u8]) -> Option<Board> {
+fn read_plainly(layout: &Reading, mut text: &[u8], extent: Extent) -> Option<Board> {
     let frame = loop {
-        match layout.frame(text, Next::Record)? {
+        match if extent == Extent::Frame { layout.frame(text, Next::Record)? } else { break text } {
             (Frame::Blank, length) if length < text.len() => text = &text[length..],
             (Frame::Record(frame), length) if length == text.len() => break frame,
             _ => return None,

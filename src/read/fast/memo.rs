@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::hash::BuildHasher;
 
+use bytemuck::pod_read_unaligned;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
@@ -16,53 +17,58 @@ const HEAD_BYTES: usize = 32;
 
 pub struct Memo<T> {
     hasher: RandomState,
-    entries: HashTable<(Key<Box<[u8]>>, T)>,
+    /// Indices into `entries`, which lie close together so that they stay in the cache.
+    indices: HashTable<u32>,
+    entries: Vec<Entry<T>>,
+    tails: Vec<u8>,
     hits: Cell<usize>,
     /// It has filled up with fields that did not come again, and would only cost time.
     has_given_up: bool,
 }
 
-/// The head is padded with zeros, so that most keys are hashed and compared without a branch on their length.
-struct Key<Tail> {
-    head: [u128; 2],
-    length: usize,
-    tail: Tail,
+struct Entry<T> {
+    head: Head,
+    length: u32,
+    /// Where the rest of a longer field starts in `tails`.
+    tail: u32,
+    value: T,
 }
 
-impl<'a> Key<&'a [u8]> {
-    #[inline(always)]
-    fn of(field: Span<'a>) -> Self {
-        static MASKS: [[u8; HEAD_BYTES]; 2] = [[u8::MAX; HEAD_BYTES], [0; HEAD_BYTES]];
-        let length = field.length.min(HEAD_BYTES);
-        let bytes = field.onwards.first_chunk::<HEAD_BYTES>().copied().unwrap_or_else(|| padded(field.onwards));
-        let mask = &MASKS.as_flattened()[HEAD_BYTES - length..][..HEAD_BYTES];
-        let [bytes, mask] = [&bytes[..], mask].map(bytemuck::pod_read_unaligned::<[u128; 2]>);
-        Self { head: [bytes[0] & mask[0], bytes[1] & mask[1]], length: field.length, tail: &field.text()[length..] }
-    }
+/// The start of a field, padded with zeros, so that most are hashed and compared without a branch on their length.
+type Head = [u64; 4];
+
+#[inline(always)]
+fn split(field: Span<'_>) -> (Head, &[u8]) {
+    static MASKS: [[u8; HEAD_BYTES]; 2] = [[u8::MAX; HEAD_BYTES], [0; HEAD_BYTES]];
+    let length = field.length.min(HEAD_BYTES);
+    let bytes: Head = field.onwards.get(..HEAD_BYTES).map_or_else(|| padded(field.onwards), pod_read_unaligned);
+    let mask: Head = pod_read_unaligned(&MASKS.as_flattened()[HEAD_BYTES - length..][..HEAD_BYTES]);
+    ([bytes[0] & mask[0], bytes[1] & mask[1], bytes[2] & mask[2], bytes[3] & mask[3]], &field.text()[length..])
 }
 
 #[cold]
-fn padded(short: &[u8]) -> [u8; HEAD_BYTES] {
-    std::array::from_fn(|at| short.get(at).copied().unwrap_or(0))
+fn padded(short: &[u8]) -> Head {
+    let mut head = Head::default();
+    bytemuck::bytes_of_mut(&mut head)[..short.len()].copy_from_slice(short);
+    head
 }
 
-impl<Tail: AsRef<[u8]>> Key<Tail> {
-    #[inline(always)]
-    fn hash(&self, hasher: &RandomState) -> u64 {
-        let head = hasher.hash_one((self.head[0], self.head[1]));
-        if self.length > HEAD_BYTES { head ^ hasher.hash_one(self.tail.as_ref()) } else { head }
-    }
+#[inline(always)]
+fn hash(hasher: &RandomState, [a, b, c, d]: Head, tail: &[u8]) -> u64 {
+    hasher.hash_one((a, b, c, d)) ^ if tail.is_empty() { 0 } else { hasher.hash_one(tail) }
+}
 
+impl<T> Entry<T> {
     #[inline(always)]
-    fn is(&self, other: &Key<&[u8]>) -> bool {
-        (self.head[0] ^ other.head[0]) | (self.head[1] ^ other.head[1]) | (self.length ^ other.length) as u128 == 0
-            && (self.length <= HEAD_BYTES || self.tail.as_ref() == other.tail)
+    fn tail<'a>(&self, tails: &'a [u8]) -> &'a [u8] {
+        &tails[self.tail as usize..][..(self.length as usize).saturating_sub(HEAD_BYTES)]
     }
 }
 
 impl<T> Default for Memo<T> {
     fn default() -> Self {
-        Self { hasher: RandomState::default(), entries: HashTable::new(), hits: Cell::new(0), has_given_up: false }
+        let (hasher, indices, entries, tails, hits) = Default::default();
+        Self { hasher, indices, entries, tails, hits, has_given_up: false }
     }
 }
 
@@ -83,10 +89,16 @@ impl<T: Clone> Memo<T> {
         if self.is_empty() {
             return None;
         }
-        let key = Key::of(field);
-        let (_, value) = self.entries.find(key.hash(&self.hasher), |(known, _)| known.is(&key))?;
+        let (head, tail) = split(field);
+        let is_field = |&index: &u32| {
+            let entry = &self.entries[index as usize];
+            let differences =
+                (0..4).fold(entry.length as u64 ^ field.length as u64, |all, word| all | entry.head[word] ^ head[word]);
+            differences == 0 && (tail.is_empty() || entry.tail(&self.tails) == tail)
+        };
+        let &index = self.indices.find(hash(&self.hasher, head, tail), is_field)?;
         self.hits.set(self.hits.get().wrapping_add(1));
-        Some(value)
+        Some(&self.entries[index as usize].value)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -107,9 +119,14 @@ impl<T: Clone> Memo<T> {
 
     /// Adds a new `field`, for a caller that has bounds of its own.
     pub fn insert(&mut self, field: Span, value: T) {
-        let Key { head, length, tail } = Key::of(field);
-        let key = Key { head, length, tail: Box::from(tail) };
-        self.entries.insert_unique(key.hash(&self.hasher), (key, value), |(key, _)| key.hash(&self.hasher));
+        let ((head, tail), index) = (split(field), self.entries.len() as u32);
+        self.entries.push(Entry { head, length: field.length as u32, tail: self.tails.len() as u32, value });
+        self.tails.extend_from_slice(tail);
+        let hash_of = |&index: &u32| {
+            let entry = &self.entries[index as usize];
+            hash(&self.hasher, entry.head, entry.tail(&self.tails))
+        };
+        self.indices.insert_unique(hash_of(&index), index, hash_of);
     }
 }
 

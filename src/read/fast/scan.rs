@@ -100,7 +100,7 @@ pub fn read(
                 dispatch!(level, simd => take_run(simd, shape, scratch, chunk, cursor, batch));
                 let starts = (0..batch.boards.len() - first).map(|record| start + record * shape.length);
                 if let Some(side_fields) = &mut batch.side_fields {
-                    side_fields.extend(starts.map(|at| at + shape.side_field.start..at + shape.side_field.end));
+                    side_fields.extend(starts.map(|at| placed(&shape.side_field, at)));
                 }
             }
             None => {}
@@ -108,12 +108,20 @@ pub fn read(
     }
 }
 
-/// Reads `spans` of moves for as long as they have a known shape, and gives how many.
+#[inline(always)]
+fn placed(field: &Range<u8>, record: usize) -> Range<usize> {
+    record + usize::from(field.start)..record + usize::from(field.end)
+}
+
+/// Reads `spans` for as long as they have a known shape, and gives how many.
 pub fn read_spans(level: Level, shapes: &Known, scratch: &mut Scratch, spans: &[Span], batch: &mut Buffers) -> usize {
     let mut read = 0;
     for block in spans.chunks(BLOCK_BYTES) {
-        let count = dispatch!(level, simd => take_spans(simd, shapes, block, scratch));
-        scratch.finish(level, true, count, batch);
+        let count = match shapes.has_moves {
+            true => dispatch!(level, simd => take_spans::<_, true>(simd, shapes, block, scratch)),
+            false => dispatch!(level, simd => take_spans::<_, false>(simd, shapes, block, scratch)),
+        };
+        scratch.finish(level, shapes.has_moves, count, batch);
         read += count;
         if count < block.len() {
             break;
@@ -123,7 +131,7 @@ pub fn read_spans(level: Level, shapes: &Known, scratch: &mut Scratch, spans: &[
 }
 
 #[inline(always)]
-fn take_spans<S: Simd>(simd: S, shapes: &Known, spans: &[Span], scratch: &mut Scratch) -> usize {
+fn take_spans<S: Simd, const MOVES: bool>(simd: S, shapes: &Known, spans: &[Span], scratch: &mut Scratch) -> usize {
     let mut padded = [0; MAX_BYTES];
     for (record, span) in spans.iter().enumerate() {
         let window = span.onwards.first_chunk().unwrap_or_else(|| {
@@ -132,7 +140,7 @@ fn take_spans<S: Simd>(simd: S, shapes: &Known, spans: &[Span], scratch: &mut Sc
         });
         let first = shapes.buckets[bucket(simd, window, span.length, shapes.separators)];
         let slots = (&mut scratch.boards, &mut scratch.moves);
-        if take_one::<_, true>(simd, &shapes.shapes, first, window, span.length, slots, record).is_none() {
+        if take_one::<_, MOVES>(simd, &shapes.shapes, first, window, span.length, slots, record).is_none() {
             return record;
         }
     }
@@ -237,7 +245,7 @@ impl<'a> Block<'a> {
                 && let Some(seen) = seen.find(Span { onwards: window, length })
             {
                 scratch.boards[records % BLOCK_BYTES] = seen.board;
-                (seen.lines, &seen.side_field)
+                (seen.lines.into(), &seen.side_field)
             } else if let Some((index, shape)) =
                 take_one::<_, MOVES>(simd, shapes, first, window, length, slots, records)
             {
@@ -254,7 +262,7 @@ impl<'a> Block<'a> {
                 break;
             };
             if !PLAIN && let Some(side_fields) = &mut batch.side_fields {
-                side_fields.push(cursor.at + at + side_field.start..cursor.at + at + side_field.end);
+                side_fields.push(placed(side_field, cursor.at + at));
             }
             (at, passed, lines, records) = (at + length, passed + step, lines + its_lines, records + 1);
         }

@@ -58,8 +58,8 @@ pub struct Filler {
 #[derive(Clone)]
 pub struct Seen {
     pub board: Board,
-    pub lines: u64,
-    pub side_field: Range<usize>,
+    pub lines: u8,
+    pub side_field: Range<u8>,
 }
 
 /// What one stride of a record must hold, and what to take from it.
@@ -122,7 +122,7 @@ pub struct Shape {
     pub length: usize,
     pub lines: u64,
     pub ending: Ending,
-    pub side_field: Range<usize>,
+    pub side_field: Range<u8>,
     pub cells: Cells,
     pub moves: Moves,
     pub strides: [Stride; MAX_BYTES / STRIDE],

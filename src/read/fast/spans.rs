@@ -12,10 +12,12 @@ use crate::read::boards::{Coding, Record};
 use crate::read::records::Framing;
 use crate::read::records::reading::Reading;
 
+/// Boards that take more learning than this are only remembered. Games are too many for that.
+const MOST_EFFORT: usize = 64;
+
 pub struct Spans {
     /// The layout of a text that is nothing but the field.
     layout: Reading,
-    /// Only for whole games, which are too many to be remembered one by one.
     shapes: Option<Shapes>,
     boards: Memo<Board>,
 }
@@ -24,7 +26,7 @@ impl Spans {
     /// For fields that `framing` splits.
     pub fn new(framing: Framing, coding: &Coding, level: Level) -> Self {
         let layout = Reading { framing, coding: coding.clone(), headings: Vec::new(), passes_remarks: false };
-        let shapes = Shapes::new(&layout, level).filter(|_| coding.has_moves() && coding.row_parts().is_none());
+        let shapes = Shapes::new(&layout, level).filter(|_| coding.row_parts().is_none());
         Self { shapes, layout, boards: Memo::default() }
     }
 
@@ -43,6 +45,7 @@ impl Spans {
             if !self.shapes.as_mut().is_some_and(learn) && batch.moves.is_none() {
                 self.boards.remember(span, record.board);
             }
+            self.shapes.take_if(|shapes| shapes.effort > MOST_EFFORT && !self.layout.coding.has_moves());
             read += 1;
         }
     }

@@ -148,7 +148,10 @@ impl Reading {
                     if only + 1 == table.width
                         && !table.is_uneven
                         && table.dialect.is_standard()
-                        && line.last().is_some_and(u8::is_ascii_alphanumeric) =>
+                        && line
+                            .trim_ascii_end()
+                            .last()
+                            .is_some_and(|&last| last != b'"' && last != table.dialect.delimiter) =>
                 {
                     memchr::memrchr(table.dialect.delimiter, line).map(|at| &line[at + 1..]).or(Some(line))
                 }
@@ -156,7 +159,7 @@ impl Reading {
             };
             let is_wordy = |byte: &&u8| byte.is_ascii_lowercase() && !b"xoabe".contains(byte);
             let is_prose = |field: &[u8]| {
-                field.first().is_some_and(u8::is_ascii_alphabetic)
+                matches!(field, [b'"', first, ..] | [first, ..] if first.is_ascii_alphabetic())
                     && field.iter().take(12).filter(is_wordy).nth(2).is_some()
             };
             field.is_some_and(|field| !is_prose(field.trim_ascii_start()))

@@ -4,6 +4,7 @@ mod audit;
 mod corpora;
 mod docs;
 mod files;
+mod folders;
 mod gpus;
 mod grading;
 mod judging;

@@ -33,7 +33,18 @@ fn object(game: Played) -> String {
 }
 
 /// A header, a row and a footer. No whole row is like another.
-const FILES: [(&str, Row, &str); 8] = [
+const FILES: [(&str, Row, &str); 9] = [
+    (
+        "id,moves,label\n",
+        |it| {
+            format!(
+                "{},\"[{}]\",0\n",
+                id(it),
+                it.plies(", ", |ply| format!(r#"{{""row"": {}, ""col"": {}}}"#, ply.row, ply.col))
+            )
+        },
+        "",
+    ),
     ("id,label,board\n", |it| format!("{},{},{}\n", id(it), it.id % 3, it.board()), ""),
     ("board;label;id\r\n", |it| format!("{};{};{}\r\n", it.draw("$$$$$$$$$", ["X", "O", " "]), it.id % 3, id(it)), ""),
     ("prompt,moves,label\n", |it| format!("{},\"[{}]\",{}\n", quoted(it), it.list(", "), it.id % 3), ""),
@@ -46,6 +57,46 @@ const FILES: [(&str, Row, &str); 8] = [
     ("", |it| object(it) + "\n", ""),
     ("", |it| object(it).replace(", \"", ",\n  \"") + "\n", ""),
     ("[\n", |it| object(it) + ",\n", "{\"game\": {\"moves\": [0, 4]}, \"label\": \"0\"}]"),
+];
+
+/// The same for boards that have no few shapes, and for lines between records.
+const SPELLINGS: [(&str, Row, &str); 9] = [
+    (
+        "id,a,b,c,d,e,f,g,h,i,label\n",
+        |it| format!("{},{}0\n", id(it), it.draw("$,$,$,$,$,$,$,$,$,", ["X", "O", ""])),
+        "",
+    ),
+    ("id,board,label\n", |it| format!("{},{},0\n", id(it), it.draw("$$$$$$$$$", ["❌", "⭕", "⬜"])), ""),
+    (
+        "id,board,label\n",
+        |it| {
+            format!("{},\"[{}]\",0\n", id(it), it.draw("$, $, $, $, $, $, $, $, $", ["\"\"X\"\"", "\"\"O\"\"", "null"]))
+        },
+        "",
+    ),
+    (
+        "",
+        |it| {
+            format!(
+                "{{\"label\":{},\"v\":[-0.5, 1e-7,{}],\"board\":\"{}\"}}\n",
+                it.id % 3,
+                it.id,
+                it.draw("$$$\\n$$$\\n$$$", ["X", "O", "."])
+            )
+        },
+        "",
+    ),
+    ("", |it| it.draw("$$$\n$$$\n$$$\n\n", ["❌", "⭕", "⬜"]), ""),
+    (
+        "",
+        |it| {
+            it.draw("$$$$$$$$$", ["X", "O", " "]).trim_end().to_owned() + if it.cells.is_empty() { ".\n" } else { "\n" }
+        },
+        "",
+    ),
+    ("", |it| format!("Game {}\n{}", it.id, it.draw("$$$\n$$$\n$$$\n\n", ["X", "O", "."])), ""),
+    ("", |it| it.board() + "\r\n\r\n", ""),
+    ("", |it| it.plies(" ", |ply| format!("{}{}", ply.mark, ply.cell)) + "\n\n", ""),
 ];
 
 fn games(count: usize) -> impl Iterator<Item = Played<'static>> {
@@ -69,6 +120,29 @@ fn rows_with_ids_and_prose_are_read_by_their_fields() {
     for (header, row, footer) in FILES {
         let text = format!("{header}{}{footer}", games(12_000).map(row).collect::<String>());
         assert_fast(text.as_bytes(), &ReadOptions::new(), 12_000, 2500);
+    }
+}
+
+#[test]
+fn a_board_in_any_spelling_is_parsed_only_once() {
+    for (header, row, _) in SPELLINGS {
+        let text = games(1000).map(row).collect::<String>().repeat(20);
+        assert_fast(format!("{header}{text}").as_bytes(), &ReadOptions::new(), 1000, 4000);
+    }
+}
+
+#[test]
+fn lists_that_o_opens_have_shapes_too() {
+    let list = |it: Played| {
+        it.plies(" ", |ply| {
+            format!("{}{}", ['X', 'O'][(ply.id + ply.turn) % 2], (ply.cell + u8::from(ply.id % 50 == 0) * ply.row) % 9)
+        }) + "\n"
+    };
+    let text: String = games(5000).map(list).collect();
+    let read = |engine: tictally::Engine| read_with(&engine.threads(1), Input::text(&text)).unwrap();
+    let (plain, _) = read(cpu().tuning(Tuning { no_fast_path: true, ..Tuning::default() }));
+    for (records, report) in SimdLevel::available().into_iter().map(|level| read(cpu().simd(level))) {
+        assert!(records == plain && report.read_plainly < 200, "{} read plainly", report.read_plainly);
     }
 }
 
@@ -137,15 +211,15 @@ proptest! {
 
     #[test]
     fn fields_read_as_whole_rows_do_whatever_the_damage(
-        file in 0..FILES.len(),
+        file in 0..FILES.len() + SPELLINGS.len(),
         edits in prop::collection::vec((any::<Index>(), 0..3usize, select(&b"XO. -019e,,;:[]{}\"\"\"\\\\u#\n\n\r\t\x01\xEF"[..])), 0..12),
         malformed in select(Malformed::ALL),
         has_label: bool,
         chunk_bytes in 200..9000usize,
         level in select(SimdLevel::available()),
     ) {
-        let (header, row, footer) = FILES[file];
-        let mut text = format!("{header}{}{footer}", games(60).map(row).collect::<String>()).into_bytes();
+        let (header, row, footer) = [FILES, SPELLINGS].concat()[file];
+        let mut text = format!("{header}{}{footer}", games(30).map(row).collect::<String>().repeat(if file < FILES.len() { 2 } else { 8 })).into_bytes();
         for (place, kind, byte) in edits {
             let at = place.index(text.len());
             text.splice(at..at + kind.min(1), Some(byte).filter(|_| kind < 2));
@@ -153,6 +227,7 @@ proptest! {
         let (options, wants) = (ReadOptions::new().malformed(malformed), if has_label { Wants::new().label("label") } else { Wants::new() });
         let read = |tuning| read_in_full(level, tuning, Input::bytes("in", &text).options(options.clone()).wants(wants.clone()));
         let (plain, by_fields) = (read(Tuning { no_fast_path: true, ..Tuning::default() }), Tuning { prefers_fields: true, ..Tuning::default() });
+        prop_assert_eq!(&read(Tuning::default()), &plain, "{}", String::from_utf8_lossy(&text));
         prop_assert_eq!(&read(by_fields), &plain, "{}", String::from_utf8_lossy(&text));
         prop_assert_eq!(&read(Tuning { chunk_bytes: Some(chunk_bytes), ..by_fields }), &plain, "{}", String::from_utf8_lossy(&text));
     }

@@ -19,9 +19,7 @@ impl Ids {
     /// The number of `id`, from 0 in order of first appearance. Nothing if there is no room for another.
     #[inline]
     pub fn number(&mut self, id: &[u8]) -> Option<u32> {
-        // Most are too short to pay for a call to `memcmp`.
-        let is_same = |last: &[u8]| last.len() == id.len() && last.iter().zip(id).all(|(a, b)| a == b);
-        if !self.last.is_some_and(|last| is_same(self.get(last))) {
+        if self.last.is_none_or(|last| self.get(last) != id) {
             self.last = self.find_or_add(id);
         }
         self.last

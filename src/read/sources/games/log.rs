@@ -2,21 +2,9 @@
 
 use super::game::{Game, Misfit};
 use super::ids::Ids;
+use super::row::{Row, Step};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::game::Move;
-
-/// One row, as it was read.
-pub struct Row<'a> {
-    pub line: u64,
-    /// Nothing if the log has no ids.
-    pub id: Option<&'a [u8]>,
-    pub ply: Option<i64>,
-    /// Its values in the columns that a job asks for.
-    pub values: &'a [u8],
-    pub played: Option<Move>,
-    pub is_malformed: bool,
-    pub follows_blank_line: bool,
-}
 
 #[derive(Default)]
 pub struct Log {
@@ -46,8 +34,15 @@ impl Log {
         self.last = None;
     }
 
-    /// Adds `row` to its game, and gives the number of that.
+    /// Adds `step` to the game of the last row and gives the number of that, if it is plainly the next move there.
     #[inline]
+    pub fn go_on(&mut self, Step { ply, played }: Step) -> Option<u32> {
+        let (number, ply) = (self.last?.0, ply.map(i64::from));
+        let game = &mut self.games[number as usize];
+        (ply.is_none_or(|ply| ply > game.highest_ply()) && game.add(ply, played).is_ok()).then_some(number)
+    }
+
+    /// Adds `row` to its game, and gives the number of that.
     pub fn add(&mut self, row: Row) -> Result<u32, Diagnosis> {
         let id = match (row.id, self.last) {
             (Some(b"" | b"null"), Some((_, id))) if row.is_malformed => id,
@@ -84,7 +79,6 @@ impl Log {
     }
 
     /// Whether `row` starts a new game, though it has the id of the game `latest`.
-    #[inline]
     fn begins_another(&mut self, latest: u32, row: &Row) -> Result<bool, Diagnosis> {
         let (game, is_last) = (&self.games[latest as usize], self.last.is_some_and(|(last, _)| last == latest));
         match (row.id, row.ply) {

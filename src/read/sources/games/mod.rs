@@ -6,6 +6,7 @@
 mod game;
 mod ids;
 mod log;
+mod row;
 mod source;
 
 pub use source::gather;

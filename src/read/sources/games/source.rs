@@ -4,17 +4,18 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
-use super::log::{Log, Row};
+use super::log::Log;
+use super::row::{Row, row, step};
 use crate::diagnosis::{Diagnosis, Problem};
 use crate::error::{RecordError, Result};
-use crate::game::{Board, Move, Player, play_out};
+use crate::game::{Board, play_out};
 use crate::printable::printable;
 use crate::read::batch::Buffers;
 use crate::read::boards::Coding;
 use crate::read::fast::FastPaths;
 use crate::read::options::Malformed;
 use crate::read::source::{Decoder, Opened, Source};
-use crate::read::syntax::text::{bare, first_line, number};
+use crate::read::syntax::text::first_line;
 use crate::read::wants::Role;
 use crate::sequencer::{Sequencer, Ticket};
 use crate::sync::lock;
@@ -183,31 +184,32 @@ impl GameDecoder<'_, '_> {
         let has_a_row_a_line = batch.summary.end.line == rows.boards.len() as u64 && batch.summary.end.column == 0;
         let places = if has_a_row_a_line { Vec::new() } else { locate() };
         let line_of = |index: usize| places.get(index).map_or(index as u64, |place| place.0);
-        // All that needs no order is done before the turn.
-        let (mut values, mut read) = (Vec::new(), Vec::with_capacity(rows.boards.len()));
-        let unread = (0..rows.boards.len()).try_for_each(|index| {
-            row(rows, chunk, roles, index, &mut values)
-                .map(|row| read.push((row, values.len())))
-                .map_err(|refusal| (index, refusal))
-        });
+        // Most rows only add a move to the game above, and that is seen before the turn.
+        let steps: Vec<_> = (0..rows.boards.len()).map(|index| step(rows, chunk, roles, index)).collect();
         let Hand::Rows(ticket) = &mut self.hand else { return };
         let add = |gathered: &mut Gathered| {
             if batch.summary.file_start.is_some() {
                 (gathered.lines, gathered.follows_blank_line) = (gathered.lines + 1, true);
                 gathered.log.start_file();
             }
-            let (mut breaks, mut games, mut start) = (rows.breaks.iter().flatten().peekable(), Vec::new(), 0);
-            for (index, (row, end)) in read.into_iter().enumerate() {
+            let (mut breaks, mut games, mut values) = (rows.breaks.iter().flatten().peekable(), Vec::new(), Vec::new());
+            for (index, step) in steps.into_iter().enumerate() {
                 while breaks.next_if(|&&above| above == index).is_some() {
                     gathered.follows_blank_line = true;
                 }
                 let follows_blank_line = std::mem::take(&mut gathered.follows_blank_line);
-                let values = &values[std::mem::replace(&mut start, end)..end];
-                let game =
-                    gathered.log.add(Row { line: gathered.lines + line_of(index), values, follows_blank_line, ..row });
-                games.extend(Some(game.map_err(|refusal| (index, refusal))?).filter(|_| self.source.keeps_rows));
+                let game = match step.filter(|_| !follows_blank_line).and_then(|step| gathered.log.go_on(step)) {
+                    Some(game) => game,
+                    None => row(rows, chunk, roles, index, &mut values)
+                        .and_then(|row| {
+                            gathered.log.add(Row { line: gathered.lines + line_of(index), follows_blank_line, ..row })
+                        })
+                        .map_err(|refusal| (index, refusal))?,
+                };
+                if self.source.keeps_rows {
+                    games.push(game);
+                }
             }
-            unread?;
             gathered.follows_blank_line |= breaks.next().is_some();
             gathered.lines += batch.summary.end.line;
             gathered.games_of_rows.extend(self.source.keeps_rows.then_some(games));
@@ -220,42 +222,6 @@ impl GameDecoder<'_, '_> {
                 (Some(RecordError { line: line_of(index), ..RecordError::new(refusal, text) }), true);
         }
     }
-}
-
-/// Row `index` of `rows`, but for its place and its values. Those are added to `values`, each after its length.
-#[inline]
-fn row<'a>(
-    rows: &'a Buffers,
-    chunk: &'a [u8],
-    roles: &[Role],
-    index: usize,
-    values: &mut Vec<u8>,
-) -> Result<Row<'a>, Diagnosis> {
-    let is_malformed = rows.boards[index] == Board::MALFORMED;
-    let (mut id, mut ply) = (None, None);
-
-    for (role, field) in
-        roles.iter().zip(rows.side_fields.iter().flat_map(|side_fields| &side_fields[index * roles.len()..]))
-    {
-        let field = &rows.side_source(chunk)[field.clone()];
-        match role {
-            Role::Game => id = Some(bare(field)),
-            Role::Ply => match number(bare(field)).filter(|&ply| ply.abs() < 1e15 && ply as i64 as f64 == ply) {
-                None if !is_malformed => {
-                    return Err(
-                        Diagnosis::new(Problem::BadRow, "this row's ply is no whole number").advise("correct it")
-                    );
-                }
-                whole => ply = whole.map(|ply| ply as i64),
-            },
-            _ => values.extend((field.len() as u32).to_le_bytes().iter().chain(field)),
-        }
-    }
-    // A row is a game of one move, which its board shows.
-    let Board { x, o } = rows.boards[index];
-    let played =
-        Move::at(if x == 0 { Player::O } else { Player::X }, (x | o).trailing_zeros() as u8).filter(|_| !is_malformed);
-    Ok(Row { line: 0, id, ply, values: &[], played, is_malformed, follows_blank_line: false })
 }
 
 /// Adds some `games` to `batch`.

@@ -7,7 +7,7 @@ use crate::read::boards::{CellCoding, Coding, Digits, Marks, MoveCoding};
 use crate::read::layout::Layout;
 
 /// How many records of a later file are looked at.
-const SAMPLE_RECORDS: usize = 32;
+const SAMPLE_RECORDS: usize = 16;
 
 pub fn empty_sample() -> Buffers {
     Buffers { places: Some(Vec::new()), last_place: SAMPLE_RECORDS - 1, ..Buffers::default() }
