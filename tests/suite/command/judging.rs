@@ -50,7 +50,7 @@ fn trouble_gives_status_2_and_no_totals() {
     let cases = [
         ("count", "XO.......\nXO..Q....\n"),
         ("count no-such-file", ""),
-        ("count src", ""),
+        ("count src/*.csv", ""),
         ("count --cells 1,1,0", ""),
     ];
     let refusals = cases.map(|(arguments, input)| run(arguments, input));
@@ -62,7 +62,7 @@ error: stdin:2:5: `Q` is no cell here: write X, O, or `.` for an empty cell
   XO..Q....
       ^
 error: no-such-file: No such file or directory (os error 2)
-error: src: Is a directory (os error 21)
+error: src/*.csv: no file matches this pattern (names that start with `.` or `_` are passed over)
 error: X, O and an empty cell need three different numbers: correct --cells
 
 "#]]

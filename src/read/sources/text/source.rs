@@ -19,6 +19,7 @@ use crate::read::records::json::Shape;
 use crate::read::records::reading::Reading;
 use crate::read::records::{Framing, Json, RowStyle};
 use crate::read::source::{Decoder, Feed, Opened, Source};
+use crate::read::syntax::brackets::closed_length;
 use crate::read::syntax::escapes::Escapes;
 use crate::read::syntax::json;
 use crate::read::syntax::parse_error::Place;
@@ -42,8 +43,9 @@ struct Opening {
 
 fn first_keys(reading: &Reading, text: &[u8]) -> Vec<Vec<u8>> {
     let has_keys = matches!(reading.framing, Framing::Json(_)) && reading.coding.row_parts().is_none();
-    let members = json::members(if has_keys { without_mark(text).trim_ascii_start() } else { &[] });
-    members.take_while(|(key, _)| !key.is_empty()).map(|(key, _)| key.to_vec()).collect()
+    let text = without_mark(text).trim_ascii_start();
+    let object = closed_length(text).filter(|_| has_keys && text.starts_with(b"{")).map(|length| &text[..length]);
+    object.into_iter().flat_map(json::members).map(|(key, _)| key.to_vec()).collect()
 }
 
 fn without_mark(text: &[u8]) -> &[u8] {
