@@ -28,6 +28,8 @@ mod _native {
     use crate::play::{generate_boards, generate_moves, simulate};
     #[pymodule_export]
     use crate::sniff::sniff;
+    #[pymodule_export]
+    use crate::source::files;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -6,6 +6,7 @@ use pyo3::pybacked::PyBackedBytes;
 use tictally::{Files, Input, ReadOptions, Reader, Wants};
 
 use crate::columns::Columns;
+use crate::error::exception;
 
 /// A corpus, as `_source.py` prepares it. The first field of a tuple is its name in messages.
 #[derive(FromPyObject)]
@@ -30,6 +31,12 @@ impl Source<'_> {
         };
         Ok(Inputs { origin, options, wants })
     }
+}
+
+/// The files that some paths, folders and globs name.
+#[pyfunction]
+pub fn files(paths: Vec<PathBuf>) -> PyResult<Vec<PathBuf>> {
+    Ok(Files::find(paths).map_err(exception)?.paths().map(Into::into).collect())
 }
 
 pub struct Inputs<'a> {

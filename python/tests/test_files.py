@@ -63,3 +63,9 @@ def test_a_folder_or_a_glob_is_read_with_its_partitions():
     assert list(tictally.count(shards, by="model")) == ["big", "small"]
     with pytest.raises(FileNotFoundError, match="no file matches"):
         tictally.count(f"{shards}/*.csv")
+
+
+def test_convert_does_not_write_over_a_file_of_its_folder(tmp_path):
+    (tmp_path / "a.csv").write_text("XXXOO....\n")
+    with pytest.raises(ValueError, match="the data itself"):
+        tictally.convert(tmp_path, tmp_path / "a.csv")

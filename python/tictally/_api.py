@@ -162,7 +162,8 @@ def convert(
         raise ValueError(f"{path.name}: only the command compresses: name a plain file, or a Parquet one")
     keeps_rows = any(options.get(name) for name in ("keep", "verdicts", "why", "best", "grade"))
     origin = source(data, options, keeps_rows=keeps_rows)
-    if path.exists() and (not path.is_file() or (isinstance(origin, list) and any(map(path.samefile, origin)))):
+    files = _native.files(origin) if isinstance(origin, list) else []
+    if path.exists() and (not path.is_file() or any(map(path.samefile, files))):
         raise ValueError(f"{path} is the data itself, or no plain file: name another")
     # An error leaves an older file as it was.
     with TemporaryDirectory(prefix=".tictally-", dir=path.parent) as folder:

@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any, TypedDict, type_check_only
 
 import numpy as np
@@ -28,6 +29,7 @@ class Columns:
     def names_of_masks(self) -> list[str] | None: ...
     def masks(self) -> NDArray[np.uint16] | None: ...
 
+def files(paths: list[str]) -> list[Path]: ...
 def count(data: Source, options: Mapping[str, object]) -> Summary: ...
 def count_groups(
     data: Source, by: list[str], grade: str | None, side: str | None, as_table: bool, options: Mapping[str, object]

@@ -90,13 +90,16 @@ impl<T: Clone> Memo<T> {
             return None;
         }
         let (head, tail) = split(field);
-        let is_field = |&index: &u32| {
-            let entry = &self.entries[index as usize];
-            let differences =
-                (0..4).fold(entry.length as u64 ^ field.length as u64, |all, word| all | entry.head[word] ^ head[word]);
-            differences == 0 && (tail.is_empty() || entry.tail(&self.tails) == tail)
-        };
-        let &index = self.indices.find(hash(&self.hasher, head, tail), is_field)?;
+        let &index = self.indices.find(
+            hash(&self.hasher, head, tail),
+            #[inline(always)]
+            |&index| {
+                let entry = &self.entries[index as usize];
+                let differences = (0..4)
+                    .fold(entry.length as u64 ^ field.length as u64, |all, word| all | entry.head[word] ^ head[word]);
+                differences == 0 && (tail.is_empty() || entry.tail(&self.tails) == tail)
+            },
+        )?;
         self.hits.set(self.hits.get().wrapping_add(1));
         Some(&self.entries[index as usize].value)
     }

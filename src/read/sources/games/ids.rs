@@ -19,7 +19,7 @@ impl Ids {
     /// The number of `id`, from 0 in order of first appearance. Nothing if there is no room for another.
     #[inline]
     pub fn number(&mut self, id: &[u8]) -> Option<u32> {
-        if self.last.is_none_or(|last| self.get(last) != id) {
+        if self.last.is_none_or(|last| !is_same(self.get(last), id)) {
             self.last = self.find_or_add(id);
         }
         self.last
@@ -54,4 +54,10 @@ impl Ids {
 fn slice<'a>(text: &'a [u8], ends: &[usize], number: u32) -> &'a [u8] {
     let number = number as usize;
     &text[number.checked_sub(1).map_or(0, |before| ends[before])..ends[number]]
+}
+
+/// Ids are too short to pay for a call to `memcmp`.
+#[inline]
+pub fn is_same(a: &[u8], b: &[u8]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b)
 }

@@ -1,5 +1,6 @@
 //! One row of a log, out of the chunk that was read.
 
+use super::ids::is_same;
 use crate::diagnosis::{Diagnosis, Problem};
 use crate::game::{Board, Move, Player};
 use crate::read::batch::Buffers;
@@ -62,7 +63,8 @@ pub fn step(rows: &Buffers, chunk: &[u8], roles: &[Role], index: usize) -> Optio
     for (column, &role) in roles.iter().enumerate() {
         match (role, side_field(rows, chunk, index * roles.len() + column)) {
             (Role::Ply, &[digit @ b'0'..=b'9']) => ply = Some((digit - b'0').into()),
-            (_, field) if role != Role::Ply && field == side_field(rows, chunk, above * roles.len() + column) => {}
+            (_, field)
+                if role != Role::Ply && is_same(field, side_field(rows, chunk, above * roles.len() + column)) => {}
             _ => return None,
         }
     }
