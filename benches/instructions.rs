@@ -16,16 +16,26 @@ const AMD: u32 = 0x1002;
 const CHILD: &str = "TICTALLY_COMPILE";
 
 const fn play(has_perfect_moves: bool, tosses_coins: bool, cuts_games: bool) -> Kernel {
-    Kernel::Play { stores_games: false, has_perfect_moves, tosses_coins, cuts_games }
+    Kernel::Play { stores_games: false, has_perfect_moves, has_tables: [false; 2], tosses_coins, cuts_games }
 }
 
-const KERNELS: [(&str, Kernel); 7] = [
+const KERNELS: [(&str, Kernel); 8] = [
     ("tally of sixteen boards, `lines`", Kernel::Tally(Rules::Lines)),
     ("the same, `x-first`", Kernel::Tally(Rules::XFirst)),
     ("the same, `any-first`", Kernel::Tally(Rules::AnyFirst)),
     ("a random game", play(false, false, false)),
     ("a perfect game", play(true, false, false)),
     ("a mixed game", play(true, true, false)),
+    (
+        "a game between two tables",
+        Kernel::Play {
+            stores_games: false,
+            has_perfect_moves: false,
+            has_tables: [true; 2],
+            tosses_coins: true,
+            cuts_games: false,
+        },
+    ),
     ("a random game that may be cut", play(false, false, true)),
 ];
 

@@ -3,6 +3,8 @@
 // Fixed when the pipeline is made, so that a run pays only for what it uses.
 override STORES_GAMES: bool = false;
 override HAS_PERFECT_MOVES: bool = false;
+override X_HAS_TABLE: bool = false;
+override O_HAS_TABLE: bool = false;
 override TOSSES_COINS: bool = false;
 override CUTS_GAMES: bool = false;
 
@@ -11,8 +13,11 @@ const CUT = 1u;
 const COINS = 2u;
 const LIMB = 0x3fffffu;
 
-// The solver's best moves, indexed by the mover's mask plus 512 times the other player's.
-@group(0) @binding(2) var<storage, read> best_moves: array<u32>;
+// First the solver's best moves, indexed by the mover's mask plus 512 times the other player's.
+// Then X's table and O's, with the sixteen columns of src/play/alias.rs in each row.
+@group(0) @binding(2) var<storage, read> tables: array<u32>;
+const X_TABLE = 512u * 512u;
+const O_TABLE = X_TABLE + 16u * 19683u;
 // The layout of `Game` in src/game/moves.rs: the board, nine cells as bytes, the length.
 @group(0) @binding(3) var<storage, read_write> games: array<vec4<u32>>;
 
@@ -22,6 +27,8 @@ struct Game {
     // A byte for each move.
     cells: vec3<u32>,
     length: u32,
+    // The board as a number in base 3, which is its row in a table.
+    row: u32,
     // PENDING until the game ends.
     outcome: u32,
     // The random fraction that is left, in limbs of 22 bits, least first: WGSL has no 64-bit product.
@@ -56,6 +63,16 @@ fn take(fraction: ptr<function, vec3<u32>>, radix: u32) -> u32 {
     return product.z >> 22u;
 }
 
+// The cell that `coin` picks in the row that starts at `start`.
+fn table_cell(start: u32, coin: u32) -> u32 {
+    let column = tables[start + (coin >> 28u)];
+    return select(column & 15u, coin >> 28u, ((coin << 4u) | 15u) < column);
+}
+
+fn power_of_3(cell: u32) -> u32 {
+    return extractBits(0x1b090301u, 8u * (cell & 3u), 8u) * select(select(1u, 81u, cell >= 4u), 6561u, cell == 8u);
+}
+
 // Makes move number `turn` unless the game has ended or has `limit` moves.
 fn make_move(before: Game, turn: u32, coin: u32, limit: u32) -> Game {
     let o_moves = (turn & 1u) == 1u;
@@ -63,11 +80,16 @@ fn make_move(before: Game, turn: u32, coin: u32, limit: u32) -> Game {
     let other = select(before.masks.y, before.masks.x, o_moves);
     var candidates = (own | other) ^ 0x1ffu;
     if HAS_PERFECT_MOVES && (coin >> 1u) < select(job.perfect.x, job.perfect.y, o_moves) {
-        candidates = best_moves[own | (other << 9u)];
+        candidates = tables[own | (other << 9u)];
     }
 
     var fraction = before.fraction;
-    let cell = nth_cell(candidates, take(&fraction, select(9u - turn, countOneBits(candidates), HAS_PERFECT_MOVES)));
+    var cell = firstTrailingBit(candidates);
+    if turn < 8u && select(X_HAS_TABLE, O_HAS_TABLE, o_moves) {
+        cell = table_cell(select(X_TABLE, O_TABLE, o_moves) + 16u * before.row, coin);
+    } else if turn < 8u {
+        cell = nth_cell(candidates, take(&fraction, select(9u - turn, countOneBits(candidates), HAS_PERFECT_MOVES)));
+    }
 
     var game = before;
     game.fraction = fraction;
@@ -75,6 +97,7 @@ fn make_move(before: Game, turn: u32, coin: u32, limit: u32) -> Game {
         game.masks |= select(vec2(0u), vec2(1u << cell), vec2(!o_moves, o_moves));
         game.cells |= select(vec3(0u), vec3(cell << (8u * (turn & 3u))), vec3(turn >> 2u) == vec3(0u, 1u, 2u));
         game.length = turn + 1u;
+        game.row += power_of_3(cell) << (turn & 1u);
         if turn >= 4u && holds_line(own | (1u << cell)) {
             game.outcome = select(X_WINS, O_WINS, o_moves);
         } else if turn == 8u {
@@ -94,7 +117,7 @@ fn make_two_moves(before: Game, number: vec2<u32>, turn: u32, limit: u32) -> Gam
 
 // Unrolled, so that everything that depends on the turn alone is a constant.
 fn play(number: vec2<u32>, limit: u32) -> Game {
-    var game = Game(vec2(0u), vec3(0u), 0u, PENDING, fraction_of(number));
+    var game = Game(vec2(0u), vec3(0u), 0u, 0u, PENDING, fraction_of(number));
     game = make_two_moves(game, number, 0u, limit);
     game = make_two_moves(game, number, 2u, limit);
     game = make_two_moves(game, number, 4u, limit);
@@ -173,7 +196,7 @@ fn main(
         let low = job.start.x + i;
         let number = vec2(low, job.start.y + u32(low < i));
         var game = Game();
-        if STORES_GAMES || HAS_PERFECT_MOVES || CUTS_GAMES {
+        if STORES_GAMES || HAS_PERFECT_MOVES || TOSSES_COINS || CUTS_GAMES {
             game = play_or_cut(number);
         } else {
             game.outcome = random_outcome(number);

@@ -4,11 +4,11 @@ use std::io::Write;
 
 use crate::convert::{self, Filter, RecordSource};
 use crate::engine::{AsyncGpu, Details, Engine, Parsed, Run, Verdicts, Worker};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{Board, Game, Position, Rules};
 use crate::groups::Groups;
-use crate::play::{Play, Set};
-use crate::read::{Files, Input, Reader};
+use crate::play::{Play, PolicyTable, Set};
+use crate::read::{Files, Input, Reader, Role};
 use crate::report::Report;
 use crate::write::{Arrays, Writer};
 
@@ -70,6 +70,20 @@ impl Job<'_> {
     /// Adds the records of an input to `groups`. It fails past 100,000 groups.
     pub fn count_groups(&self, reader: Reader, groups: &mut Groups) -> Result<()> {
         groups.add_input(&self.0, reader)
+    }
+
+    /// Adds the rows of an input, which was opened with [`Wants::player`](crate::Wants::player), to `table`. Nothing is tallied.
+    pub fn read_player(&self, reader: Reader, table: &mut PolicyTable) -> Result<()> {
+        if !reader.layout.has(Role::Policy) && !reader.layout.has(Role::Action) {
+            return Err(Error::options("a player has to be opened with `Wants::player`"));
+        }
+        let copy =
+            |_: &mut Worker, Parsed { records, .. }: &Parsed| Ok((records.boards.to_vec(), records.weights.to_vec()));
+        // Sums of floats depend on their order, so one thread at a time adds the rows.
+        self.0.read(reader, false, copy, |(boards, weights), _| {
+            boards.into_iter().zip(weights).for_each(|(board, weights)| table.add_checked(board, weights));
+            Ok(())
+        })
     }
 
     /// Judges each record of an input.

@@ -30,6 +30,7 @@
 //! | total several inputs, or stream verdicts | [`Job`] |
 //! | read a folder or a glob | [`Files`] |
 //! | total by group, or grade moves | [`Groups`] |
+//! | play or rate your own player | [`PolicyTable`], [`Policy::rate`] |
 //! | write or filter a corpus | [`Writer`], [`Filter`] |
 //! | watch or stop a job | [`Progress`] |
 //! | keep boards on the GPU | [`Resident`] |
@@ -91,7 +92,7 @@ pub use game::{
 };
 pub use gpu::{Device, Resident, devices};
 pub use groups::{Blame, Counts, Grades, Groups, SideResults};
-pub use play::{Play, Policy, Set};
+pub use play::{Play, Policy, PolicyTable, Rating, Set, Shares, Strength, Unseen, Weakness};
 pub use read::{
     Alternative, Batch, Empty, Files, Format, Input, Malformed, Notation, Quoting, ReadFlag, ReadOptions, Reader,
     Sniffed, Wants,

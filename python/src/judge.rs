@@ -1,10 +1,11 @@
 //! The jobs that read a corpus.
 
+use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::json;
 use tictally::audit::Auditor;
-use tictally::{Groups, Player, Rules, Target, Wants, Writer};
+use tictally::{Board, Details, Grade, Graded, Groups, Player, Rules, Target, Verdicts, Wants, Writer};
 
 use crate::interrupt::interruptibly;
 use crate::keywords::{IfGiven, Keywords};
@@ -68,4 +69,34 @@ pub fn audit(
         findings["read_as"] = json!(corpus.report().read_as);
         Ok((findings.to_string(), [corpus].into_iter().chain(train).map(|auditor| auditor.report().into()).collect()))
     })
+}
+
+/// For each record and the one of `cells` that is proposed for it: the grade's code, and whether a win was missed.
+#[pyfunction]
+pub fn grade<'py>(
+    py: Python<'py>,
+    data: Source,
+    cells: &[u8],
+    options: Bound<PyDict>,
+) -> PyResult<(Bound<'py, PyArray1<u8>>, Summary)> {
+    let (engine, rules, options) = Keywords(options).for_reading(Rules::Lines)?;
+    let (inputs, mut grades) = (data.inputs(options, Wants::new().turns(true))?, Vec::new());
+    let mut add = |verdicts: Verdicts| {
+        for (&board, solution) in verdicts.boards.iter().zip(verdicts.solutions) {
+            let cell = cells.get(grades.len()).copied().unwrap_or(0);
+            // Where O is to move though the marks are level, it stands in X's place.
+            let as_seen = |mover| if board.to_move() == Some(mover) { board } else { Board::new(board.o, board.x) };
+            grades.push(match solution.map(|solution| as_seen(solution.to_move).grade(cell)) {
+                _ if board == Board::MALFORMED => [Grade::Malformed as u8, 0],
+                Some(Graded { grade, missed_win, .. }) => [grade as u8, missed_win.into()],
+                None => [Grade::Illegal as u8, 0],
+            });
+        }
+        Ok(())
+    };
+    let report = interruptibly(py, &engine, || {
+        let (job, details) = (engine.job(rules)?, Details::new().boards(true).best(true));
+        inputs.for_each(|reader| job.evaluate(reader, details, |verdicts| verdicts, &mut add)).map(|()| job.finish())
+    })?;
+    Ok((grades.into_flattened().into_pyarray(py), report.into()))
 }

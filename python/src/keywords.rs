@@ -6,7 +6,7 @@ use std::str::FromStr;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use tictally::{Class, Engine, Error, Filter, Play, ReadFlag, ReadOptions, Rules, Split};
+use tictally::{Class, Engine, Error, Filter, Play, Policy, ReadFlag, ReadOptions, Rules, Split};
 
 use crate::error::exception;
 
@@ -57,13 +57,13 @@ impl<'py> Keywords<'py> {
     }
 
     /// The last item is the number of `games`.
-    pub fn for_playing(self, games: &Bound<PyAny>) -> PyResult<(Engine, Play, u64)> {
+    pub fn for_playing<'t>(self, games: &Bound<PyAny>, [x, o]: [Policy<'t>; 2]) -> PyResult<(Engine, Play<'t>, u64)> {
         let games = extract("games", games)?;
         let play = Play::new(games)
             .if_given(self.value("seed")?, Play::seed)
             .if_given(self.value("start")?, Play::start)
-            .if_given(self.named("x_policy")?, Play::x_policy)
-            .if_given(self.named("o_policy")?, Play::o_policy)
+            .x_policy(x)
+            .o_policy(o)
             .if_given(self.value("unfinished")?, Play::unfinished);
         Ok((self.into_engine()?, play, games))
     }

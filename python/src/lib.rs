@@ -8,6 +8,7 @@ mod interrupt;
 mod judge;
 mod keywords;
 mod play;
+mod player;
 #[path = "../../src/printable.rs"]
 mod printable;
 mod sniff;
@@ -23,11 +24,14 @@ mod _native {
     #[pymodule_export]
     use crate::convert::{collect, convert};
     #[pymodule_export]
-    use crate::judge::{audit, count, count_groups};
+    use crate::judge::{audit, count, count_groups, grade};
     #[pymodule_export]
     use crate::play::{generate_boards, generate_moves, simulate};
     #[pymodule_export]
+    use crate::player::{Player, open_boards};
+    #[pymodule_export]
     use crate::sniff::sniff;
+
     #[pymodule_export]
     use crate::source::files;
 

@@ -8,11 +8,15 @@ use tictally::{Game, Rules};
 
 use crate::interrupt::interruptibly;
 use crate::keywords::Keywords;
+use crate::player::Player;
 use crate::summary::Summary;
 
+/// X and O.
+type Players<'py> = (PyRef<'py, Player>, PyRef<'py, Player>);
+
 #[pyfunction]
-pub fn simulate(py: Python, games: Bound<PyAny>, options: Bound<PyDict>) -> PyResult<Summary> {
-    let (engine, play, _) = Keywords(options).for_playing(&games)?;
+pub fn simulate(py: Python, games: Bound<PyAny>, players: Players, options: Bound<PyDict>) -> PyResult<Summary> {
+    let (engine, play, _) = Keywords(options).for_playing(&games, [players.0.policy(), players.1.policy()])?;
     interruptibly(py, &engine, || {
         let job = engine.job(Rules::Lines)?;
         job.simulate(&play).map(|()| job.finish().into())
@@ -22,17 +26,19 @@ pub fn simulate(py: Python, games: Bound<PyAny>, options: Bound<PyDict>) -> PyRe
 #[pyfunction]
 pub fn generate_boards<'py>(
     games: Bound<'py, PyAny>,
+    players: Players,
     options: Bound<PyDict>,
 ) -> PyResult<(Bound<'py, PyArray1<u16>>, Summary)> {
-    generate(games, options, |game| [game.board().x, game.board().o])
+    generate(games, players, options, |game| [game.board().x, game.board().o])
 }
 
 #[pyfunction]
 pub fn generate_moves<'py>(
     games: Bound<'py, PyAny>,
+    players: Players,
     options: Bound<PyDict>,
 ) -> PyResult<(Bound<'py, PyArray1<i8>>, Summary)> {
-    generate::<_, 9>(games, options, |game| {
+    generate::<_, 9>(games, players, options, |game| {
         std::array::from_fn(|turn| game.moves().get(turn).map_or(-1, |cell| cell.cast_signed()))
     })
 }
@@ -40,10 +46,11 @@ pub fn generate_moves<'py>(
 /// The `row` of each game, end to end.
 fn generate<'py, T: numpy::Element, const WIDTH: usize>(
     games: Bound<'py, PyAny>,
+    players: Players,
     options: Bound<PyDict>,
     row: impl Fn(&Game) -> [T; WIDTH] + Sync,
 ) -> PyResult<(Bound<'py, PyArray1<T>>, Summary)> {
-    let (engine, play, count) = Keywords(options).for_playing(&games)?;
+    let (engine, play, count) = Keywords(options).for_playing(&games, [players.0.policy(), players.1.policy()])?;
     let mut rows = Vec::new();
     rows.try_reserve_exact(usize::try_from(count).unwrap_or(usize::MAX))
         .map_err(|_| PyMemoryError::new_err(format!("{count} games do not fit in memory: make them in parts")))?;

@@ -6,7 +6,7 @@ Tally(x=1, o=0, draw=0, pending=1, invalid=0, skipped=0)
 """
 
 from . import _native
-from ._api import audit, convert, count, evaluate, generate, positions, simulate, sniff, table
+from ._api import audit, convert, count, evaluate, generate, positions, rate, simulate, sniff, table
 from ._positions import Positions
 from ._tally import Tally
 from ._verdicts import Grade, Outcome, Reason, Verdicts
@@ -24,6 +24,7 @@ __all__ = [
     "evaluate",
     "generate",
     "positions",
+    "rate",
     "simulate",
     "sniff",
     "table",

@@ -11,14 +11,15 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._options import ConvertOptions, FilterOptions, PlayOptions, ReadOptions
+from ._player import NO_MOVE, OFF_BOARD, Player, proposed_cells, read_player
 from ._positions import Positions
 from ._source import Data, source
 from ._tally import Tally
-from ._verdicts import Verdicts
+from ._verdicts import Grade, Outcome, Verdicts
 
 if TYPE_CHECKING:
     from ._native import Summary
@@ -29,14 +30,14 @@ _NULL = 255
 
 @overload
 def count(
-    data: Data, *, by: None = None, grade: str | None = None, side: str | None = None, **options: Unpack[ReadOptions]
+    data: Data, *, by: None = None, grade: str | ArrayLike | None = None, side: str | None = None, **options: Unpack[ReadOptions]
 ) -> Tally: ...
 @overload
 def count(
     data: Data,
     *,
     by: str | Sequence[str],
-    grade: str | None = None,
+    grade: str | ArrayLike | None = None,
     side: str | None = None,
     **options: Unpack[ReadOptions],
 ) -> dict[Any, Tally]: ...
@@ -44,14 +45,15 @@ def count(
     data: Data,
     *,
     by: str | Sequence[str] | None = None,
-    grade: str | None = None,
+    grade: str | ArrayLike | None = None,
     side: str | None = None,
     **options: Unpack[ReadOptions],
 ) -> Tally | dict[Any, Tally]:
     """Counts the outcomes in `data`: paths, a list with a record in each item, or a table or array with one a row.
 
     With `by` it gives a tally for each value of that column, as text, or for each tuple of values of a list of columns.
-    `grade` names a column of proposed moves, and `side` is "x", "o" or a column of those.
+    `grade` names a column of proposed moves, or is an array as for `evaluate`.
+    `side` is "x", "o" or a column of those.
 
     The other keywords mirror the command's flags: `rules`; `format`, `notation`, `cells`, `base`, `pad`, `columns`,
     `game`, `ply`, `opener`, `mover`, `answer`, `eos`, `planes`, `relative`, `extract`, `header`, `delimiter`,
@@ -63,6 +65,13 @@ def count(
         summary = _native.count(source(data, options), options)
         _warn(summary)
         return _tally(summary)
+    if grade is not None and not isinstance(grade, str):
+        if by is not None or side is not None:
+            raise ValueError("by and side take the moves from a column: name it with grade")
+        graded, summary = _grade_array(data, grade, options)
+        _warn(summary)
+        grades = {each.name.lower(): int(np.count_nonzero(graded["grade"] == each)) for each in Grade}
+        return replace(_tally(summary), grades=grades | {"missed_win": int(graded["missed_win"].sum())})
     columns = [by] if isinstance(by, str) else list(by or ())
     text, summary = _native.count_groups(source(data, options), columns, grade, side, False, options)
     _warn(summary)
@@ -102,32 +111,37 @@ def evaluate(
 ) -> NDArray[np.uint8]: ...
 @overload
 def evaluate(
-    data: Data, *, why: Literal[True], best: bool = False, grade: str | None = None, **options: Unpack[ReadOptions]
+    data: Data, *, why: Literal[True], best: bool = False, grade: str | ArrayLike | None = None, **options: Unpack[ReadOptions]
 ) -> Verdicts: ...
 @overload
 def evaluate(
-    data: Data, *, why: bool = False, best: Literal[True], grade: str | None = None, **options: Unpack[ReadOptions]
+    data: Data, *, why: bool = False, best: Literal[True], grade: str | ArrayLike | None = None, **options: Unpack[ReadOptions]
 ) -> Verdicts: ...
 @overload
 def evaluate(
-    data: Data, *, why: bool = False, best: bool = False, grade: str, **options: Unpack[ReadOptions]
+    data: Data, *, why: bool = False, best: bool = False, grade: str | ArrayLike, **options: Unpack[ReadOptions]
 ) -> Verdicts: ...
 @overload
 def evaluate(
-    data: Data, *, why: bool = False, best: bool = False, grade: str | None = None, **options: Unpack[ReadOptions]
+    data: Data, *, why: bool = False, best: bool = False, grade: str | ArrayLike | None = None, **options: Unpack[ReadOptions]
 ) -> NDArray[np.uint8] | Verdicts: ...
 def evaluate(
-    data: Data, *, why: bool = False, best: bool = False, grade: str | None = None, **options: Unpack[ReadOptions]
+    data: Data, *, why: bool = False, best: bool = False, grade: str | ArrayLike | None = None, **options: Unpack[ReadOptions]
 ) -> NDArray[np.uint8] | Verdicts:
     """Gives the `Outcome` code of each record, in order. `data` and the keywords are as for `count`.
 
     With `why`, `best` or `grade` the result is a `Verdicts`: `why` adds the reason why each record is invalid and the
     move at fault, `best` each board's value under perfect play and the moves that keep it, and `grade` the grade of
-    the move that is proposed in that column.
+    the move that is proposed in that column. `grade` may also be an array of cells, or of nine scores a row.
     """
-    columns, summary = _native.collect(source(data, options), False, why, best, grade, options)
+    graded = {} if grade is None or isinstance(grade, str) else _grade_array(data, grade, options)[0]
+    column = grade if isinstance(grade, str) else None
+    origin = source(data.board if graded and isinstance(data, Positions) else data, options)
+    columns, summary = _native.collect(origin, False, why, best, column, options)
     _warn(summary)
-    arrays = _arrays(columns)
+    arrays = _arrays(columns) | graded
+    if graded and len(arrays["outcome"]) != len(graded["grade"]):
+        raise ValueError("to grade an array, the data is read twice: give a table, and no stream")
     if why:
         arrays["reason"] += 1  # No reason wraps round to `Reason.NONE`.
         arrays["move"][arrays["move"] == _NULL] = 0
@@ -138,15 +152,62 @@ def evaluate(
     return Verdicts(**arrays) if len(arrays) > 1 else arrays["outcome"]
 
 
-def positions(data: Data, **options: Unpack[FilterOptions]) -> Positions:
+def _grade_array(data: Data, moves: ArrayLike, options: ReadOptions) -> tuple[dict[str, NDArray[Any]], "Summary"]:
+    """The fields of `Verdicts` that say how good `moves` are."""
+    cells = proposed_cells(moves, options.get("base") or 0)
+    origin = source(data.board if isinstance(data, Positions) else data, options)
+    pairs, summary = _native.grade(origin, cells.tobytes(), dict(options))
+    grades, missed = pairs.reshape(-1, 2).T
+    if len(grades) != len(cells):
+        raise ValueError(f"there are {len(grades)} records and {len(cells)} moves to grade: give one for each")
+    grades = np.where(cells == NO_MOVE, Grade.MALFORMED, grades).astype(np.uint8)
+    proposed = np.where((cells < OFF_BOARD) & (grades != Grade.MALFORMED), cells, _NULL).astype(np.uint8)
+    return {"grade": grades, "missed_win": missed.astype(np.bool_), "proposed": proposed}, summary
+
+
+def positions(data: Data | None = None, *, all: bool = False, **options: Unpack[FilterOptions]) -> Positions:
     """Gives a row for each move of each valid game in `data`, with the board before it and its value.
 
     `only`, `split`, `holdout`, `validation`, `split_seed`, `symmetries` and `unique` mirror the flags of `tictally
     convert`, and go by position. The rest is as for `count`.
+    With `all` and nothing else, it gives the 4,520 open positions, each with the first of its best moves.
     """
+    if all == (data is not None) or (all and options):
+        raise TypeError("give positions() some games, or all=True alone")
+    if data is None:
+        return _open_positions()
     columns, summary = _native.collect(source(data, options), True, False, False, None, options)
     _warn(summary)
     return Positions(**_arrays(columns))
+
+
+def _open_positions() -> Positions:
+    boards = _native.open_boards().reshape(-1, 2)
+    solved = _arrays(_native.collect(source(boards, {}), False, False, True, None, {})[0])
+    ply = np.unpackbits(boards.view(np.uint8), axis=1).sum(axis=1, dtype=np.uint8)
+    return Positions(
+        game=np.arange(len(boards), dtype=np.uint64),
+        ply=ply,
+        board=boards,
+        to_move=np.where(ply % 2, Outcome.O, Outcome.X).astype(np.uint8),
+        action=solved["best"].argmax(axis=1).astype(np.uint8),
+        value=solved["value"],
+        best=solved["best"],
+        result=solved["value"].copy(),
+    )
+
+
+def rate(player: Player, *, unseen: str | None = None, **options: Unpack[ReadOptions]) -> dict[str, Any]:
+    """Gives the exact strength of `player`, with the keys of `tictally rate --json`.
+
+    A player is "random", "perfect" or "mixed:P"; an array of nine weights for each of `positions(all=True)`; some
+    `Positions`; or a file or a frame with a `board`, and a `policy` or an `action`. `unseen` is how it plays where it
+    has no weight: "random" or "perfect". The other keywords say how a file is read.
+    """
+    native, summaries = read_player(player, unseen, options)
+    _warn(*summaries)
+    rating: dict[str, Any] = json.loads(native.rate())
+    return rating
 
 
 def convert(
@@ -203,29 +264,42 @@ def sniff(data: Data, **options: Unpack[ReadOptions]) -> dict[str, Any]:
 
 
 @overload
-def generate(games: int, *, moves: Literal[False] = False, **options: Unpack[PlayOptions]) -> NDArray[np.uint16]: ...
+def generate(games: int, *, moves: Literal[False] = False, x_policy: Player | None = None, o_policy: Player | None = None, unseen: str | None = None, **options: Unpack[PlayOptions]) -> NDArray[np.uint16]: ...
 @overload
-def generate(games: int, *, moves: Literal[True], **options: Unpack[PlayOptions]) -> NDArray[np.int8]: ...
+def generate(games: int, *, moves: Literal[True], x_policy: Player | None = None, o_policy: Player | None = None, unseen: str | None = None, **options: Unpack[PlayOptions]) -> NDArray[np.int8]: ...
 @overload
-def generate(games: int, *, moves: bool, **options: Unpack[PlayOptions]) -> NDArray[np.uint16] | NDArray[np.int8]: ...
+def generate(games: int, *, moves: bool, x_policy: Player | None = None, o_policy: Player | None = None, unseen: str | None = None, **options: Unpack[PlayOptions]) -> NDArray[np.uint16] | NDArray[np.int8]: ...
 def generate(
-    games: int, *, moves: bool = False, **options: Unpack[PlayOptions]
+    games: int, *, moves: bool = False, x_policy: Player | None = None, o_policy: Player | None = None, unseen: str | None = None, **options: Unpack[PlayOptions]
 ) -> NDArray[np.uint16] | NDArray[np.int8]:
     """Plays games, and gives their packed boards as `(N,2)`, or with `moves` their cells as `(N,9)` padded with -1.
 
-    The keywords mirror the command's flags: `seed`, `start`, `x_policy`, `o_policy` and `unfinished`; `backend`,
+    `x_policy`, `o_policy` and `unseen` are as for `rate`.
+    The other keywords mirror the command's flags: `seed`, `start` and `unfinished`; `backend`,
     `device`, `require_hardware`, `threads` and `simd`. The last five never change a game.
     """
-    items, summary = (_native.generate_moves if moves else _native.generate_boards)(games, options)
+    play = _native.generate_moves if moves else _native.generate_boards
+    items, summary = play(games, _players(x_policy, o_policy, unseen), options)
     _warn(summary)
     return items.reshape(-1, 9 if moves else 2)
 
 
-def simulate(games: int, **options: Unpack[PlayOptions]) -> Tally:
+def simulate(games: int, *, x_policy: Player | None = None, o_policy: Player | None = None, unseen: str | None = None, **options: Unpack[PlayOptions]) -> Tally:
     """Counts the outcomes of the games that `generate` would give, without storing any."""
-    summary = _native.simulate(games, options)
+    summary = _native.simulate(games, _players(x_policy, o_policy, unseen), options)
     _warn(summary)
     return _tally(summary)
+
+
+def _players(x: Player | None, o: Player | None, unseen: str | None) -> tuple[_native.Player, _native.Player]:
+    def read(player: Player | None) -> _native.Player:
+        native, _ = read_player("random" if player is None else player, unseen, {})
+        if share := native.illegal_share():
+            warnings.warn(f"{share:.2%} of a player's weight is on taken cells, and was dropped", stacklevel=4)
+        return native
+
+    first = read(x)
+    return first, first if o is x else read(o)
 
 
 def _warn(*summaries: "Summary") -> None:

@@ -58,6 +58,4 @@ class ConvertOptions(FilterOptions, total=False):
 class PlayOptions(EngineOptions, total=False):
     seed: int | None
     start: int | None
-    x_policy: str | None
-    o_policy: str | None
     unfinished: float | None

@@ -1,6 +1,7 @@
 """Training positions, as arrays."""
 
 from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +32,16 @@ class Positions:
 
     def __len__(self) -> int:
         return len(self.game)
+
+    def __getitem__(self, rows: Any) -> "Positions":
+        """The rows that a slice, a mask or some indices pick. One index gives one row."""
+        rows = [rows] if np.ndim(rows) == 0 and not isinstance(rows, slice) else rows
+        return Positions(**{field.name: getattr(self, field.name)[rows] for field in fields(self)})
+
+    @property
+    def legal(self) -> NDArray[np.bool_]:
+        """`(N,9)`: the empty cells."""
+        return np.logical_not(self.planes().any(axis=1)).reshape(-1, 9)
 
     def planes(self, *, relative: bool = False) -> NDArray[np.bool_]:
         """`(N,2,3,3)`: X's marks and then O's, or if `relative` the mover's and then the opponent's."""

@@ -52,7 +52,7 @@ impl Data {
 }
 
 impl Sample<'_> {
-    pub fn play(&self) -> Play {
+    pub fn play(&self) -> Play<'static> {
         Play::new(self.boards.len() as u64)
     }
 

@@ -19,7 +19,7 @@ const CHUNK_GAMES: usize = 1 << 13;
 /// Where the records come from.
 pub enum RecordSource<'a> {
     Input(Box<Reader<'a>>),
-    Games(&'a Play),
+    Games(&'a Play<'a>),
     Set(Set),
 }
 

@@ -3,14 +3,15 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
+use super::judge::tally;
 use super::planes::{Counters, MAX_LANES};
 use super::random_play::RandomGames;
 use super::{outcomes, policy_play};
-use crate::game::{Game, Rules, Tally};
+use crate::game::{Board, Game, Rules, Tally};
 use crate::play::Plan;
 
 fn is_all_random(plan: &Plan) -> bool {
-    !plan.has_perfect_moves() && plan.unfinished == 0
+    !plan.has_perfect_moves() && !plan.has_tables() && plan.unfinished == 0
 }
 
 /// Replaces `games` with those of `plan`.
@@ -35,6 +36,9 @@ fn generate_with<S: Simd>(simd: S, plan: &Plan, games: &mut [Game]) {
 
 /// Plays the games of `plan` and counts their outcomes.
 pub fn simulate(level: Level, plan: &Plan) -> Tally {
+    if plan.has_tables() {
+        return simulate_tables(level, *plan);
+    }
     let (mut rest, mut total) = (*plan, Tally::default());
     if is_all_random(plan)
         && let Some(whole) = rest.take(plan.games - plan.games % MAX_LANES as u64)
@@ -45,6 +49,22 @@ pub fn simulate(level: Level, plan: &Plan) -> Tally {
         total += dispatch!(level, simd => outcomes::simulate(simd, rest));
     }
     total
+}
+
+fn simulate_tables(level: Level, mut plan: Plan) -> Tally {
+    let (mut boards, mut total) = ([Board::EMPTY; 64 * MAX_LANES], Tally::default());
+    while let Some(block) = plan.take(boards.len() as u64) {
+        dispatch!(level, simd => play_boards(simd, &block, &mut boards));
+        total += tally(level, &boards[..block.games as usize], Rules::Lines);
+    }
+    total
+}
+
+#[inline(always)]
+fn play_boards<S: Simd>(simd: S, plan: &Plan, boards: &mut [Board]) {
+    for (offset, boards) in (0..plan.games).step_by(S::u8s::LEN).zip(boards.chunks_exact_mut(S::u8s::LEN)) {
+        policy_play::play_boards(simd, plan, plan.start + offset, boards);
+    }
 }
 
 /// Tallies whole vectors of random games without their leaving the registers.

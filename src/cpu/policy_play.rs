@@ -4,7 +4,9 @@ use fearless_simd::prelude::*;
 
 use super::random_words::{Fraction, random_words};
 use crate::game::{ALL_CELLS, Board, Game, lines_in_lanes, solver};
+use crate::play::alias::Columns;
 use crate::play::{CHOICES, COINS, CUT, Plan};
+use crate::simd::table;
 
 /// As many games as a vector has words.
 #[derive(Clone, Copy)]
@@ -13,6 +15,8 @@ struct Games<S: Simd> {
     masks: [S::u32s; 2],
     /// `1 << cell` for each move that was made, else 0.
     moves: [S::u32s; 9],
+    /// The board as a number in base 3, which is its row in a table.
+    row: S::u32s,
     /// All ones until the game is won.
     playing: S::u32s,
 }
@@ -20,12 +24,30 @@ struct Games<S: Simd> {
 /// Fills `games`, as many as a vector has bytes, with those from number `first` on.
 #[inline(always)]
 pub fn play<S: Simd>(simd: S, plan: &Plan, first: u64, games: &mut [Game]) {
+    for (quarter, games) in play_quarters(simd, plan, first).iter().zip(games.chunks_exact_mut(S::u32s::LEN)) {
+        quarter.store(simd, games);
+    }
+}
+
+/// The same for their boards alone.
+#[inline(always)]
+pub fn play_boards<S: Simd>(simd: S, plan: &Plan, first: u64, boards: &mut [Board]) {
+    for (quarter, boards) in play_quarters(simd, plan, first).iter().zip(boards.chunks_exact_mut(S::u32s::LEN)) {
+        (quarter.masks[0] | (quarter.masks[1] << 16)).to_bytes().store_slice(bytemuck::cast_slice_mut(boards));
+    }
+}
+
+#[inline(always)]
+fn play_quarters<S: Simd>(simd: S, plan: &Plan, first: u64) -> [Games<S>; 4] {
     let zero = S::u32s::splat(simd, 0);
-    let empty = Games { fraction: Fraction::new([zero; 2]), masks: [zero; 2], moves: [zero; 9], playing: !zero };
+    let empty =
+        Games { fraction: Fraction::new([zero; 2]), masks: [zero; 2], moves: [zero; 9], row: zero, playing: !zero };
     // A move is one long chain of steps, so four vectors take each turn side by side.
     let mut quarters = [empty; 4];
-    for (games, words) in quarters.iter_mut().zip(random_words(simd, plan.keys[CHOICES], first)) {
-        games.fraction = Fraction::new(words);
+    if plan.tables.contains(&None) {
+        for (games, words) in quarters.iter_mut().zip(random_words(simd, plan.keys[CHOICES], first)) {
+            games.fraction = Fraction::new(words);
+        }
     }
     let mut coins = [[zero; 2]; 4];
     for turn in 0..9 {
@@ -33,7 +55,12 @@ pub fn play<S: Simd>(simd: S, plan: &Plan, first: u64, games: &mut [Game]) {
             coins = random_words(simd, plan.keys[COINS + turn / 2], first);
         }
         for (games, coins) in quarters.iter_mut().zip(&coins) {
-            games.make_move(simd, turn, coins[turn % 2], plan.perfect[turn % 2]);
+            let played = match plan.tables[turn % 2] {
+                _ if turn == 8 => (games.masks[0] | games.masks[1]) ^ u32::from(ALL_CELLS),
+                Some(rows) => games.table_move(simd, rows, coins[turn % 2]),
+                None => games.choose(turn, coins[turn % 2], plan.perfect[turn % 2]),
+            };
+            games.make_move(simd, turn, played, plan.has_tables());
         }
     }
     if plan.unfinished != 0 {
@@ -41,9 +68,7 @@ pub fn play<S: Simd>(simd: S, plan: &Plan, first: u64, games: &mut [Game]) {
             games.cut(words, plan.unfinished);
         }
     }
-    for (quarter, games) in quarters.iter().zip(games.chunks_exact_mut(S::u32s::LEN)) {
-        quarter.store(simd, games);
-    }
+    quarters
 }
 
 /// All ones in the lanes of `mask`.
@@ -53,12 +78,21 @@ fn ones<S: Simd>(mask: S::mask32s) -> S::u32s {
 }
 
 impl<S: Simd> Games<S> {
+    /// `1 << cell` for the move that each of `coins` picks among `rows`.
     #[inline(always)]
-    fn make_move(&mut self, simd: S, turn: usize, coins: S::u32s, threshold: u32) {
+    fn table_move(&self, simd: S, rows: &[Columns], coins: S::u32s) -> S::u32s {
+        let (table, mut columns) = (rows.as_flattened(), (self.row << 4) | (coins >> 28));
+        columns.as_mut_slice().iter_mut().for_each(|index| *index = table[*index as usize]);
+        S::u32s::splat(simd, 1) << ((coins << 4) | 15).simd_lt(columns).select(coins >> 28, columns & 15)
+    }
+
+    /// The same for a random or a perfect move.
+    #[inline(always)]
+    fn choose(&mut self, turn: usize, coins: S::u32s, threshold: u32) -> S::u32s {
         let (own, other) = (self.masks[turn % 2], self.masks[1 - turn % 2]);
         let mut candidates = (own | other) ^ u32::from(ALL_CELLS);
-        // Every opening draws, and the last move has no choice.
-        if threshold != 0 && (1..8).contains(&turn) {
+        // Every opening draws.
+        if threshold != 0 && turn > 0 {
             // The solver's table is too large for a vector lookup, so this one step goes lane by lane.
             let (table, mut best) = (&solver::BEST_MOVES[..Board::KEYS], own | (other << 9));
             best.as_mut_slice().iter_mut().for_each(|key| *key = table[*key as usize % Board::KEYS]);
@@ -69,7 +103,22 @@ impl<S: Simd> Games<S> {
             // Adding -1 and masking clears the lowest candidate.
             candidates &= candidates + ones::<S>(rank.cast_signed().simd_gt(passed as i32));
         }
-        self.moves[turn] = candidates & (S::u32s::splat(simd, 0) - candidates) & self.playing;
+        candidates & !(candidates - 1)
+    }
+
+    #[inline(always)]
+    fn make_move(&mut self, simd: S, turn: usize, played: S::u32s, keeps_row: bool) {
+        self.moves[turn] = played & self.playing;
+        if keeps_row && turn < 7 {
+            // Both bytes of 3^cell are looked up. Index 15 gives a zero.
+            let cells = ((played - 1).count_ones() | 0x0F0F_0F00).to_bytes();
+            let low = table(simd, [1, 3, 9, 27, 81, 243, 217, 139, 161, 0, 0, 0, 0, 0, 0, 0])
+                .swizzle_dyn_within_blocks(cells & 15);
+            let high =
+                table(simd, [0, 0, 0, 0, 0, 0, 2, 8, 25, 0, 0, 0, 0, 0, 0, 0]).swizzle_dyn_within_blocks(cells & 15);
+            self.row +=
+                ((S::u32s::from_bytes(low) | (S::u32s::from_bytes(high) << 8)) << (turn as u32 % 2)) & self.playing;
+        }
         self.masks[turn % 2] |= self.moves[turn];
         if turn >= 4 {
             self.playing &= ones::<S>(lines_in_lanes::<S>(self.masks[turn % 2]).simd_eq(0));

@@ -46,7 +46,7 @@ impl AsyncGpu {
     }
 
     /// Plays games and counts their outcomes.
-    pub async fn simulate(&mut self, play: &Play) -> Result<Tally> {
+    pub async fn simulate(&mut self, play: &Play<'_>) -> Result<Tally> {
         self.launcher.simulate_async(Plan::new(play)?).await
     }
 }

@@ -26,10 +26,10 @@ const TRIAL: Duration = Duration::from_millis(100);
 const WORTH_A_GPU: Duration = Duration::from_secs(3);
 
 /// The games of a simulation that no worker has taken yet. Tallies need no order, so nobody waits for anybody.
-struct Unplayed(Mutex<Plan>);
+struct Unplayed<'t>(Mutex<Plan<'t>>);
 
-impl Unplayed {
-    fn take_for(&self, worker: &Worker) -> Option<Plan> {
+impl<'t> Unplayed<'t> {
+    fn take_for(&self, worker: &Worker) -> Option<Plan<'t>> {
         lock(&self.0).take(worker.batch_games())
     }
 }
@@ -81,11 +81,11 @@ impl Run<'_> {
     }
 
     /// Has `worker` play `first`, and then what it can get of `unplayed`.
-    fn play(
+    fn play<'t>(
         &self,
-        first: Option<Plan>,
+        first: Option<Plan<'t>>,
         mut worker: Worker,
-        unplayed: &Unplayed,
+        unplayed: &Unplayed<'t>,
         after_each_batch: impl Fn(),
     ) -> Result<Tally> {
         let mut next = first;

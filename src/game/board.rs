@@ -215,9 +215,15 @@ impl Board {
     }
 }
 
-/// Nine characters, row by row: `X`, `O`, `.`, or `#` for a cell that both players hold.
+/// Nine characters, row by row: `X`, `O`, `.`, or `#` for a cell that both players hold. `{:#}` draws three lines.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&String::from_utf8_lossy(&self.marks(b".XO#")))
+        let marks = self.marks(b".XO#").map(char::from);
+        if !f.alternate() {
+            return f.pad(&String::from_iter(marks));
+        }
+        let rows: Vec<_> =
+            marks.as_chunks().0.iter().map(|[left, middle, right]| format!("  {left} {middle} {right}")).collect();
+        f.write_str(&rows.join("\n"))
     }
 }

@@ -12,18 +12,24 @@ use super::launch::Launcher;
 use crate::error::Result;
 use crate::game::{Board, Game, Tally, solver};
 use crate::play::Plan;
+use crate::play::alias::Columns;
+use crate::play::table::ROWS;
 
 /// Windows resets a GPU that is busy for two seconds, so a submission aims far below that.
 const SUBMISSION_TIME: Duration = Duration::from_millis(50);
 /// Keeps the 32-bit counters and indices from overflowing.
 const MAX_SUBMISSION_GAMES: u64 = 1 << 30;
 
+const SOLVER_BYTES: usize = Board::KEYS * size_of::<u32>();
+const TABLE_BYTES: usize = ROWS * size_of::<Columns>();
+
 /// One thread's way to play games on the GPU.
 #[derive(Debug)]
 pub struct GameLauncher {
     gpu: &'static Gpu,
     launcher: Launcher,
-    best_moves: wgpu::Buffer,
+    /// The solver's best moves, and then room for a table of each player.
+    tables: wgpu::Buffer,
     is_solved: bool,
     batch_games: u64,
 }
@@ -36,11 +42,11 @@ impl GameLauncher {
 
     pub fn new(gpu: &'static Gpu) -> Result<Self> {
         gpu.guarded(|| {
-            let best_moves = gpu.allocate(Board::KEYS * size_of::<u32>(), Usage::STORAGE | Usage::COPY_DST)?;
+            let tables = gpu.allocate(SOLVER_BYTES + 2 * TABLE_BYTES, Usage::STORAGE | Usage::COPY_DST)?;
             Ok(Self {
                 gpu,
                 launcher: Launcher::new(gpu)?,
-                best_moves,
+                tables,
                 is_solved: false,
                 batch_games: Self::FIRST_BATCH_GAMES,
             })
@@ -57,7 +63,7 @@ impl GameLauncher {
         block_on(self.simulate_async(plan))
     }
 
-    pub async fn simulate_async(&mut self, mut plan: Plan) -> Result<Tally> {
+    pub async fn simulate_async(&mut self, mut plan: Plan<'_>) -> Result<Tally> {
         let mut tally = Tally::default();
         while let Some(part) = plan.take(self.batch_games) {
             let started = Instant::now();
@@ -86,14 +92,21 @@ impl GameLauncher {
         Ok(())
     }
 
-    async fn play(&mut self, plan: &Plan, games: Option<&mut Vec<Game>>) -> Result<Tally> {
+    async fn play(&mut self, plan: &Plan<'_>, games: Option<&mut Vec<Game>>) -> Result<Tally> {
         let gpu = self.gpu;
         let mut receipt = gpu.guarded(|| {
             if plan.has_perfect_moves() && !std::mem::replace(&mut self.is_solved, true) {
-                gpu.queue.write_buffer(&self.best_moves, 0, bytemuck::cast_slice(&solver::BEST_MOVES));
+                gpu.queue.write_buffer(&self.tables, 0, bytemuck::cast_slice(&solver::BEST_MOVES));
+            }
+            for (side, rows) in (0..).zip(plan.tables).filter_map(|(side, rows)| Some((side, rows?))) {
+                gpu.queue.write_buffer(
+                    &self.tables,
+                    (SOLVER_BYTES + side * TABLE_BYTES) as u64,
+                    bytemuck::cast_slice(rows),
+                );
             }
             let kernel = Kernel::play(plan, games.is_some());
-            self.launcher.submit(gpu, gpu.encoder(), kernel, &self.best_moves, &Job::games(plan))
+            self.launcher.submit(gpu, gpu.encoder(), kernel, &self.tables, &Job::games(plan))
         })?;
         receipt.mapping.settle(gpu).await?;
         gpu.guarded(|| {

@@ -30,6 +30,8 @@ pub enum Kernel {
         stores_games: bool,
         /// It asks the solver.
         has_perfect_moves: bool,
+        /// X, and O, play by a table.
+        has_tables: [bool; 2],
         /// Some moves hang on a coin.
         tosses_coins: bool,
         /// Some games are cut short.
@@ -77,6 +79,7 @@ impl Kernel {
         Self::Play {
             stores_games,
             has_perfect_moves: plan.has_perfect_moves(),
+            has_tables: plan.tables.map(|rows| rows.is_some()),
             tosses_coins: plan.tosses_coins(),
             cuts_games: plan.unfinished != 0,
         }
@@ -100,9 +103,11 @@ impl Kernel {
                 vec![("RULES", f64::from(rules as u8))]
             }
             Self::Read => vec![],
-            Self::Play { stores_games, has_perfect_moves, tosses_coins, cuts_games } => vec![
+            Self::Play { stores_games, has_perfect_moves, has_tables: [x, o], tosses_coins, cuts_games } => vec![
                 ("STORES_GAMES", stores_games.into()),
                 ("HAS_PERFECT_MOVES", has_perfect_moves.into()),
+                ("X_HAS_TABLE", x.into()),
+                ("O_HAS_TABLE", o.into()),
                 ("TOSSES_COINS", tosses_coins.into()),
                 ("CUTS_GAMES", cuts_games.into()),
             ],

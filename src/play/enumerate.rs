@@ -40,6 +40,11 @@ impl Set {
     }
 }
 
+/// The 4,520 positions in which somebody is to move.
+pub fn open_positions() -> impl Iterator<Item = Board> {
+    Set::Positions.boards().filter(|board| !board.is_over())
+}
+
 impl Game {
     /// Every whole game, in dictionary order of its cells.
     pub fn all() -> Vec<Self> {

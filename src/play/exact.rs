@@ -1,12 +1,11 @@
 //! Exact probabilities from the game tree, and whether a sample agrees with them.
 
-use std::collections::BTreeMap;
-
-use super::{Plan, Play};
+use super::Play;
+use super::tree::walk;
 use crate::error::Result;
-use crate::game::{Board, Outcome, Player, Rules, Tally, cells_of, solver};
+use crate::game::{Outcome, Tally};
 
-impl Play {
+impl Play<'_> {
     /// The exact probability of each outcome, indexed by its code.
     ///
     /// ```
@@ -15,31 +14,12 @@ impl Play {
     /// # Ok::<(), tictally::Error>(())
     /// ```
     pub fn probabilities(&self) -> Result<[f64; 5]> {
-        Plan::new(self)?;
-        let mut ends = [0.0; 5];
+        self.check()?;
+        let whole = walk(|board, mover, _| self.policies[mover as usize].chances(board, mover))?;
         // Cutting a game always leaves it pending.
+        let mut ends = whole.map(|chance| chance * (1.0 - self.unfinished));
         ends[Outcome::Pending as usize] = self.unfinished;
-        let mut boards = BTreeMap::from([(Board::default(), 1.0 - self.unfinished)]);
-        for turn in 0..=9 {
-            let mover = Player::on_turn(turn);
-            let perfect = self.policies[turn % 2].chance_of_perfect();
-            for (board, chance) in std::mem::take(&mut boards) {
-                if board.is_over() {
-                    ends[board.outcome(Rules::Lines) as usize] += chance;
-                    continue;
-                }
-                let ways = [(solver::best_moves(board, mover), perfect), (board.empty_cells(), 1.0 - perfect)];
-                for (candidates, share) in ways {
-                    for cell in cells_of(candidates) {
-                        *boards.entry(board.with(mover, cell)).or_default() +=
-                            chance * share / f64::from(candidates.count_ones());
-                    }
-                }
-            }
-        }
-        // Rounding must not leave a certain outcome just off 1.
-        let total: f64 = ends.iter().sum();
-        Ok(ends.map(|chance| chance / total))
+        Ok(ends)
     }
 }
 

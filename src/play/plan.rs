@@ -1,7 +1,10 @@
 //! The mapping from random bits to moves, in its plainest form.
 
-use super::policy::Play;
+use super::alias::{self, Columns};
+use super::policy::{Play, Policy};
+use super::table::row_of;
 use super::threefry::{threefry, words};
+use super::tree::walk;
 use crate::error::{Error, Result};
 use crate::game::{Game, Player, cells_of, solver};
 
@@ -14,7 +17,7 @@ pub const COINS: usize = 2;
 /// How many streams a seed gives.
 pub const STREAMS: usize = 7;
 
-impl Play {
+impl Play<'_> {
     /// Fails if a job would refuse these settings.
     pub fn check(&self) -> Result<()> {
         Plan::new(self).map(drop)
@@ -23,22 +26,24 @@ impl Play {
 
 /// A checked [`Play`], in the integers that the kernels use.
 #[derive(Clone, Copy, Debug)]
-pub struct Plan {
+pub struct Plan<'t> {
     pub start: u64,
     pub games: u64,
     /// A Threefry key for each stream. The counter is the game's number.
     pub keys: [[u32; 2]; STREAMS],
     /// The thresholds for a perfect move by X and by O.
     pub perfect: [u32; 2],
+    /// The rows of X's table and of O's, for a player that is one.
+    pub tables: [Option<&'t [Columns]>; 2],
     /// The threshold for cutting a game.
     pub unfinished: u32,
 }
 
-impl Plan {
+impl<'t> Plan<'t> {
     /// The threshold of a certain event. Coins have 31 bits so that this fits a `u32`.
     pub const ALWAYS: u32 = 1 << 31;
 
-    pub fn new(play: &Play) -> Result<Self> {
+    pub fn new(play: &Play<'t>) -> Result<Self> {
         let Play { games, start, seed, policies, unfinished } = *play;
         if start.checked_add(games.saturating_sub(1)).is_none() {
             return Err(Error::options(format!(
@@ -50,12 +55,20 @@ impl Plan {
             _ => Err(Error::options(format!("{what} is {chance}: use a probability from 0 to 1"))),
         };
         let [x, o] = policies.map(|policy| threshold("the chance of a perfect move", policy.chance_of_perfect()));
+        let (perfect, unfinished) = ([x?, o?], threshold("the unfinished share", unfinished)?);
+        let tables =
+            policies.map(|policy| if let Policy::Table(table) = policy { Some(table.columns()) } else { None });
+        // No kernel may come to a position that its table lacks.
+        if tables.iter().any(Option::is_some) {
+            walk(|board, mover, _| policies[mover as usize].chances(board, mover))?;
+        }
         Ok(Self {
             start,
             games,
             keys: std::array::from_fn(|stream| threefry(words(seed), [stream as u32, 0])),
-            perfect: [x?, o?],
-            unfinished: threshold("the unfinished share", unfinished)?,
+            perfect,
+            tables,
+            unfinished,
         })
     }
 
@@ -72,9 +85,13 @@ impl Plan {
         self.perfect != [0, 0]
     }
 
+    pub fn has_tables(&self) -> bool {
+        self.tables.iter().any(Option::is_some)
+    }
+
     /// Whether any move hangs on a coin.
     pub fn tosses_coins(&self) -> bool {
-        self.perfect.iter().any(|&threshold| threshold != 0 && threshold != Self::ALWAYS)
+        self.has_tables() || self.perfect.iter().any(|&threshold| threshold != 0 && threshold != Self::ALWAYS)
     }
 
     /// Game `number`: the reference that the kernels are checked against.
@@ -85,8 +102,12 @@ impl Plan {
         let mut game = Game::default();
         while !game.board.is_over() {
             let turn = game.moves().len();
-            let coin = random(COINS + turn / 2)[turn % 2] >> 1;
-            let candidates = if coin < self.perfect[turn % 2] {
+            let coin = random(COINS + turn / 2)[turn % 2];
+            if let Some(rows) = self.tables[turn % 2] {
+                game = game.then(alias::pick(&rows[row_of(game.board)], coin));
+                continue;
+            }
+            let candidates = if coin >> 1 < self.perfect[turn % 2] {
                 solver::best_moves(game.board, Player::on_turn(turn))
             } else {
                 game.board.empty_cells()

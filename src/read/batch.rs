@@ -45,6 +45,8 @@ pub struct Buffers {
     /// The cell that each record proposes, and the side that it is seen from, if side fields give those.
     pub proposals: Vec<Option<u8>>,
     pub sides: Vec<Option<Player>>,
+    /// What a player does on each board.
+    pub weights: Vec<[f64; 9]>,
     /// Whose turn it is, where a record would not show it.
     pub movers: Vec<Option<Player>>,
     /// Kept only if the options ask for whole rows, and so are the next two.
@@ -70,6 +72,7 @@ impl Buffers {
         self.side_text.clear();
         self.proposals.clear();
         self.sides.clear();
+        self.weights.clear();
         self.movers.clear();
         self.skipped_lines.clear();
         self.arrays.clear();
@@ -168,6 +171,7 @@ impl Buffers {
         retain(&mut self.boards, is_kept);
         retain(&mut self.proposals, is_kept);
         retain(&mut self.sides, is_kept);
+        retain(&mut self.weights, is_kept);
         retain(&mut self.movers, is_kept);
         retain(&mut self.games, is_kept);
         self.places.iter_mut().for_each(|places| retain(places, is_kept));
@@ -192,6 +196,7 @@ pub struct Records<'a> {
     pub(super) side_text: &'a [u8],
     pub proposals: &'a [Option<u8>],
     pub sides: &'a [Option<Player>],
+    pub weights: &'a [[f64; 9]],
     pub(super) movers: &'a [Option<Player>],
     pub rows: &'a [RowSpan],
     pub skipped_lines: &'a [Range<usize>],

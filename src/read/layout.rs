@@ -25,6 +25,8 @@ pub struct Layout {
     pub(super) malformed: Malformed,
     pub(super) empty: Empty,
     pub(super) keeps_rows: bool,
+    /// The number of the first cell in a player's actions.
+    pub(super) action_base: u8,
     /// Whether the X of each board stands for the player who sees it.
     pub(super) is_relative: bool,
     /// Who opens or moves, if it is the same in every record.
@@ -70,6 +72,7 @@ impl Layout {
             malformed: options.malformed,
             empty: options.empty,
             keeps_rows: options.wants.rows,
+            action_base: options.base.unwrap_or(0),
             fixed_turn: options.fixed_turn(),
             layers: Vec::new(),
             origin: Place::default(),

@@ -258,8 +258,12 @@ impl ReadOptions {
 
     /// Every name or path that an option gives.
     pub(super) fn named_columns(&self) -> impl Iterator<Item = &str> {
-        let specs =
-            self.columns.iter().chain(&self.game).chain(&self.ply).chain(self.side_fields().map(|(_, spec)| spec));
+        let specs = self
+            .columns
+            .iter()
+            .chain(&self.game)
+            .chain(&self.ply)
+            .chain(self.side_fields().filter(|(role, _)| *role != Role::Policy).map(|(_, spec)| spec));
         specs.flat_map(|spec| spec.split(',')).map(str::trim)
     }
 
@@ -389,7 +393,8 @@ impl ReadOptions {
             _ if self.has_move_rows() || self.padding.end.is_some() => Some(Notation::Moves),
             Some(Format::Moves) => Some(Notation::Moves),
             Some(Format::Grid | Format::Line) => Some(Notation::Boards),
-            _ => (self.cells.is_some() || self.planes.is_some()).then_some(Notation::Boards),
+            _ => (self.cells.is_some() || self.planes.is_some() || self.wants.has(Role::Policy))
+                .then_some(Notation::Boards),
         })
     }
 }

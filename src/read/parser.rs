@@ -65,6 +65,7 @@ impl<'a> Parser<'a> {
             side_fields_each: self.layout.findings.roles.len(),
             proposals: &batch.proposals,
             sides: &batch.sides,
+            weights: &batch.weights,
             movers: &batch.movers,
             rows: batch.rows.as_deref().unwrap_or_default(),
             skipped_lines: &batch.skipped_lines,

@@ -1,10 +1,10 @@
-//! Reading the side fields that have a meaning of their own: a proposed move, a player, or a board to check the moves against.
+//! Reading the side fields that have a meaning of their own: a proposed move, a side, weights, or a board to check the moves against.
 
 use std::ops::Range;
 
 use super::batch::Buffers;
 use super::boards::proposal::ProposalCoding;
-use super::boards::{Record, from_players_side};
+use super::boards::{Record, from_players_side, weights};
 use super::detect::findings::BoardCheck;
 use super::fast::Span;
 use super::fast::memo::Memo;
@@ -14,7 +14,9 @@ use super::syntax::error_kind::ParseErrorKind;
 use super::syntax::text::{bare, is_one_of};
 use super::turns::{self, Change};
 use super::wants::Role;
+use crate::diagnosis::Diagnosis;
 use crate::game::{self, Board, MoveLists, Player};
+use crate::play::PolicyTable;
 
 /// A side field that cannot be read, in a record that could.
 pub struct BadField {
@@ -38,6 +40,7 @@ pub struct SideValues<'a> {
     players: Memo<Option<Player>>,
     letters: Memo<Option<Player>>,
     boards: Memo<Option<Board>>,
+    weights: Memo<Result<[f64; 9], Box<Diagnosis>>>,
 }
 
 /// The side fields of a chunk, and the records that they are about.
@@ -83,18 +86,22 @@ impl<'a> SideValues<'a> {
             players: Memo::default(),
             letters: Memo::default(),
             boards: Memo::default(),
+            weights: Memo::default(),
         }
     }
 
     pub fn may_reject(&self) -> bool {
-        self.layout.has_turns() || [Role::Grade, Role::Side, Role::Board].into_iter().any(|role| self.layout.has(role))
+        self.layout.has_turns()
+            || [Role::Grade, Role::Side, Role::Board, Role::Policy, Role::Action]
+                .into_iter()
+                .any(|role| self.layout.has(role))
     }
 
     /// Completes the records of `batch`, which was read from `text`, and gives its bad side fields in order.
     ///
     /// A record with no proposal keeps its board, which has a verdict of its own. Any other is marked as malformed.
     pub fn read(&mut self, text: &[u8], batch: &mut Buffers) -> Vec<BadField> {
-        let Buffers { side_fields, side_text, boards, moves, proposals, sides, movers, summary, .. } = batch;
+        let Buffers { side_fields, side_text, boards, moves, proposals, sides, weights, movers, summary, .. } = batch;
         let (layout, records) = (self.layout, 0..boards.len());
         if layout.is_relative {
             boards.iter_mut().for_each(|board| *board = from_players_side(*board));
@@ -110,6 +117,7 @@ impl<'a> SideValues<'a> {
             self.read_turns(&mut chunk, moves, movers);
         }
         self.read_proposals(&mut chunk, proposals);
+        self.read_weights(&mut chunk, weights);
         for column in layout.side_fields(Role::Side) {
             for index in records.clone() {
                 sides.push(self.players.get(chunk.span(index, column), || player(chunk.field(index, column))));
@@ -167,6 +175,30 @@ impl<'a> SideValues<'a> {
             let cell =
                 self.proposals.get(field, || coding.read(&self.layout.escapes.value(field.text())).map_err(Box::new));
             proposals.push(cell.map_err(|kind| chunk.reject(index, Some(column), *kind)).ok());
+        }
+    }
+
+    fn read_weights(&mut self, chunk: &mut Chunk, all: &mut Vec<[f64; 9]>) {
+        let layout = self.layout;
+        let Some(column) = layout.side_fields(Role::Policy).chain(layout.side_fields(Role::Action)).next() else {
+            return;
+        };
+        for index in 0..chunk.boards.len() {
+            let read = || match layout.escapes.value(chunk.field(index, column)) {
+                field if layout.has(Role::Policy) => weights::of_policy(&field),
+                field => weights::of_action(&field, layout.action_base),
+            };
+            let read = match PolicyTable::check_board(chunk.boards[index]) {
+                Ok(()) => self
+                    .weights
+                    .get(chunk.span(index, column), || read().map_err(Box::new))
+                    .map_err(|fault| (Some(column), fault)),
+                Err(fault) => Err((None, fault.into())),
+            };
+            all.push(
+                read.map_err(|(column, fault)| chunk.spoil(index, column, ParseErrorKind::NoPlayer(fault)))
+                    .unwrap_or_default(),
+            );
         }
     }
 

@@ -17,6 +17,8 @@ named_enum! {
         Label = "label",
         Grade = "grade",
         Side = "side",
+/// A player's nine weights, or else its one cell.
+Policy = "policy", Action = "action",
         By = "by",
         Game = "game",
         Ply = "ply", Opener = "opener", Mover = "mover",
@@ -51,6 +53,11 @@ impl Wants {
     /// The values that put records in [groups](crate::Groups).
     pub fn by(self, columns: impl IntoIterator<Item = impl ToString>) -> Self {
         self.with(Role::By, columns)
+    }
+
+    /// The column `policy`, or else `action`, of a table that is [a player](crate::Job::read_player).
+    pub fn player(self) -> Self {
+        self.with(Role::Policy, ["policy"])
     }
 
     /// Sets whether whole rows are read, as [`Writer::rows`](crate::Writer::rows) needs.

@@ -1,8 +1,10 @@
 //! The boards and games that a machine is tested on.
 
+use std::sync::LazyLock;
+
 use crate::game::{Board, Outcome, Rules};
 use crate::play::threefry::{threefry, words};
-use crate::play::{Play, Policy, Set};
+use crate::play::{Play, Policy, PolicyTable, Set, Unseen, open_positions};
 
 pub fn mask_pairs_and_stray_bits() -> Vec<Board> {
     let with_stray_bit = |board: Board| {
@@ -26,9 +28,32 @@ pub fn lopsided_boards(seed: u64, count: usize) -> Vec<Board> {
 }
 
 /// Every variant of the play kernel, across the game at which the counter's high word changes.
-pub fn plays(seed: u64, games: u64) -> impl Iterator<Item = Play> {
-    use Policy::{Mixed, Perfect, Random};
-    let policies = [(Random, Random), (Perfect, Random), (Random, Perfect), (Mixed(0.3), Mixed(0.8))];
+pub fn plays(seed: u64, games: u64) -> Vec<Play<'static>> {
+    use Policy::{Mixed, Perfect, Random, Table};
+    static TABLES: LazyLock<[PolicyTable; 2]> = LazyLock::new(|| [1, 2].map(random_table));
+    let [one, other] = TABLES.each_ref().map(Table);
+    let policies = [
+        (Random, Random),
+        (Perfect, Random),
+        (Random, Perfect),
+        (Mixed(0.3), Mixed(0.8)),
+        (one, other),
+        (one, Mixed(0.5)),
+        (Random, other),
+    ];
     let play = Play::new(games).seed(seed).start((1 << 32) - games / 3);
-    policies.into_iter().flat_map(move |(x, o)| [0.0, 0.25].map(|share| play.x_policy(x).o_policy(o).unfinished(share)))
+    policies
+        .into_iter()
+        .flat_map(move |(x, o)| [0.0, 0.25].map(|share| play.x_policy(x).o_policy(o).unfinished(share)))
+        .collect()
+}
+
+/// A player with uneven weights, of which some are 0.
+fn random_table(seed: u32) -> PolicyTable {
+    let mut table = PolicyTable::new().unseen(Unseen::Random);
+    for (index, board) in (0..).zip(open_positions()) {
+        let weight = |[coin, size]: [u32; 2]| f64::from(size) * f64::from(coin % 4);
+        table.add_checked(board, std::array::from_fn(|cell| weight(threefry([seed, 0], [index, cell as u32]))));
+    }
+    table
 }

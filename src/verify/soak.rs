@@ -48,7 +48,7 @@ struct Round {
     boards: Vec<Board>,
     /// That of one repeat.
     tally: Tally,
-    plan: Plan,
+    plan: Plan<'static>,
     plan_tally: Tally,
 }
 
@@ -133,9 +133,9 @@ impl Round {
     fn run(&self, backends: &Backends, loads: &mut [Load], verification: &mut Verification) -> Result<[f64; 2]> {
         let mut speed = [0.0; 2];
         verification.add(backends.compare_boards(&self.boards[..FRESH_BOARDS / 16], self.rules)?, |_| String::new());
-        for play in plays(self.seed, FRESH_GAMES).skip(self.seed as usize % 8).take(1) {
-            verification.add(backends.compare_games(Plan::new(&play)?)?, |_| String::new());
-        }
+        let plays = plays(self.seed, FRESH_GAMES);
+        verification
+            .add(backends.compare_games(Plan::new(&plays[self.seed as usize % plays.len()])?)?, |_| String::new());
         for loaded in side_by_side(loads, |load| load.run(self)) {
             let (findings, [boards, games]) = loaded?;
             verification.add(findings, |_| String::new());

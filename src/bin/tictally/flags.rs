@@ -144,20 +144,24 @@ pub struct PlayFlags {
     /// The number of the first game
     #[arg(long, value_name = "K", default_value_t = 0, value_parser = numbers::count, allow_negative_numbers = true)]
     start: u64,
-    /// How X plays: random, perfect, or mixed:P for perfect with probability P at each move
-    #[arg(long, value_name = "POLICY", default_value_t)]
-    x_policy: Policy,
+    /// How X plays: random, perfect, mixed:P for perfect with probability P at each move, or a FILE with a player's table
+    #[arg(long, value_name = "POLICY", default_value = "random")]
+    x_policy: PathBuf,
     /// How O plays
-    #[arg(long, value_name = "POLICY", default_value_t)]
-    o_policy: Policy,
+    #[arg(long, value_name = "POLICY", default_value = "random")]
+    o_policy: PathBuf,
     /// The share of games that are cut at a random earlier move
     #[arg(long, value_name = "P", default_value_t = 0.0, value_parser = numbers::probability, allow_negative_numbers = true)]
     unfinished: f64,
 }
 
 impl PlayFlags {
-    pub fn play(&self, games: u64) -> Play {
-        let play = Play::new(games).seed(self.seed).start(self.start);
-        play.x_policy(self.x_policy).o_policy(self.o_policy).unfinished(self.unfinished)
+    /// X's and O's, as they were named.
+    pub fn policies(&self) -> [PathBuf; 2] {
+        [self.x_policy.clone(), self.o_policy.clone()]
+    }
+
+    pub fn play<'t>(&self, games: u64, [x, o]: [Policy<'t>; 2]) -> Play<'t> {
+        Play::new(games).seed(self.seed).start(self.start).x_policy(x).o_policy(o).unfinished(self.unfinished)
     }
 }

@@ -12,6 +12,7 @@ mod json;
 mod mapped;
 mod numbers;
 mod output;
+mod player;
 #[path = "../../printable.rs"]
 mod printable;
 mod progress;

@@ -11,7 +11,13 @@ fn every_kernel() -> Vec<Kernel> {
         kernels.extend([Kernel::Tally(rules), Kernel::TallySimple(rules), Kernel::Verdicts(rules)]);
     }
     for on in [false, true] {
-        kernels.push(Kernel::Play { stores_games: on, has_perfect_moves: on, tosses_coins: on, cuts_games: on });
+        kernels.push(Kernel::Play {
+            stores_games: on,
+            has_perfect_moves: on,
+            has_tables: [on, false],
+            tosses_coins: on,
+            cuts_games: on,
+        });
     }
     kernels
 }

@@ -18,6 +18,7 @@ pub mod proposal;
 mod record;
 mod reply;
 mod reply_moves;
+pub mod weights;
 pub mod written;
 
 pub use cells::{CellCoding, Digits, Mark, Marks, from_players_side, same_number};

@@ -2,6 +2,7 @@
 
 use super::candidate::Candidate;
 use super::codings::guess::{DECISIVE_RECORDS, Guess};
+use super::columns::spec::no_player;
 use super::framings::lines::read_as_lines;
 use super::framings::nested::is_apart;
 use super::gate::{self, FEW_RECORDS};
@@ -16,6 +17,7 @@ use crate::read::records::Framing;
 use crate::read::records::grid_lines::is_spacer;
 use crate::read::syntax::names::Hint;
 use crate::read::syntax::text::{self, has_word, is_blank, plural, shown};
+use crate::read::wants::Role;
 
 /// The most readings that a message lists.
 const MOST_CHOICES: usize = 8;
@@ -162,6 +164,9 @@ pub fn no_games(first: &[u8]) -> Diagnosis {
 }
 
 fn no_columns(option: &'static str) -> Diagnosis {
+    if option == Role::Policy.name() {
+        return no_player();
+    }
     Diagnosis::new(Problem::BadOptions, "only a table or JSON objects have columns to name, and this has neither")
         .offer("drop", Setting::open(option))
 }

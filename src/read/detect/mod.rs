@@ -26,6 +26,7 @@ mod score;
 mod search;
 
 pub use candidate::coding_settings;
+pub use columns::spec::no_player;
 #[cfg(feature = "arrow")]
 pub use detected::detect_columns;
 pub use detected::{Detected, detect_rows, detect_text};

@@ -52,6 +52,8 @@ pub enum ParseErrorKind {
         extracts: bool,
     },
     NoSide,
+    /// What is wrong with a row of a player.
+    NoPlayer(Box<Diagnosis>),
     MixedBases,
     /// With the option that would settle it, and the column.
     OtherTurn(&'static str, String),
@@ -199,6 +201,7 @@ impl ParseErrorKind {
             .offer("if X always opens, give", Setting::text("opener", "x")),
             Self::NotMoversTurn => Diagnosis::new(BadRow, "by its marks, it is the other player's turn in this record")
                 .offer("correct", Setting::open("mover")),
+            Self::NoPlayer(fault) => Diagnosis::clone(fault),
             Self::NoSide => say(BadRow, "this names no side", "use X or O"),
             Self::EmptyList => say(MissingField, "this move list is empty", "fill it in"),
             Self::MissingLabel => say(BadRow, "the other rows end in a label", "add one here"),

@@ -59,7 +59,9 @@ fn console_examples_give_what_the_docs_show() {
 #[test]
 fn every_command_has_an_example_that_runs() {
     let folder = workplace();
-    for command in "count eval sniff verify convert generate simulate audit bench devices completions man".split(' ') {
+    for command in
+        "count eval sniff verify convert generate simulate rate audit bench devices completions man".split(' ')
+    {
         let help = run(&format!("{command} --help"), "").stdout;
         let example = help.split("Example:\n").nth(1).unwrap_or_else(|| panic!("{command} has no example")).trim();
         assert!(example.starts_with(&format!("tictally {command}")), "{example}");

@@ -2,6 +2,7 @@ use tictally::{Result, Rules, Set, Target};
 
 use crate::corpus::{self, CorpusFlags};
 use crate::flags::{EngineFlags, PlayFlags, TrainingFlags, one_of};
+use crate::player::{Player, TableFlags};
 use crate::progress::{self, Work};
 use crate::{numbers, summary};
 
@@ -24,6 +25,8 @@ pub struct Generate {
     #[command(flatten)]
     play: PlayFlags,
     #[command(flatten)]
+    tables: TableFlags,
+    #[command(flatten)]
     engine: EngineFlags,
 }
 
@@ -36,14 +39,14 @@ impl Generate {
             self.training.filter(),
         );
         let (engine, games) = (self.engine.engine(), self.games.unwrap_or(0));
-        let output = self.corpus.open(&[], &engine)?;
+        let players = self.tables.players(&self.play.policies())?;
+        let play = self.play.play(games, players.each_ref().map(Player::policy));
+        let output = self.corpus.open(&self.play.policies(), &engine)?;
         let work = if output.is_terminal() { Work::Hidden } else { Work::Items(games) };
         let (job, mut writer) = (engine.job(Rules::Lines)?, corpus::writer(output, target)?);
         match self.all {
             Some(set) => job.write_set(set, &mut filter, &mut writer)?,
-            None => {
-                progress::show(&engine, || work, || job.write_games(&self.play.play(games), &mut filter, &mut writer))?
-            }
+            None => progress::show(&engine, || work, || job.write_games(&play, &mut filter, &mut writer))?,
         }
         summary::warn(&job.finish());
         corpus::finish(writer).map(drop)

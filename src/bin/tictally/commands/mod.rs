@@ -8,6 +8,7 @@ mod devices;
 mod eval;
 mod generate;
 mod manuals;
+mod rate;
 mod simulate;
 mod sniff;
 mod verify;
@@ -39,6 +40,7 @@ enum Command {
     Convert(convert::Convert),
     Generate(generate::Generate),
     Simulate(simulate::Simulate),
+    Rate(rate::Rate),
     Audit(audit::Audit),
     Bench(bench::Bench),
     Devices(devices::Devices),
@@ -61,6 +63,7 @@ impl Cli {
             Command::Convert(command) => command.run(),
             Command::Generate(command) => command.run(),
             Command::Simulate(command) => command.run(),
+            Command::Rate(command) => command.run(),
             Command::Devices(command) => command.run(),
             Command::Completions(command) => command.run(Self::command()),
             Command::Man(command) => command.run(Self::command()),

@@ -6,6 +6,7 @@ use tictally::{Outcome, Result, Rules, Tally};
 use crate::flags::{EngineFlags, OutputFlag, PlayFlags};
 use crate::json::{self, Both, Totals};
 use crate::numbers::{self, grouped};
+use crate::player::{Player, TableFlags};
 use crate::progress::{self, Work};
 use crate::summary;
 
@@ -24,13 +25,16 @@ pub struct Simulate {
     #[command(flatten)]
     play: PlayFlags,
     #[command(flatten)]
+    tables: TableFlags,
+    #[command(flatten)]
     engine: EngineFlags,
 }
 
 impl Simulate {
     pub fn run(self) -> Result<()> {
-        let (engine, play) = (self.engine.engine(), self.play.play(self.games));
-        let output = self.output.open(&[])?;
+        let players = self.tables.players(&self.play.policies())?;
+        let (engine, play) = (self.engine.engine(), self.play.play(self.games, players.each_ref().map(Player::policy)));
+        let output = self.output.open(&self.play.policies())?;
         let exact = play.probabilities()?;
         let started = Instant::now();
         let job = engine.job(Rules::Lines)?;

@@ -1,6 +1,6 @@
 //! A sample as named columns, whether it came from a table, from JSON values or from typed columns.
 
-use super::spec::{find_columns, format_columns, no_such_column};
+use super::spec::{find_columns, format_columns, no_player, no_such_column};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::read::detect::candidate::Candidate;
 use crate::read::detect::codings::guess::{Guess, ParseResult, Records};
@@ -103,7 +103,13 @@ impl<'a> Sheet<'a> {
         for (role, spec) in
             options.side_fields().chain(of_rows.into_iter().filter_map(|(role, spec)| Some((role, spec.as_ref()?))))
         {
-            match self.find(spec, role.name())? {
+            let (role, found) = match self.find(spec, role.name()) {
+                Err(_) if role == Role::Policy => {
+                    (Role::Action, self.find("action", "action").map_err(|_| no_player())?)
+                }
+                found => (role, found?),
+            };
+            match found {
                 Columns::Fixed(columns) if columns.len() == 1 => self.side_columns.push((role, columns[0])),
                 _ => {
                     return Err(Diagnosis::new(Problem::BadOptions, "several columns are named")

@@ -52,6 +52,15 @@ pub fn no_such_column(names: &[String], item: &str, flag: &'static str) -> Diagn
     Diagnosis::new(Problem::MissingField, format!("`{item}` is no column here")).offer(advice, Setting::open(flag))
 }
 
+pub fn no_player() -> Diagnosis {
+    Diagnosis::new(
+        Problem::MissingField,
+        "a player is a table with a `board`, and a `policy` of nine weights or an `action`",
+    )
+    .advise("name its columns so")
+    .advise("make one of some games with `tictally convert --positions`")
+}
+
 /// The first few of `names`, for a message.
 pub fn listed(names: &[String]) -> String {
     let shown = names.iter().filter(|name| !name.is_empty()).take(16);

@@ -11,10 +11,11 @@ use crate::read::bytes::chunks::{Chunk, Chunks};
 use crate::read::bytes::layers::{Bytes, Layers, NPZ};
 use crate::read::bytes::seekable::{seekable, unreadable};
 use crate::read::detect::findings::Findings;
-use crate::read::detect::{coding_settings, detect_rows, larger};
+use crate::read::detect::{coding_settings, detect_rows, larger, no_player};
 use crate::read::layout::{Layout, Pace};
 use crate::read::options::{Format, Notation, ReadOptions};
 use crate::read::source::Opened;
+use crate::read::wants::Role;
 
 /// How many rows are looked at first, and how many if those leave a doubt.
 const SAMPLE_ROWS: [usize; 2] = [1000, 20_000];
@@ -45,6 +46,9 @@ pub fn open<'a>(
     header: Option<&str>,
     options: &ReadOptions,
 ) -> Result<Opened<'a>, Diagnosis> {
+    if options.wants.has(Role::Policy) {
+        return Err(no_player());
+    }
     let unused = [
         (options.format.is_some_and(|format| format != Format::Npy), "format"),
         (options.columns.is_some(), "columns"),

@@ -13,7 +13,8 @@ pub type Open = fn(Input) -> Result<Opened>;
 /// Opens `input`, which is `file`, and gives the names of the side fields that come from its path. They follow its own.
 pub fn open<'a>(input: Input<'a>, file: &Listed, open_one: Open) -> Result<(Opened<'a>, Vec<String>)> {
     let options = input.options.clone();
-    let is_offered = |(role, name): &(Role, &String)| *role != Role::Grade && file.column(name).is_some();
+    let is_offered =
+        |(role, name): &(Role, &String)| !matches!(role, Role::Grade | Role::Policy) && file.column(name).is_some();
     let named = options.side_fields().chain(options.game.iter().map(|name| (Role::Game, name)));
     let mut wanted: Vec<_> = named.filter(is_offered).map(|(role, name)| (role, name.clone())).collect();
     let has = |opened: &Opened, name: &str| {
