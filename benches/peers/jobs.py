@@ -3,15 +3,19 @@
 import json
 import math
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
+import pyspiel
+from numpy.typing import NDArray
 
 import peers
+import players
 import tictally
 from inputs import CELL_NAMES, Input, Inputs
 from peers import OUTCOMES, Tally
@@ -33,11 +37,11 @@ def tally_of(report: bytes) -> Tally:
     return [json.loads(report)[outcome] for outcome in OUTCOMES]
 
 
-def fits_random_play(games: int, tally: Tally) -> bool:
+def fits_play(games: int, tally: Tally, chances: Sequence[float] = RANDOM_PLAY_ODDS) -> bool:
     """Whether each count is within five standard deviations of its exact expectation."""
     return sum(tally) == games and all(
         abs(count - games * odds) <= 5 * math.sqrt(games * odds * (1 - odds))
-        for count, odds in zip(tally, RANDOM_PLAY_ODDS, strict=True)
+        for count, odds in zip(tally, chances, strict=True)
     )
 
 
@@ -172,7 +176,7 @@ def simulate(inputs: Inputs, *flags: str) -> list[Speed]:
 
     def contestant(name: str, play: Callable[[int], Tally], share: float = 1) -> Contestant:
         games = math.ceil(inputs.size * share / peers.BLOCK) * peers.BLOCK
-        return Contestant(name, games, None, partial(play, games), partial(fits_random_play, games))
+        return Contestant(name, games, None, partial(play, games), partial(fits_play, games))
 
     def ours(games: int) -> Tally:
         return tally_of(command(TICTALLY, "simulate", "--json", *flags, "--games", games))
@@ -189,6 +193,39 @@ def simulate(inputs: Inputs, *flags: str) -> list[Speed]:
         contestant("Numba, vectorised", partial(peers.numba_simulate, vectorised=True)),
         contestant("Pgx", peers.pgx_simulate, 1 / 500),
     )
+
+
+def random_player(inputs: Inputs) -> tuple[tictally.Positions, NDArray[np.float64], Path]:
+    """The open positions, weights for them, and a file of both."""
+    boards, path = tictally.positions(all=True), inputs.folder / "player.jsonl"
+    weights = np.random.default_rng(0).random((len(boards), 9)) * boards.legal
+    pl.DataFrame({"board": boards.text(), "policy": weights}).write_ndjson(path)
+    return boards, weights, path
+
+
+def simulate_tables(inputs: Inputs, backend: str) -> list[Speed]:
+    boards, weights, path = random_player(inputs)
+    table, games = players.alias_table(boards.board, weights), inputs.size // 2 // peers.BLOCK * peers.BLOCK + peers.BLOCK
+    ours = partial(command, TICTALLY, "simulate", "--json", "--x-policy", path, "--o-policy", path, "--games")
+    chances = list(json.loads(ours(1))["exact"].values())
+    runs = {
+        "tictally": lambda: tally_of(ours(games, "--backend", backend, *SIMD)),
+        "Numba, scalar": partial(players.numba_tables, table, games, side_by_side=False),
+        "Numba, games side by side": partial(players.numba_tables, table, games, side_by_side=True),
+    }
+    is_right = partial(fits_play, games, chances=chances)
+    return race(*(Contestant(name, games, None, run, is_right) for name, run in runs.items()))
+
+
+def rate(inputs: Inputs) -> list[Speed]:
+    boards, weights, path = random_player(inputs)
+    game, policy = pyspiel.load_game("tic_tac_toe"), players.open_spiel_policy(boards.text().tolist(), weights)
+    runs = {
+        "tictally": lambda: json.loads(command(TICTALLY, "rate", "--json", path))["exploitability"],
+        "OpenSpiel's `exploitability`": partial(pyspiel.exploitability, game, policy),
+    }
+    is_right = partial(math.isclose, runs["tictally"]())
+    return race(*(Contestant(name, len(boards), None, run, is_right) for name, run in runs.items()))
 
 
 def eval_to_file(inputs: Inputs) -> list[Speed]:
@@ -209,7 +246,7 @@ def generate_to_file(inputs: Inputs) -> list[Speed]:
     def is_right(_: bytes) -> bool:
         tally = tally_of(command(TICTALLY, "count", "--json", output))
         output.unlink()
-        return fits_random_play(like.records, tally)
+        return fits_play(like.records, tally)
 
     run = partial(
         command, TICTALLY, "generate", "--backend", "cpu", "--games", like.records, "--to", "pairs", "-o", output
@@ -295,6 +332,9 @@ PEERS = [
         lambda i: simulate(i, "--backend", "cpu", "--x-policy", "perfect", "--o-policy", "perfect"),
     ),
     Job("simulate-shader", "`simulate` in the shader", lambda i: simulate(i, "--backend", "gpu")),
+    Job("tables", "`simulate` on the CPU, table against table", lambda i: simulate_tables(i, "cpu")),
+    Job("tables-shader", "the same in the shader", lambda i: simulate_tables(i, "gpu")),
+    Job("rate", "`rate`, JSON Lines of 4,520 positions", rate),
     Job("cpu-tally", "`cpu-tally`", lambda i: bench(i, "cpu-tally", "cpu-read")),
     Job("gpu-tally", "`gpu-tally`", lambda i: bench(i, "gpu-tally", "gpu-read", "gpu-tally-simple")),
     Job("small", "`count`, a file of 292 grids", lambda i: against_wc(i.few_grids(292))),

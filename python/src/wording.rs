@@ -11,14 +11,16 @@ use crate::printable::printable;
 /// The cause and its remedies, after the `name` of the input if it is about one.
 pub fn diagnosis(name: Option<&str>, diagnosis: &Diagnosis) -> String {
     let problem = diagnosis.worded(|choice| choice.iter().map(keyword).collect::<Vec<_>>().join(", "));
-    printable(&name.map_or_else(|| problem.clone(), |name| format!("{name}: {problem}")))
+    // One that is about no input may end in a drawn board.
+    let by_line = || problem.lines().map(printable).collect::<Vec<_>>().join("\n");
+    name.map_or_else(by_line, |name| printable(&format!("{name}: {problem}")))
 }
 
 pub fn record(error: &RecordError) -> String {
     let RecordError { name, line, column, .. } = error;
     // These are the names that `_source.py` gives to lists and arrays.
     let place = match name.as_str() {
-        "<data>" | "<against>" => format!("row {line} ({}[{}])", name.trim_matches(['<', '>']), line - 1),
+        "<data>" | "<against>" | "<player>" => format!("row {line} ({}[{}])", name.trim_matches(['<', '>']), line - 1),
         _ => format!("{name}:{line}:{column}"),
     };
     diagnosis(Some(&place), &error.diagnosis) + &error.excerpt()

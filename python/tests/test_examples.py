@@ -42,6 +42,14 @@ def test_the_manual(repository: Path, client: Client, paths: list[Path], monkeyp
     assert names["counted"] == tictally.simulate(6000, seed=5)
 
 
+def test_the_training_loop(repository: Path) -> None:
+    names: dict[str, Any] = {}
+    for block in re.findall(r"```python\n(.*?)```", (repository / "docs" / "grading.md").read_text("utf-8"), re.DOTALL):
+        exec(block, names)
+    first, *_, last = (rating["exploitability"] for rating in names["ratings"])
+    assert last < first / 2 and names["corpus"].shape == (100_000, 9)
+
+
 def test_the_cluster_sums_equal_one_process(repository: Path, client: Client, paths: list[Path]) -> None:
     example = runpy.run_path(str(repository / "examples" / "dask_cluster.py"))
     assert example["count_files"](client, paths) == tictally.simulate(6000, seed=5)

@@ -65,3 +65,26 @@ def test_open_spiel_replays_generated_games() -> None:
         for cell in row[row >= 0].tolist():
             state.apply_action_with_legality_check(cell)
         assert result(state) == outcome
+
+
+@pytest.mark.parametrize("seed", [None, 1, 2])
+def test_ratings_equal_open_spiels(seed: int | None) -> None:
+    game, positions = pyspiel.load_game("tic_tac_toe"), tictally.positions(all=True)
+    weights = positions.legal * (1.0 if seed is None else np.random.default_rng(seed).random((4520, 9)) ** 4)
+    by_board = {
+        board: [(cell, share) for cell, share in enumerate(row / row.sum()) if share]
+        for board, row in zip(positions.text(), weights, strict=True)
+    }
+    # A state is known there by its moves.
+    by_history, stack = {}, [("", "." * 9)]
+    while stack:
+        history, board = stack.pop()
+        by_history[history] = by_board[board]
+        mark = "XO"[board.count(".") % 2 == 0]
+        children = [(cell, board[:cell] + mark + board[cell + 1 :]) for cell, _ in by_board[board]]
+        stack += [(f"{history}, {cell}".lstrip(", "), child) for cell, child in children if child in by_board]
+    rating = tictally.rate("random" if seed is None else weights)
+    assert rating["exploitability"] == pytest.approx(pyspiel.exploitability(game, by_history), abs=1e-12)
+    players = [pyspiel.TabularPolicy(by_history), pyspiel.UniformRandomPolicy(game)]
+    gain = pyspiel.expected_returns(game.new_initial_state(), players, -1, True)[0]
+    assert rating["as_x"]["vs_random"]["win"] - rating["as_x"]["vs_random"]["loss"] == pytest.approx(gain, abs=1e-9)

@@ -113,11 +113,11 @@ impl Groups {
             Ok(lock(&counters[worker.index]).count(parsed, &verdicts))
         };
         let name = reader.name.clone();
-        let mut add = |found: Vec<Group>| {
+        let mut add = |found: Vec<Group>, name: &str| {
             let added = found.into_iter().try_for_each(|(values, counts)| self.add(values, &counts));
-            added.map_err(|refusal| Error::input(&name, refusal))
+            added.map_err(|refusal| Error::input(name, refusal))
         };
-        run.read(reader, keeps_moves, count, |found, _| add(found))?;
-        counters.iter().try_for_each(|counter| add(lock(counter).take()))
+        run.read(reader, keeps_moves, count, |found, input| add(found, input.name()))?;
+        counters.iter().try_for_each(|counter| add(lock(counter).take(), &name))
     }
 }

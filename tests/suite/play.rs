@@ -1,9 +1,10 @@
 //! The stream of games, and its statistics.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
-use tictally::Policy::{Mixed, Perfect, Random};
-use tictally::{Game, Outcome, Play, Rules, Set, Tally};
+use tictally::Policy::{Mixed, Perfect, Random, Table};
+use tictally::{Game, Outcome, Play, PolicyTable, Rules, Set, Tally, cells_of};
 
 use crate::support::{Whole, cpu, engines};
 
@@ -12,8 +13,18 @@ fn digits(games: &[Game]) -> String {
     games.iter().map(spell).collect::<Vec<_>>().join(" ")
 }
 
-fn every_kind_of_play(games: u64) -> Vec<Play> {
-    let policies = [Random, Perfect, Mixed(0.6)];
+/// A weight of 0 to 6 for each cell, and 1 more for each best move.
+static TABLE: LazyLock<PolicyTable> = LazyLock::new(|| {
+    let mut table = PolicyTable::new();
+    for (board, solution) in Set::Positions.boards().filter_map(|board| Some((board, board.solve()?))) {
+        let weight = |cell: usize| f64::from((board.x + 3 * board.o + cell as u16) % 7 + (solution.best >> cell & 1));
+        table.add(board, std::array::from_fn(weight)).unwrap();
+    }
+    table
+});
+
+fn every_kind_of_play(games: u64) -> Vec<Play<'static>> {
+    let policies = [Random, Perfect, Mixed(0.6), Table(&TABLE)];
     let pairs = policies.into_iter().flat_map(|x| policies.map(|o| Play::new(games).seed(5).x_policy(x).o_policy(o)));
     pairs.flat_map(|play| [play, play.unfinished(0.3)]).collect()
 }
@@ -27,6 +38,11 @@ fn the_stream_is_pinned() {
         (Play::new(5).seed(1).start((1 << 32) - 2).x_policy(Perfect), "763541820 02316 160243587 5146078 45682"),
         (Play::new(5).seed(2).x_policy(Mixed(0.3)).o_policy(Mixed(0.8)), "146078 372401 82430 2438071 74860325"),
         (Play::new(5).seed(3).o_policy(Perfect).unfinished(0.5), "240176853 308261 58270136 17604 124780536"),
+        (
+            Play::new(5).seed(4).x_policy(Table(&TABLE)).o_policy(Table(&TABLE)),
+            "6874350 8175024 407623 137624580 5708324",
+        ),
+        (Play::new(5).seed(5).x_policy(Mixed(0.5)).o_policy(Table(&TABLE)), "02618754 64350 26051 52473 0457182"),
     ];
     for (name, engine) in engines() {
         for (play, games) in pinned {
@@ -144,5 +160,22 @@ fn impossible_settings_are_refused() {
     let plays = [Play::new(2).start(u64::MAX), Play::new(1).unfinished(1.5), Play::new(1).o_policy(Mixed(f64::NAN))];
     for play in plays {
         assert!(matches!(cpu().simulate(&play), Err(tictally::Error::Options(_))), "{play:?}");
+    }
+}
+
+#[test]
+fn a_table_of_the_best_moves_rates_as_the_perfect_player_does() {
+    let mut table = PolicyTable::new();
+    for (board, solution) in Set::Positions.boards().filter_map(|board| Some((board, board.solve()?))) {
+        for cell in cells_of(solution.best) {
+            table.add(board, std::array::from_fn(|own| f64::from(own == usize::from(cell)))).unwrap();
+        }
+    }
+    for rating in [Table(&table), Perfect].map(|player| player.rate().unwrap()) {
+        assert_eq!((rating.exploitability, rating.as_o.vs_best_response.draw, rating.worst.len()), (0.0, 1.0, 0));
+        assert!(
+            (rating.as_x.vs_random.win - 0.967_811).abs() < 1e-6
+                && (rating.as_o.vs_random.win - 0.777_484).abs() < 1e-6
+        );
     }
 }

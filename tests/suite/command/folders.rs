@@ -61,6 +61,7 @@ fn a_file_that_does_not_fit_is_detected_afresh() {
         (from_one, "0 3 1 4 2\n", "X Draw X"),
         ("board,note\nXXXOO....,a\n", "note,board\nb,OOOXX.X..\n", "X O"),
         ("XXX345OO8\n", "000XX.X..\n", "X O"),
+        ("101,0,3,1,4,2\n102,0,3,1,4,8,5\n103,4,0,8\n", "8,0,3,1,4,5,2,7,6\n6,0,7,1,8\n", "X O Pending X X"),
         ("XXXOO....", "", "X"),
         ("", "XXXOO....", "X"),
         ("XXXOO....\n", "1\nOOOXX.X..\n", "X O"),
@@ -75,8 +76,14 @@ fn a_file_that_does_not_fit_is_detected_afresh() {
     }
     // Its moves could be numbered from 0 or from 1.
     ran(&folder(&[("d/1", "0 3 1 4 2\n"), ("d/2", "1 2 4\n")]), "count d").refuses_with("--base");
-    let opened_by_o = r#"{"moves":[0,3,1,4,2],"first_player":"O"}"#;
-    ran(&folder(&[("d/1", r#"{"moves":[0,3,1,4,2]}"#), ("d/2", opened_by_o)]), "count d").refuses_with("--opener");
+    let doubts = [
+        (r#"{"g":{"moves":[0,3,1,4,2]}}"#, r#"{"g":{"moves":[0,3,1,4,2],"first":"O"}}"#, "--opener"),
+        ("moves,first\n03142,\n031485,\n", "moves,first\n03142,O\n031485,O\n", "--opener"),
+        ("moves,board\n03142,\n031485,\n", "moves,board\n03142,X........\n031485,XO.......\n", "--columns"),
+    ];
+    for (first, second, advice) in doubts {
+        ran(&folder(&[("d/1", first), ("d/2", second)]), "count d").refuses_with(advice);
+    }
 }
 
 #[test]
@@ -178,13 +185,16 @@ fn partitions_and_file_names_are_columns() {
 #[test]
 fn a_folder_is_one_log() {
     let (start, end) = ("game,ply,move\n1,0,0\n1,1,3\n1,2,1\n", "game,ply,move\n1,3,4\n1,4,2\n2,0,0\n2,1,1\n");
-    let root = folder(&[("d/1", start), ("d/2", ""), ("d/3", end)]);
+    let root = folder(&[("d/0", "game,ply,move\n"), ("d/1", start), ("d/2", ""), ("d/3", end)]);
     assert_eq!(ran(&root, "eval d --game game").stdout, "X\nPending\n");
     assert_eq!(ran(&root, "eval --keep --only x d --game game").stdout.lines().count(), 6);
     fs::write(root.path().join("d/4"), "game,ply,move\n3,0,0\n3,2,1\n").unwrap();
     ran(&root, "count d --game game").refuses_with("d/4:2:");
     fs::write(root.path().join("d/4"), "ply,game,move\n0,3,0\n").unwrap();
     ran(&root, "count d --game game").refuses_with("one log");
+
+    let (bare, marked) = (r#"{"game":1,"move":0}"#, r#"{"game":2,"player":"O","move":0}"#);
+    ran(&folder(&[("d/1", bare), ("d/2", marked)]), "count d --game game").refuses_with("one log");
 
     let game = "game,move\n1,0\n1,3\n1,1\n1,4\n1,2\n";
     let root = folder(&[("d/1", game), ("d/2", game)]);

@@ -13,6 +13,7 @@ mod logs;
 mod making;
 #[cfg(target_os = "linux")]
 mod output;
+mod players;
 mod reading;
 #[cfg(target_os = "linux")]
 mod terminal;

@@ -113,7 +113,9 @@ fn likely_columns(sheet: &Sheet) -> Vec<Vec<usize>> {
     let mut picks: Vec<_> =
         named(Part::Row).zip(named(Part::Column)).map(|(row, column)| vec![row, column]).take(1).collect();
     picks.extend(
-        named(Part::Cell).filter(|&column| moves.contains(&column) && !counts_turns(column)).map(|column| vec![column]),
+        named(Part::Cell)
+            .filter(|&column| (moves.contains(&column) || sheet.rows.is_empty()) && !counts_turns(column))
+            .map(|column| vec![column]),
     );
     let unnamed: Vec<_> =
         moves.into_iter().filter(|&column| names::hint(&sheet.names[column]) != Hint::Label).collect();

@@ -4,7 +4,11 @@ use crate::game::{Board, Rules};
 use crate::read::batch::Buffers;
 use crate::read::boards::move_spelling::Style;
 use crate::read::boards::{CellCoding, Coding, Digits, Marks, MoveCoding};
+use crate::read::detect::findings::Findings;
 use crate::read::layout::Layout;
+use crate::read::options::ReadOptions;
+use crate::read::syntax::names::{self, Hint};
+use crate::read::wants::Role;
 
 /// How many records of a later file are looked at.
 const SAMPLE_RECORDS: usize = 16;
@@ -14,13 +18,27 @@ pub fn empty_sample() -> Buffers {
 }
 
 /// Whether a sample could show that a file is read as `layout` says.
-pub fn can_be_shown(layout: &Layout, is_base_given: bool) -> bool {
+pub fn can_be_shown(layout: &Layout, options: &ReadOptions) -> bool {
+    let is_base_given = options.base.is_some();
     let is_shown = match &layout.coding {
         Some(Coding::Cells(CellCoding { marks: Marks::Letters { digits, .. }, .. })) => *digits == Digits::None,
         Some(Coding::Mixed(mixed)) => mixed.extracts && (is_base_given || !mixed.finder.moves),
         _ => true,
     };
-    is_shown && (is_base_given || layout.findings.proposals.is_none())
+    is_shown && (is_base_given || layout.findings.proposals.is_none()) && !leaves_a_doubt(layout, options)
+}
+
+/// Whether a column that is not read could mean something in another file. A game that lacks a move is still legal.
+fn leaves_a_doubt(layout: &Layout, options: &ReadOptions) -> bool {
+    let Findings { columns, watched, check, .. } = &layout.findings;
+    let is_letters = matches!(layout.coding, Some(Coding::Cells(CellCoding { marks: Marks::Letters { .. }, .. })));
+    let has_turns = layout.has_moves() || options.wants.turns || layout.has(Role::Grade);
+    columns.iter().filter(|(_, role)| *role == "not read").any(|(name, _)| {
+        let is_checked = check.as_ref().is_some_and(|check| check.choices[0] == *name);
+        let may_hold_records = (name.is_empty() && !is_letters) || (names::hint(name) <= Hint::Board && !is_checked);
+        let may_say_turn = has_turns && names::turn(name).is_some() && !watched.iter().any(|(.., own)| own == name);
+        (may_hold_records && options.columns.is_none()) || (may_say_turn && options.turn().is_none())
+    })
 }
 
 /// Whether all of `sample` was read, most of it is possible, and any moves could not be numbered from the other base.

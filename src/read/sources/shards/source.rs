@@ -51,12 +51,12 @@ struct Place {
 
 /// Opens `input`, which is number `index` of `files`.
 pub fn open<'a>(input: Input<'a>, files: &'a Files, index: usize, open_one: Open) -> Result<Opened<'a>> {
-    let (file, is_base_given) = (&files.listed[index], input.options.base.is_some());
+    let (file, options) = (&files.listed[index], input.options.clone());
     let (Opened { mut layout, source }, columns) = path_columns::open(input, file, open_one)?;
     let is_log = layout.coding.as_ref().and_then(Coding::row_parts).is_some();
     let may_go_on = index + 1 < files.listed.len()
         && layout.findings.has_records
-        && (is_log || fit::can_be_shown(&layout, is_base_given));
+        && (is_log || fit::can_be_shown(&layout, &options));
     layout.is_short &= !may_go_on;
     layout.argument = Some((file.argument.clone(), file.is_first));
     let shards = Shards {
@@ -65,7 +65,7 @@ pub fn open<'a>(input: Input<'a>, files: &'a Files, index: usize, open_one: Open
         files,
         first_index: index,
         columns,
-        is_base_given,
+        is_base_given: options.base.is_some(),
         is_log,
         may_go_on: may_go_on.into(),
         place: Mutex::new(Place { index, feed: None, is_at_start: false }),

@@ -1,5 +1,7 @@
 //! A text as a source of chunks.
 
+use std::collections::HashSet;
+
 use fearless_simd::Level;
 
 use super::chunk::parse;
@@ -37,15 +39,25 @@ struct Text<'a> {
 
 struct Opening {
     preamble: Vec<u8>,
-    /// Those of the first JSON object. With others, detection might choose otherwise.
-    keys: Vec<Vec<u8>>,
+    /// The JSON keys that detection saw. With another, it might choose otherwise.
+    keys: HashSet<String>,
 }
 
-fn first_keys(reading: &Reading, text: &[u8]) -> Vec<Vec<u8>> {
-    let has_keys = matches!(reading.framing, Framing::Json(_)) && reading.coding.row_parts().is_none();
-    let text = without_mark(text).trim_ascii_start();
-    let object = closed_length(text).filter(|_| has_keys && text.starts_with(b"{")).map(|length| &text[..length]);
-    object.into_iter().flat_map(json::members).map(|(key, _)| key.to_vec()).collect()
+impl Opening {
+    /// Whether every key in `value`, which lies at `path`, is known.
+    fn knows_keys(&self, value: &[u8], path: &str) -> bool {
+        let is_known = |(key, value): (&[u8], &[u8])| {
+            let path = format!("{path}{}", String::from_utf8_lossy(&json::string(key)));
+            if value.starts_with(b"{") {
+                self.knows_keys(value, &format!("{path}."))
+            } else {
+                self.keys.contains(&path)
+            }
+        };
+        closed_length(value)
+            .filter(|_| value.starts_with(b"{"))
+            .is_none_or(|length| json::members(&value[..length]).all(is_known))
+    }
 }
 
 fn without_mark(text: &[u8]) -> &[u8] {
@@ -72,8 +84,10 @@ pub fn open<'a>(mut bytes: Bytes<'a>, layers: Layers<'a>, options: &ReadOptions)
     // The items of two JSON arrays cannot be kept as one.
     let is_kept_array =
         options.wants.rows && matches!(reading.framing, Framing::Json(Json { shape: Shape::Array, .. }));
-    let opening = (!is_nested && !is_kept_array && findings.announced.is_none())
-        .then(|| Opening { preamble: without_mark(&head[..start]).into(), keys: first_keys(&reading, &head[start..]) });
+    let opening = (!is_nested && !is_kept_array && findings.announced.is_none()).then(|| Opening {
+        preamble: without_mark(&head[..start]).into(),
+        keys: findings.columns.iter().map(|(name, _)| name.clone()).collect(),
+    });
     bytes = bytes.skip(start);
     if let Some(collection) = collection.filter(|_| named.is_none()) {
         let records = Unnested::new(bytes.into_stream(), Unnester::new(collection, Some(seen_bytes)));
@@ -133,13 +147,15 @@ impl Source for Text<'_> {
     }
 
     fn follow(&self, bytes: Bytes<'static>, layers: Layers<'static>, sample: &mut Buffers) -> Option<Feed> {
-        let (Opening { preamble, keys }, head) = (self.opening.as_ref()?, bytes.head());
+        let (opening, head) = (self.opening.as_ref()?, bytes.head());
         let is_text = refuse_binary(head).is_ok() && table_kind(head).is_none() && !head.starts_with(NPY_MAGIC);
-        let records = if head.is_empty() { head } else { without_mark(head).strip_prefix(&preamble[..])? };
-        if !is_text || (!records.is_empty() && first_keys(&self.reading, records) != *keys) {
+        let records = if head.is_empty() { head } else { without_mark(head).strip_prefix(&opening.preamble[..])? };
+        is_text.then(|| parse(&self.reading, (records, bytes.is_short()), None, sample))?;
+        let mut written =
+            sample.places.iter().flatten().map(|(_, place)| without_mark(&records[place.clone()]).trim_ascii_start());
+        if matches!(self.reading.framing, Framing::Json(_)) && !written.all(|value| opening.knows_keys(value, "")) {
             return None;
         }
-        parse(&self.reading, (records, bytes.is_short()), None, sample);
         let start = offset_in(head, records);
         Feed::of_bytes(bytes.skip(start), layers)
     }

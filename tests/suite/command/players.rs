@@ -1,0 +1,72 @@
+//! Players that are tables in files.
+
+use super::{run, run_in};
+
+const CENTRE: &str = "board,policy\n.........,\"[0, 0, 0, 0, 1, 0, 0, 0, 0]\"\n";
+
+#[test]
+fn a_corpus_is_a_player_in_any_format() {
+    let folder = tempfile::tempdir().unwrap();
+    let ran = |arguments: &str| run_in(folder.path(), arguments, "");
+    let played = ["p.csv", "p.jsonl.gz", "p.parquet"].map(|file| {
+        assert_eq!(ran(&format!("generate --games 3000 --x-policy perfect --positions -o {file}")).status, 0);
+        ran(&format!("generate --games 3000 --seed 1 --x-policy {file} --o-policy {file} --threads 3")).stdout
+    });
+    assert!(played.iter().all(|games| *games == played[0]));
+    let [boards, x, o, ..] = run("count --json", &played[0]).counts();
+    assert!((boards, o) == (3000, 0) && (2850..2950).contains(&x), "{x}");
+    let simulated = ran("simulate --games 1M --x-policy p.csv --unseen random --json").json();
+    assert!(simulated["within_sampling_error"] == true && simulated["exact"]["o"] != 0.0, "{simulated}");
+}
+
+#[test]
+fn rows_of_one_board_add_up_and_taken_cells_are_dropped() {
+    let actions = "board,action\nX........,4\nX........,4\nX........,1\nX........,0\nXXXOO....,5\n";
+    let weights = r#"{"board": "X../.../...", "policy": [0.25, 0.25, 0, 0, 0.5, 0, 0, 0, 0]}"#;
+    let [by_action, by_weight] = [actions, weights].map(|table| run("rate - --unseen perfect --json", table).json());
+    assert_eq!(by_action, by_weight);
+    let near = |value: &serde_json::Value, expected: f64| (value.as_f64().unwrap() - expected).abs() < 1e-12;
+    assert!(
+        near(&by_action["as_o"]["vs_best_response"]["loss"], 1.0 / 3.0)
+            && near(&by_action["exploitability"], 1.0 / 6.0)
+    );
+    assert!(by_action["illegal_share"] == 0.25 && by_action["worst"][0]["board"] == "X........", "{by_action}");
+    assert!(run("simulate --games 9 --o-policy - --unseen random", actions).stderr.contains("25.00% of the weight"));
+}
+
+#[test]
+fn a_bad_table_is_refused_with_its_row() {
+    let rows = [
+        ("X........,1 1 1 1 1 1 1 1", "found 8 weights"),
+        ("X........,0 -1 1 1 1 1 1 1 1", "cell 1 is -1.0"),
+        ("X........,0 1 nan 1 1 1 1 1 1", "cell 2 is NaN"),
+        ("X........,0 1 null 1 1 1 1 1 1", "`null` is no weight"),
+        ("X........,", "found 0 weights"),
+        ("XX.......,0 0 1 1 1 1 1 1 1", "reaches the board XX......."),
+    ];
+    for (row, cause) in rows {
+        let table = format!("{CENTRE}{row}\n");
+        let ran = run("rate - --unseen random", &table);
+        ["stdin:3:", cause, row].iter().for_each(|part| ran.refuses_with(part));
+        assert_eq!(run("rate - --unseen random --malformed skip", &table).status, 0, "{row}");
+    }
+    run("rate - --unseen random", "board,action\n.........,9\n").refuses_with("no cell from 0 to 8");
+    run("rate samples/games.txt", "").refuses_with("convert --positions");
+    run("rate -", "board,score\n.........,1\n").refuses_with("`policy`");
+}
+
+#[test]
+fn only_a_position_that_play_can_reach_is_missed() {
+    let ran = run("generate --games 1 --x-policy - --o-policy perfect", CENTRE);
+    ["--unseen random", "  O . .\n  . X .\n  . . ."].iter().for_each(|part| ran.refuses_with(part));
+    let one_game = run("convert -e 03142 --positions --to csv", "").stdout;
+    assert_eq!(run("generate --games 2 --x-policy - --o-policy - --to digits", one_game).stdout, "03142\n03142\n");
+}
+
+#[test]
+fn a_word_with_a_typo_is_no_missing_file_alone() {
+    for arguments in ["rate perfct", "simulate --games 1 --o-policy mixed:2", "generate --games 1 --x-policy lost.csv"]
+    {
+        ["unknown policy", "random, perfect", "file"].iter().for_each(|part| run(arguments, "").refuses_with(part));
+    }
+}
