@@ -272,7 +272,9 @@ class Inputs:
     def make(self, name: str) -> Path:
         games = self.games_in(name)
         # Parquet packs games so well that it is sized by their number: 20 million for 300 MB.
-        copies = self.size // 15 // games if name.endswith(".parquet") else self.size // len(RECIPES[name](games, 1)) + 1
+        copies = (
+            self.size // 15 // games if name.endswith(".parquet") else self.size // len(RECIPES[name](games, 1)) + 1
+        )
         partial = self.folder / "partial"
         with partial.open("wb") as file:
             file.write(RECIPES[name](games, copies))

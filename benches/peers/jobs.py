@@ -205,7 +205,10 @@ def random_player(inputs: Inputs) -> tuple[tictally.Positions, NDArray[np.float6
 
 def simulate_tables(inputs: Inputs, backend: str) -> list[Speed]:
     boards, weights, path = random_player(inputs)
-    table, games = players.alias_table(boards.board, weights), inputs.size // 2 // peers.BLOCK * peers.BLOCK + peers.BLOCK
+    table, games = (
+        players.alias_table(boards.board, weights),
+        inputs.size // 2 // peers.BLOCK * peers.BLOCK + peers.BLOCK,
+    )
     ours = partial(command, TICTALLY, "simulate", "--json", "--x-policy", path, "--o-policy", path, "--games")
     chances = list(json.loads(ours(1))["exact"].values())
     runs = {
@@ -289,7 +292,11 @@ PEERS = [
     Job("csv", "`count`, CSV of nine cells and a label", lambda i: against(i["cells.csv"], Polars=peers.polars_csv)),
     Job("csv-ids", "`count`, CSV with a UUID, a model and a score", lambda i: against_reading(i["ids.csv"])),
     Job("csv-prompts", "`count`, CSV with a quoted prompt of 80 words", lambda i: against_reading(i["prompts.csv"])),
-    Job("jsonl-prompts", "`count`, JSON Lines with such a prompt", lambda i: against_reading(i["prompts.jsonl"], "moves")),
+    Job(
+        "jsonl-prompts",
+        "`count`, JSON Lines with such a prompt",
+        lambda i: against_reading(i["prompts.jsonl"], "moves"),
+    ),
     Job(
         "csv-empty",
         "`count`, CSV of nine cells with empty fields",
@@ -298,7 +305,11 @@ PEERS = [
     Job("csv-emoji", "`count`, CSV of emoji boards", lambda i: against_reading(i["emoji.csv"])),
     Job("csv-lists", "`count`, CSV with a JSON list of cells", lambda i: against_reading(i["lists.csv"])),
     Job("csv-different", "the same, with no two fields alike", lambda i: against_reading(i["different.csv"])),
-    Job("jsonl-rows", "`count`, JSON Lines with a board of three lines", lambda i: against_reading(i["three-lines.jsonl"])),
+    Job(
+        "jsonl-rows",
+        "`count`, JSON Lines with a board of three lines",
+        lambda i: against_reading(i["three-lines.jsonl"]),
+    ),
     Job(
         "log",
         "`count --game`, CSV with a row for each move",
@@ -371,7 +382,11 @@ VARIANTS = [
 ]
 
 TWINS = [
-    Job("o-opens", "marked lists that O opens | that X opens", lambda i: against_twin(i["o-opens.txt"], i["x-opens.txt"])),
+    Job(
+        "o-opens",
+        "marked lists that O opens | that X opens",
+        lambda i: against_twin(i["o-opens.txt"], i["x-opens.txt"]),
+    ),
     Job("captions", "grids with captions | without", lambda i: against_twin(i["captions.txt"], i["rows.txt"])),
     Job("spaced", "a blank line between boards | `line`", lambda i: against_twin(i["spaced.txt"], i["line.txt"])),
     Job("stripped", "trailing spaces stripped | `line`", lambda i: against_twin(i["stripped.txt"], i["line.txt"])),

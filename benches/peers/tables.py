@@ -18,7 +18,9 @@ def machine(megabytes: int) -> str:
     model = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
     devices = command(TICTALLY, "devices").decode()
     adapters = "; ".join(re.findall(r"^ +\d+: (.*)", devices, re.MULTILINE)) or "none"
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("NumPy", "Numba", "Polars", "Pgx", "JAX", "open_spiel"))
+    libraries = ", ".join(
+        f"{name} {version(name)}" for name in ("NumPy", "Numba", "Polars", "Pgx", "JAX", "open_spiel")
+    )
     wc = command("sh", "-c", "wc --version 2>/dev/null || echo wc").decode().splitlines()[0]
     return f"""\
 - CPU: {model[1] if model else platform.machine()}, {numba.get_num_threads()} threads, {devices.split()[-1]}; \

@@ -42,7 +42,11 @@ def test_bad_players_are_refused_and_weight_on_taken_cells_is_reported():
     with pytest.warns(UserWarning, match="taken cells"):
         tictally.simulate(1, o_policy=everywhere)
     everywhere[1, 3] = np.nan
-    for player, message in [(everywhere, r"row 1: .* NaN(.|\n)*\. \. X"), (everywhere[1:], "4520"), ("perfct", "perfect")]:
+    for player, message in [
+        (everywhere, r"row 1: .* NaN(.|\n)*\. \. X"),
+        (everywhere[1:], "4520"),
+        ("perfct", "perfect"),
+    ]:
         with pytest.raises(ValueError, match=message):
             tictally.rate(player)
 
@@ -53,7 +57,9 @@ def test_scores_and_cells_are_graded_as_a_column_is():
     by_column = tictally.evaluate(frame, grade="move")
     for data, moves in [(OPEN, logits), (OPEN.board, logits.argmax(axis=1)), (frame, logits.reshape(-1, 3, 3))]:
         graded = tictally.evaluate(data, grade=moves)
-        assert all((getattr(graded, name) == getattr(by_column, name)).all() for name in ["grade", "missed_win", "proposed"])
+        assert all(
+            (getattr(graded, name) == getattr(by_column, name)).all() for name in ["grade", "missed_win", "proposed"]
+        )
         assert tictally.count(data, grade=moves).grades == tictally.count(frame, grade="move").grades
     odd = tictally.evaluate(["XX.OO...."] * 4, grade=[5, -1, np.nan, 2], mover="o")
     assert odd.grade.tolist() == [Grade.BEST, Grade.ILLEGAL, Grade.MALFORMED, Grade.MISTAKE]

@@ -30,7 +30,12 @@ _NULL = 255
 
 @overload
 def count(
-    data: Data, *, by: None = None, grade: str | ArrayLike | None = None, side: str | None = None, **options: Unpack[ReadOptions]
+    data: Data,
+    *,
+    by: None = None,
+    grade: str | ArrayLike | None = None,
+    side: str | None = None,
+    **options: Unpack[ReadOptions],
 ) -> Tally: ...
 @overload
 def count(
@@ -111,11 +116,21 @@ def evaluate(
 ) -> NDArray[np.uint8]: ...
 @overload
 def evaluate(
-    data: Data, *, why: Literal[True], best: bool = False, grade: str | ArrayLike | None = None, **options: Unpack[ReadOptions]
+    data: Data,
+    *,
+    why: Literal[True],
+    best: bool = False,
+    grade: str | ArrayLike | None = None,
+    **options: Unpack[ReadOptions],
 ) -> Verdicts: ...
 @overload
 def evaluate(
-    data: Data, *, why: bool = False, best: Literal[True], grade: str | ArrayLike | None = None, **options: Unpack[ReadOptions]
+    data: Data,
+    *,
+    why: bool = False,
+    best: Literal[True],
+    grade: str | ArrayLike | None = None,
+    **options: Unpack[ReadOptions],
 ) -> Verdicts: ...
 @overload
 def evaluate(
@@ -123,10 +138,20 @@ def evaluate(
 ) -> Verdicts: ...
 @overload
 def evaluate(
-    data: Data, *, why: bool = False, best: bool = False, grade: str | ArrayLike | None = None, **options: Unpack[ReadOptions]
+    data: Data,
+    *,
+    why: bool = False,
+    best: bool = False,
+    grade: str | ArrayLike | None = None,
+    **options: Unpack[ReadOptions],
 ) -> NDArray[np.uint8] | Verdicts: ...
 def evaluate(
-    data: Data, *, why: bool = False, best: bool = False, grade: str | ArrayLike | None = None, **options: Unpack[ReadOptions]
+    data: Data,
+    *,
+    why: bool = False,
+    best: bool = False,
+    grade: str | ArrayLike | None = None,
+    **options: Unpack[ReadOptions],
 ) -> NDArray[np.uint8] | Verdicts:
     """Gives the `Outcome` code of each record, in order. `data` and the keywords are as for `count`.
 
@@ -264,13 +289,43 @@ def sniff(data: Data, **options: Unpack[ReadOptions]) -> dict[str, Any]:
 
 
 @overload
-def generate(games: int, *, moves: Literal[False] = False, x_policy: Player | None = None, o_policy: Player | None = None, unseen: str | None = None, **options: Unpack[PlayOptions]) -> NDArray[np.uint16]: ...
-@overload
-def generate(games: int, *, moves: Literal[True], x_policy: Player | None = None, o_policy: Player | None = None, unseen: str | None = None, **options: Unpack[PlayOptions]) -> NDArray[np.int8]: ...
-@overload
-def generate(games: int, *, moves: bool, x_policy: Player | None = None, o_policy: Player | None = None, unseen: str | None = None, **options: Unpack[PlayOptions]) -> NDArray[np.uint16] | NDArray[np.int8]: ...
 def generate(
-    games: int, *, moves: bool = False, x_policy: Player | None = None, o_policy: Player | None = None, unseen: str | None = None, **options: Unpack[PlayOptions]
+    games: int,
+    *,
+    moves: Literal[False] = False,
+    x_policy: Player | None = None,
+    o_policy: Player | None = None,
+    unseen: str | None = None,
+    **options: Unpack[PlayOptions],
+) -> NDArray[np.uint16]: ...
+@overload
+def generate(
+    games: int,
+    *,
+    moves: Literal[True],
+    x_policy: Player | None = None,
+    o_policy: Player | None = None,
+    unseen: str | None = None,
+    **options: Unpack[PlayOptions],
+) -> NDArray[np.int8]: ...
+@overload
+def generate(
+    games: int,
+    *,
+    moves: bool,
+    x_policy: Player | None = None,
+    o_policy: Player | None = None,
+    unseen: str | None = None,
+    **options: Unpack[PlayOptions],
+) -> NDArray[np.uint16] | NDArray[np.int8]: ...
+def generate(
+    games: int,
+    *,
+    moves: bool = False,
+    x_policy: Player | None = None,
+    o_policy: Player | None = None,
+    unseen: str | None = None,
+    **options: Unpack[PlayOptions],
 ) -> NDArray[np.uint16] | NDArray[np.int8]:
     """Plays games, and gives their packed boards as `(N,2)`, or with `moves` their cells as `(N,9)` padded with -1.
 
@@ -284,7 +339,14 @@ def generate(
     return items.reshape(-1, 9 if moves else 2)
 
 
-def simulate(games: int, *, x_policy: Player | None = None, o_policy: Player | None = None, unseen: str | None = None, **options: Unpack[PlayOptions]) -> Tally:
+def simulate(
+    games: int,
+    *,
+    x_policy: Player | None = None,
+    o_policy: Player | None = None,
+    unseen: str | None = None,
+    **options: Unpack[PlayOptions],
+) -> Tally:
     """Counts the outcomes of the games that `generate` would give, without storing any."""
     summary = _native.simulate(games, _players(x_policy, o_policy, unseen), options)
     _warn(summary)

@@ -41,7 +41,9 @@ def _weights(player: Any) -> NDArray[np.float64] | None:
     if is_table or (array := np.asarray(player)).dtype.kind not in "biuf":
         return None
     if array.shape not in ((4520, 9), (4520, 3, 3)):
-        raise ValueError(f"a player's array is {array.shape}: give nine weights for each of positions(all=True), (4520, 9)")
+        raise ValueError(
+            f"a player's array is {array.shape}: give nine weights for each of positions(all=True), (4520, 9)"
+        )
     return np.ascontiguousarray(array, np.float64).reshape(-1, 9)
 
 

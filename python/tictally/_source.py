@@ -156,7 +156,7 @@ def _mask_order(names: list[str] | None) -> slice | None:
 
 
 def _has_plain_rows(array: NDArray[Any], options: ReadOptions) -> bool:
-    """Whether it is numbers or marks in a shape for the array reader, unlike games that are all empty or are all pairs."""
+    """Whether it is numbers or marks in a shape for the array reader, unlike games that are all empty or all pairs."""
     needs_text = any(options.get(name) for name in ("extract", "game", "ply")) or options.get("format") == "move-rows"
     if array.dtype.kind in "OSTU" or needs_text:
         return not needs_text and _is_nine_letters(array)
