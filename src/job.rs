@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use crate::convert::{self, Filter, RecordSource};
+use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::engine::{AsyncGpu, Details, Engine, Parsed, Run, Verdicts, Worker};
 use crate::error::{Error, Result};
 use crate::game::{Board, Game, Position, Rules};
@@ -81,6 +82,12 @@ impl Job<'_> {
             |_: &mut Worker, Parsed { records, .. }: &Parsed| Ok((records.boards.to_vec(), records.weights.to_vec()));
         // Sums of floats depend on their order, so one thread at a time adds the rows.
         self.0.read(reader, false, copy, |(boards, weights), _| {
+            if boards.contains(&Board::MALFORMED) {
+                let refusal = Diagnosis::new(Problem::BadOptions, "a player's rows cannot count as invalid");
+                return Err(Error::Options(
+                    refusal.offer("pass over the bad ones with", Setting::text("malformed", "skip")),
+                ));
+            }
             boards.into_iter().zip(weights).for_each(|(board, weights)| table.add_checked(board, weights));
             Ok(())
         })

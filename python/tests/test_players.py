@@ -65,3 +65,11 @@ def test_scores_and_cells_are_graded_as_a_column_is():
     assert odd.grade.tolist() == [Grade.BEST, Grade.ILLEGAL, Grade.MALFORMED, Grade.MISTAKE]
     with pytest.raises(ValueError, match="one for each"):
         tictally.evaluate(OPEN, grade=logits[1:])
+
+
+def test_an_array_is_graded_for_the_player_whose_turn_it_is():
+    positions = tictally.positions(["03142"], opener="o")
+    verdicts = tictally.evaluate(positions, best=True, grade=positions.best)
+    assert (verdicts.best == positions.best).all() and (verdicts.grade == tictally.Grade.BEST).all()
+    with pytest.raises(ValueError, match="X opens"):
+        tictally.rate(positions[::2], unseen="random")

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._options import ConvertOptions, FilterOptions, PlayOptions, ReadOptions
 from ._player import NO_MOVE, OFF_BOARD, Player, proposed_cells, read_player
-from ._positions import Positions
+from ._positions import Positions, o_opened
 from ._source import Data, source
 from ._tally import Tally
 from ._verdicts import Grade, Outcome, Verdicts
@@ -73,6 +73,7 @@ def count(
     if grade is not None and not isinstance(grade, str):
         if by is not None or side is not None:
             raise ValueError("by and side take the moves from a column: name it with grade")
+        data, options = _boards_to_grade(data, options)
         graded, summary = _grade_array(data, grade, options)
         _warn(summary)
         grades = {each.name.lower(): int(np.count_nonzero(graded["grade"] == each)) for each in Grade}
@@ -159,9 +160,12 @@ def evaluate(
     move at fault, `best` each board's value under perfect play and the moves that keep it, and `grade` the grade of
     the move that is proposed in that column. `grade` may also be an array of cells, or of nine scores a row.
     """
-    graded = {} if grade is None or isinstance(grade, str) else _grade_array(data, grade, options)[0]
+    graded = {}
+    if grade is not None and not isinstance(grade, str):
+        data, options = _boards_to_grade(data, options)
+        graded = _grade_array(data, grade, options)[0]
     column = grade if isinstance(grade, str) else None
-    origin = source(data.board if graded and isinstance(data, Positions) else data, options)
+    origin = source(data, options)
     columns, summary = _native.collect(origin, False, why, best, column, options)
     _warn(summary)
     arrays = _arrays(columns) | graded
@@ -177,10 +181,17 @@ def evaluate(
     return Verdicts(**arrays) if len(arrays) > 1 else arrays["outcome"]
 
 
+def _boards_to_grade(data: Data, options: ReadOptions) -> tuple[Data, ReadOptions]:
+    """Of `Positions`, the boards alone, unless it takes more to tell whose turn it is."""
+    if not isinstance(data, Positions):
+        return data, options
+    return (data, {**options, "columns": "board", "mover": "to_move"}) if o_opened(data) else (data.board, options)
+
+
 def _grade_array(data: Data, moves: ArrayLike, options: ReadOptions) -> tuple[dict[str, NDArray[Any]], "Summary"]:
     """The fields of `Verdicts` that say how good `moves` are."""
     cells = proposed_cells(moves, options.get("base") or 0)
-    origin = source(data.board if isinstance(data, Positions) else data, options)
+    origin = source(data, options)
     pairs, summary = _native.grade(origin, cells.tobytes(), dict(options))
     grades, missed = pairs.reshape(-1, 2).T
     if len(grades) != len(cells):
@@ -356,7 +367,7 @@ def simulate(
 def _players(x: Player | None, o: Player | None, unseen: str | None) -> tuple[_native.Player, _native.Player]:
     def read(player: Player | None) -> _native.Player:
         native, _ = read_player("random" if player is None else player, unseen, {})
-        if share := native.illegal_share():
+        if share := round(native.illegal_share(), 4):
             warnings.warn(f"{share:.2%} of a player's weight is on taken cells, and was dropped", stacklevel=4)
         return native
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._options import ReadOptions
-from ._positions import Positions
+from ._positions import Positions, o_opened
 from ._source import Data, source
 
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ def read_player(player: Player, unseen: str | None, options: ReadOptions) -> tup
             if not os.path.exists(player) and not set(player) & set("*?["):
                 raise
     if isinstance(player, Positions):
+        if o_opened(player):
+            raise ValueError("a player is made of games that X opens, and O opened some of these: leave those out")
         return _native.Player.of_weights(np.ascontiguousarray(player.board), np.eye(9)[player.action], unseen), []
     if not isinstance(player, str | os.PathLike) and (weights := _weights(player)) is not None:
         return _native.Player.of_weights(_native.open_boards().reshape(-1, 2), weights, unseen), []

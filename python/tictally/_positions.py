@@ -70,3 +70,8 @@ class Positions:
         columns["best"] = pa.ListArray.from_arrays(ends, self.best.nonzero()[1].astype(np.uint8))
         stream: object = pa.table(columns).__arrow_c_stream__(requested_schema)
         return stream
+
+
+def o_opened(positions: Positions) -> bool:
+    """Whether some row is of a game that O opened."""
+    return bool(((positions.ply % 2 == 0) == (positions.to_move == Outcome.O)).any())

@@ -167,8 +167,9 @@ def _has_plain_rows(array: NDArray[Any], options: ReadOptions) -> bool:
 
 def _is_nine_letters(array: NDArray[Any]) -> bool:
     """Whether each row is one string of nine letters or nine of one, and the first are all marks."""
-    shapes = {"S9": [()], "U9": [()], "S1": [(9,), (3, 3)], "U1": [(9,), (3, 3)]}.get(array.dtype.str[1:], [])
-    first = array[:100].tobytes().replace(b"\0", b"") if array.shape[1:] in shapes else b""
+    one, nine = ((),), ((9,), (3, 3))
+    shapes: dict[str, Sequence[tuple[int, ...]]] = {"S9": one, "U9": one, "S1": nine, "U1": nine}
+    first = array[:100].tobytes().replace(b"\0", b"") if array.shape[1:] in shapes.get(array.dtype.str[1:], ()) else b""
     return len(first) == 900 and set(first) <= set(b"XOxo._- ")
 
 

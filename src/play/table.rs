@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::alias::{self, Columns};
 use crate::diagnosis::{Diagnosis, Problem};
 use crate::error::{Error, Result};
-use crate::game::{Board, Outcome, Rules};
+use crate::game::{Board, Outcome, Player, Rules};
 
 /// 3^9: a board's row is its number in base 3.
 pub const ROWS: usize = 19_683;
@@ -71,18 +71,20 @@ impl PolicyTable {
 
     /// Adds `weights` to those of `board`. Weight on a taken cell is dropped, and a finished board is passed over.
     pub fn add(&mut self, board: Board, weights: [f64; 9]) -> Result<()> {
-        Self::check_board(board)
+        Self::check_board(board, None)
             .and_then(|()| Self::check_weights(weights))
             .map_err(|fault| Error::Options(fault.into()))?;
         self.add_checked(board, weights);
         Ok(())
     }
 
-    pub(crate) fn check_board(board: Board) -> Result<(), Diagnosis> {
-        if board.outcome(Rules::XFirst) != Outcome::Invalid {
-            return Ok(());
-        }
-        Err(Diagnosis::new(Problem::BadRow, format!("no game that X opens reaches the board {board}"))
+    pub(crate) fn check_board(board: Board, mover: Option<Player>) -> Result<(), Diagnosis> {
+        let turn = match mover.filter(|&mover| board.to_move() == Some(mover.opponent())) {
+            Some(mover) => format!(" with {mover} to move"),
+            None if board.outcome(Rules::XFirst) == Outcome::Invalid => String::new(),
+            None => return Ok(()),
+        };
+        Err(Diagnosis::new(Problem::BadRow, format!("no game that X opens reaches the board {board}{turn}"))
             .advise("correct or remove its row"))
     }
 

@@ -117,7 +117,7 @@ impl<'a> SideValues<'a> {
             self.read_turns(&mut chunk, moves, movers);
         }
         self.read_proposals(&mut chunk, proposals);
-        self.read_weights(&mut chunk, weights);
+        self.read_weights(&mut chunk, movers, weights);
         for column in layout.side_fields(Role::Side) {
             for index in records.clone() {
                 sides.push(self.players.get(chunk.span(index, column), || player(chunk.field(index, column))));
@@ -178,7 +178,7 @@ impl<'a> SideValues<'a> {
         }
     }
 
-    fn read_weights(&mut self, chunk: &mut Chunk, all: &mut Vec<[f64; 9]>) {
+    fn read_weights(&mut self, chunk: &mut Chunk, movers: &[Option<Player>], all: &mut Vec<[f64; 9]>) {
         let layout = self.layout;
         let Some(column) = layout.side_fields(Role::Policy).chain(layout.side_fields(Role::Action)).next() else {
             return;
@@ -188,7 +188,9 @@ impl<'a> SideValues<'a> {
                 field if layout.has(Role::Policy) => weights::of_policy(&field),
                 field => weights::of_action(&field, layout.action_base),
             };
-            let read = match PolicyTable::check_board(chunk.boards[index]) {
+            let board = chunk.boards[index];
+            let read = match PolicyTable::check_board(board, movers.get(index).copied().flatten()) {
+                Ok(()) if board.is_over() => Ok([0.0; 9]),
                 Ok(()) => self
                     .weights
                     .get(chunk.span(index, column), || read().map_err(Box::new))

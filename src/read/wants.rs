@@ -17,13 +17,16 @@ named_enum! {
         Label = "label",
         Grade = "grade",
         Side = "side",
-/// A player's nine weights, or else its one cell.
-Policy = "policy", Action = "action",
+        /// A player's nine weights, or else its one cell.
+        Policy = "policy",
+        Action = "action",
         By = "by",
         Game = "game",
-        Ply = "ply", Opener = "opener", Mover = "mover",
-/// It seems to be one of those two, and no option says so.
-Watched = "watched",
+        Ply = "ply",
+        Opener = "opener",
+        Mover = "mover",
+        /// It seems to be one of those two, and no option says so.
+        Watched = "watched",
         /// The board that a record's moves must lead to.
         Board = "check",
     }
@@ -57,7 +60,7 @@ impl Wants {
 
     /// The column `policy`, or else `action`, of a table that is [a player](crate::Job::read_player).
     pub fn player(self) -> Self {
-        self.with(Role::Policy, ["policy"])
+        self.with(Role::Policy, ["policy"]).turns(true)
     }
 
     /// Sets whether whole rows are read, as [`Writer::rows`](crate::Writer::rows) needs.

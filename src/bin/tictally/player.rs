@@ -13,6 +13,9 @@ use crate::set_if::SetIf;
 use crate::stderr::say;
 use crate::summary;
 
+/// A masked softmax leaves a smaller share than this on taken cells.
+const LEAST_SHOWN: f64 = 0.00005;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "A player's table")]
 pub struct TableFlags {
@@ -44,7 +47,7 @@ impl TableFlags {
         let with_note = |name: &PathBuf| {
             self.player(name).inspect(|player| {
                 if let Player::Table(table) = player
-                    && table.illegal_share() > 0.0
+                    && table.illegal_share() >= LEAST_SHOWN
                 {
                     let (share, name) = (100.0 * table.illegal_share(), printable(&name.to_string_lossy()));
                     say(format_args!("note: {share:.2}% of the weight in {name} is on taken cells, and was dropped"));
@@ -53,6 +56,11 @@ impl TableFlags {
         };
         let x = with_note(x_name)?;
         let o = if o_name == x_name { x.clone() } else { with_note(o_name)? };
+        if let (Player::Word(_), Player::Word(_), Some(flag)) = (&x, &o, self.read.given.first()) {
+            return Err(Error::options(format!(
+                "--{flag} says how a player's table is read, and neither player is one: leave it out"
+            )));
+        }
         Ok([x, o])
     }
 

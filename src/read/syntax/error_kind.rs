@@ -115,6 +115,8 @@ impl ParseErrorKind {
         const COPY_AGAIN: &str = "copy or download the file again";
         let say = |problem, cause: &str, advice: &str| Diagnosis::new(problem, cause).advise(advice);
         let no_cell = |advice: &str| say(BadCell, &format!("{} is no cell here", shown(at)), advice);
+        let is_a_word = at.iter().all(|byte| byte.is_ascii_alphabetic() || *byte == b' ')
+            && at.iter().any(|byte| !b"xoab ".contains(&byte.to_ascii_lowercase()));
         let any_of = |name, values: [&str; 2]| values.map(|value| vec![Setting::text(name, value)]).into();
         match self {
             Self::NoLetter { a_and_b: false } if at == b"0" => {
@@ -128,6 +130,10 @@ impl ParseErrorKind {
             Self::NoBit => no_cell("a plane holds 0 and 1"),
             Self::NotOneHot => say(BadCell, "this cell is not set in exactly one plane", "set it in one")
                 .offer("correct", Setting::open("planes")),
+            Self::CellCount { found, wanted: 9 } if *found == at.len() && is_a_word => {
+                let cause = format!("{} is no board and no list of moves", shown(at));
+                say(CellCount, &cause, "write nine cells, as in `XO./.X./..O`, or moves, as in `4 0 8`")
+            }
             Self::CellCount { found, wanted: wanted @ (3 | 9) } => {
                 let whole = if *wanted == 3 { "row" } else { "board" };
                 let cause = format!("found {} where a {whole} has {wanted}", plural(*found, "cell"));

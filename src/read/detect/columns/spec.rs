@@ -57,8 +57,8 @@ pub fn no_player() -> Diagnosis {
         Problem::MissingField,
         "a player is a table with a `board`, and a `policy` of nine weights or an `action`",
     )
-    .advise("name its columns so")
-    .advise("make one of some games with `tictally convert --positions`")
+    .advise("name its columns so, with the weights in one quoted field")
+    .advise("make one of some games with `tictally convert --positions -o player.csv`")
 }
 
 /// The first few of `names`, for a message.
