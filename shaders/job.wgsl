@@ -2,13 +2,13 @@
 
 const WORKGROUP_SIZE = 256u;
 
-// Mirrors `Job` in src/gpu/kernel.rs. Only the kernels that play games read past `count`.
+// Mirrors `Job` in src/gpu/kernel.rs. The kernels that judge boards read only `count`.
 struct Job {
     // Boards or games. Boards are padded with empty ones to a whole number of tiles.
     count: u32,
     unfinished: u32,
     perfect: vec2<u32>,
-    // The number of the first game, low word first, in `xy`.
+    // The number of the first game, low word first, in `xy`. Or a memory pattern's salt and mask.
     start: vec4<u32>,
     // A Threefry key for each stream, in `xy`.
     keys: array<vec4<u32>, 7>,
@@ -27,14 +27,21 @@ struct Counts {
 
 var<workgroup> workgroup_totals: array<atomic<u32>, 5>;
 
+// All invocations add to the same few words, and must take turns at each. So one with nothing to add stays away.
+fn add_to_workgroup(outcome: u32, count: u32) {
+    if count != 0u {
+        atomicAdd(&workgroup_totals[outcome], count);
+    }
+}
+
 // Sums `counts` over the workgroup, then makes one global add for each outcome.
 // It holds a barrier, so every invocation must call it, outside any branch.
 fn add_to_totals(counts: Counts, local_index: u32) {
-    atomicAdd(&workgroup_totals[0], counts.valid.x);
-    atomicAdd(&workgroup_totals[1], counts.valid.y);
-    atomicAdd(&workgroup_totals[2], counts.valid.z);
-    atomicAdd(&workgroup_totals[3], counts.valid.w);
-    atomicAdd(&workgroup_totals[4], counts.invalid);
+    add_to_workgroup(0u, counts.valid.x);
+    add_to_workgroup(1u, counts.valid.y);
+    add_to_workgroup(2u, counts.valid.z);
+    add_to_workgroup(3u, counts.valid.w);
+    add_to_workgroup(4u, counts.invalid);
     workgroupBarrier();
     if local_index < 5u {
         atomicAdd(&totals[local_index], atomicLoad(&workgroup_totals[local_index]));

@@ -62,6 +62,7 @@ mod game;
 mod gpu;
 mod groups;
 mod job;
+mod machine;
 mod named;
 mod play;
 mod printable;
@@ -90,8 +91,9 @@ pub use game::{
     Board, Game, Grade, Graded, IllegalMove, Illegality, Move, Outcome, Player, Position, Reason, Record, Rules, Tally,
     cells_of,
 };
-pub use gpu::{Device, Resident, devices};
+pub use gpu::{Device, DeviceLimits, Resident, WrongWord, devices, missing_driver};
 pub use groups::{Blame, Counts, Grades, Groups, SideResults};
+pub use machine::Machine;
 pub use play::{Play, Policy, PolicyTable, Rating, Set, Shares, Strength, Unseen, Weakness};
 pub use read::{
     Alternative, Batch, Empty, Files, Format, Input, Malformed, Notation, Quoting, ReadFlag, ReadOptions, Reader,

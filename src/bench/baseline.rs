@@ -6,6 +6,11 @@ use super::measurement::Measurement;
 use super::report::{Bench, ComparedRow, Comparison};
 use super::row::Row;
 use crate::error::{Error, Result};
+use crate::gpu::Device;
+use crate::printable::printable;
+
+/// Where the spreads of two runs add up to more than this, their medians say nothing.
+const WIDEST_SPREADS: f64 = 1.0;
 
 /// An earlier benchmark, and how much slower than it a row may be.
 #[derive(Clone, Debug, Deserialize)]
@@ -27,6 +32,20 @@ struct EarlierAdapter {
     name: String,
     api: String,
     driver: String,
+    #[serde(default)]
+    software: bool,
+}
+
+impl EarlierAdapter {
+    /// Whether `device` is of the same API and kind, and so may be compared with it.
+    fn is_like(&self, device: &Device) -> bool {
+        (&self.api, self.software) == (&device.api, device.software)
+    }
+
+    /// Whether it is also the same model. Mesa puts its own version in brackets after that.
+    fn is(&self, device: &Device) -> bool {
+        self.is_like(device) && self.name.split(" (").next() == device.name.split(" (").next()
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -40,6 +59,12 @@ struct EarlierResult {
     clock: Option<String>,
     #[serde(default)]
     contended: bool,
+}
+
+impl EarlierResult {
+    fn has_clock_of(&self, now: &Measurement) -> bool {
+        self.clock.iter().all(|clock| clock == now.clock)
+    }
 }
 
 impl Baseline {
@@ -63,37 +88,66 @@ impl Baseline {
         self.results.iter().any(|result| result.name == row.name())
     }
 
-    /// The baseline's adapter for the one with `index` in `bench`: that of the same name and API, or else the one in
-    /// the same place if that is gone. Twin cards pair off in order.
-    fn counterpart(&self, bench: &Bench, index: usize) -> Option<&EarlierAdapter> {
-        let place = bench.adapters.iter().position(|adapter| adapter.device.index == index)?;
-        let device = &bench.adapters[place].device;
-        let is_alike = |name: &String, api: &String| (name, api) == (&device.name, &device.api);
-        let twins_before =
-            bench.adapters[..place].iter().filter(|other| is_alike(&other.device.name, &other.device.api));
-        let mut alike = self.adapters.iter().filter(|earlier| is_alike(&earlier.name, &earlier.api));
-        let is_gone = |earlier: &&EarlierAdapter| {
-            !bench.adapters.iter().any(|other| (&other.device.name, &other.device.api) == (&earlier.name, &earlier.api))
-        };
-        alike.nth(twins_before.count()).or(self.adapters.get(place).filter(is_gone))
+    /// Pairs off the baseline's adapters with `devices`: the same models first, and twin cards in order.
+    fn pair_off<'a>(&self, mut devices: Vec<&'a Device>) -> Vec<(&EarlierAdapter, Option<&'a Device>)> {
+        let mut pairs: Vec<_> = self.adapters.iter().map(|earlier| (earlier, None)).collect();
+        for fits in [EarlierAdapter::is, EarlierAdapter::is_like] {
+            for (earlier, paired) in pairs.iter_mut().filter(|(_, paired)| paired.is_none()) {
+                *paired = devices.iter().position(|device| fits(earlier, device)).map(|place| devices.remove(place));
+            }
+        }
+        pairs
     }
 
-    /// Compares one measurement of `bench`, if the baseline has its like by the same clock.
-    pub(super) fn compare_row(&self, bench: &Bench, now: &Measurement) -> Option<ComparedRow> {
+    /// The index of each of its adapters among `devices`. It is an error for one to be gone.
+    pub(super) fn find_adapters(&self, devices: &[Device]) -> Result<Vec<usize>> {
+        let find = |(earlier, device): (&EarlierAdapter, Option<&Device>)| {
+            let EarlierAdapter { name, api, .. } = earlier;
+            device.filter(|device| earlier.is(device)).map(|device| device.index).ok_or_else(|| {
+let (name, api) = (printable(name), printable(api));
+Error::Gpu(format!("the baseline's adapter, {name} [{api}], is not here: mend its driver, name its successor with --device, or make a new baseline"))
+})
+        };
+        self.pair_off(devices.iter().collect()).into_iter().map(find).collect()
+    }
+
+    /// Fails if `bench` has an adapter that none of the baseline's is like.
+    pub(super) fn refuse_strangers(&self, bench: &Bench) -> Result<()> {
+        match bench.adapters.iter().find(|adapter| self.counterpart(bench, adapter.device.index).is_none()) {
+            Some(stranger) => Err(Error::Gpu(format!(
+                "the baseline has no adapter of the API and kind of {}: make a new one",
+                stranger.device
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The baseline's adapter for the one with `index` in `bench`.
+    fn counterpart(&self, bench: &Bench, index: usize) -> Option<&EarlierAdapter> {
+        let pairs = self.pair_off(bench.adapters.iter().map(|adapter| &adapter.device).collect());
+        pairs
+            .into_iter()
+            .find(|(_, device)| device.is_some_and(|device| device.index == index))
+            .map(|(earlier, _)| earlier)
+    }
+
+    /// The baseline's result for the same row, adapter and size.
+    fn like(&self, bench: &Bench, now: &Measurement) -> Option<&EarlierResult> {
         let adapter = match now.adapter {
             Some(index) => Some(self.counterpart(bench, index)?.index),
             None => None,
         };
-        let is_same = |earlier: &&EarlierResult| {
+        self.results.iter().find(|earlier| {
             (earlier.name.as_str(), earlier.adapter, earlier.boards) == (now.name.name(), adapter, now.boards)
-        };
-        let earlier =
-            self.results.iter().find(is_same).filter(|earlier| earlier.clock.iter().all(|clock| clock == now.clock))?;
+        })
+    }
+
+    /// Compares one measurement of `bench`, if the baseline has its like by the same clock.
+    pub(super) fn compare_row(&self, bench: &Bench, now: &Measurement) -> Option<ComparedRow> {
+        let earlier = self.like(bench, now).filter(|earlier| earlier.has_clock_of(now))?;
         let ratio = now.boards_per_second? / earlier.boards_per_second?;
-        // A spread is a share of the time, so it is set against the time that was added.
-        let noise = now.spread.unwrap_or(0.0) + earlier.spread.unwrap_or(0.0);
-        let slower = 1.0 - ratio > self.tolerance && 1.0 / ratio - 1.0 > noise;
-        Some(ComparedRow { name: now.name, adapter: now.adapter, boards: now.boards, ratio, slower })
+        let (slower, noisy) = judge(ratio, now.spread.unwrap_or(0.0) + earlier.spread.unwrap_or(0.0), self.tolerance);
+        Some(ComparedRow { name: now.name, adapter: now.adapter, boards: now.boards, ratio, slower, noisy })
     }
 
     pub(super) fn compare(&self, bench: &Bench) -> Result<Comparison> {
@@ -103,9 +157,20 @@ impl Baseline {
                 "the baseline has none of the rows and sizes that were measured: leave out --boards and --only",
             ));
         }
+        // A row of another clock must not slip through uncompared.
+        if let Some(now) = bench
+            .results
+            .iter()
+            .find(|now| self.like(bench, now).is_some_and(|earlier| !earlier.has_clock_of(now)) && now.correct)
+        {
+            return Err(Error::options(format!(
+                "{} was timed by the {} clock, unlike in the baseline: run again, or make a new one",
+                now.name, now.clock
+            )));
+        }
         let mut pairs = vec![
-            ("version", self.version.clone(), bench.version.to_owned()),
-            ("processor", self.cpu.clone(), bench.cpu.clone()),
+            ("version", self.version.clone(), bench.machine.version.to_owned()),
+            ("processor", self.cpu.clone(), bench.machine.cpu.clone()),
             ("thread count", self.threads.map(|threads| threads.to_string()), bench.threads.to_string()),
             ("instruction set", self.simd.clone(), bench.simd.to_string()),
         ];
@@ -128,5 +193,33 @@ impl Baseline {
             notes.push(format!("only {} of the baseline's {} rows were compared", rows.len(), self.results.len()));
         }
         Ok(Comparison { tolerance: self.tolerance, rows, notes })
+    }
+}
+
+/// Whether a row at `ratio` of its earlier speed is slower, and whether its `spreads` leave that open.
+fn judge(ratio: f64, spreads: f64, tolerance: f64) -> (bool, bool) {
+    // A spread is a share of the time, so it is set against the time that was added.
+    let has_lost = |ratio: f64| 1.0 - ratio > tolerance;
+    let slower = has_lost(ratio) && 1.0 / ratio - 1.0 > spreads;
+    let worst = if spreads > WIDEST_SPREADS { ratio / (1.0 + spreads) } else { ratio };
+    (slower, !slower && has_lost(worst))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_spread_never_lets_a_row_pass() {
+        let (passes, slower, noisy) = ((false, false), (true, false), (false, true));
+        let rows = [
+            (0.95, 0.3, passes),
+            (0.8, 0.1, slower),
+            (0.8, 0.3, noisy),
+            (1.0, 3.0, noisy),
+            (0.1, 3.0, slower),
+            (5.0, 3.0, passes),
+        ];
+        for (ratio, spreads, verdict) in rows {
+            assert_eq!(super::judge(ratio, spreads, 0.1), verdict, "{ratio} with {spreads}");
+        }
     }
 }

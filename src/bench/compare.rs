@@ -59,7 +59,7 @@ mod tests {
     #[test]
     fn contention_withholds_the_conclusion() {
         for (contended, conclusion) in [(false, Some(Some(1000))), (true, None)] {
-            let device = Device { index: 0, name: "".into(), api: "".into(), driver: "".into(), software: true };
+            let device = Device::default();
             let mut adapters = [Adapter {
                 device,
                 startup_seconds: 0.0,

@@ -5,18 +5,16 @@ use serde::Serialize;
 use super::adapter::Adapter;
 use super::measurement::Measurement;
 use super::row::Row;
+use crate::machine::Machine;
 use crate::simd::SimdLevel;
 
 /// A whole benchmark. Its JSON form is the command's output, so its keys are kept for good.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Bench {
-    /// This crate's version.
-    pub version: &'static str,
-    /// The operating system.
-    pub os: &'static str,
-    /// The processor's name.
-    pub cpu: String,
+    /// Where it ran.
+    #[serde(flatten)]
+    pub machine: Machine,
     /// The threads that the CPU's rows had.
     pub threads: usize,
     /// The instruction set that they used.
@@ -46,6 +44,11 @@ impl Bench {
     pub fn is_slower(&self) -> bool {
         self.baseline.iter().flat_map(|comparison| &comparison.rows).any(|row| row.slower)
     }
+
+    /// Whether some row could not be compared with its baseline, for its spread.
+    pub fn is_noisy(&self) -> bool {
+        self.baseline.iter().flat_map(|comparison| &comparison.rows).any(|row| row.noisy)
+    }
 }
 
 /// How a run compares with its baseline.
@@ -74,4 +77,12 @@ pub struct ComparedRow {
     pub ratio: f64,
     /// It lost more than the tolerance and the two runs' spread, and did so again when measured once more.
     pub slower: bool,
+    /// The spreads are too wide to tell whether it did, and were so again.
+    pub noisy: bool,
+}
+
+impl ComparedRow {
+    pub(super) fn passes(&self) -> bool {
+        !self.slower && !self.noisy
+    }
 }

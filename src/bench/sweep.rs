@@ -12,7 +12,8 @@ use super::row::Row;
 use super::{compare, cpu_rows, gpu_rows};
 use crate::engine::{Backend, Engine};
 use crate::error::{Error, Result};
-use crate::gpu::{Gpu, devices};
+use crate::gpu::{Gpu, devices, missing_driver};
+use crate::machine::Machine;
 
 const SMALLEST: usize = 1 << 12;
 /// 256 MiB, well past a CPU's caches. A software adapter would take too long over more.
@@ -56,7 +57,7 @@ impl Bench {
         let mut sweep = Sweep::new(engine, plan);
         if rows.iter().any(|row| row.is_on_gpu()) && (engine.backend != Backend::Cpu || !plan.rows.is_empty()) {
             let is_demanded = engine.demands_gpu() || !plan.rows.is_empty() || baseline.is_some();
-            match sweep.open_adapters(plan.all_devices, is_demanded) {
+            match sweep.open_adapters(plan, is_demanded) {
                 Err(error) if is_demanded => return Err(error),
                 Err(error) => sweep.bench.warnings.push(format!("{error}; the GPU's rows are left out")),
                 Ok(()) => {}
@@ -73,7 +74,7 @@ impl Bench {
             sweep.bench.results.extend(measured);
         }
         if let Some(baseline) = baseline {
-            sweep.measure_slower_rows_again(baseline, &data, &mut on_row)?;
+            sweep.measure_failing_rows_again(baseline, &data, &mut on_row)?;
             // A gate must not pass for want of the rows that it guards.
             if let Some(failure) = sweep.bench.warnings.first().filter(|_| sweep.bench.is_correct()) {
                 return Err(Error::Gpu(failure.clone()));
@@ -88,6 +89,9 @@ impl Bench {
                 winner is named: run again on an idle machine";
             bench.warnings.push(warning.into());
         }
+        if bench.adapters.iter().any(|adapter| adapter.device.software) {
+            bench.warnings.extend(missing_driver().map(String::from));
+        }
         bench.baseline = baseline.map(|baseline| baseline.compare(&bench)).transpose()?;
         Ok(bench)
     }
@@ -96,9 +100,7 @@ impl Bench {
 impl<'a> Sweep<'a> {
     fn new(engine: &'a Engine, plan: &BenchPlan) -> Self {
         let bench = Bench {
-            version: env!("CARGO_PKG_VERSION"),
-            os: std::env::consts::OS,
-            cpu: processor_name(),
+            machine: Machine::this(),
             threads: engine.thread_count(),
             simd: engine.simd_level(),
             data: data::DESCRIPTION,
@@ -112,9 +114,14 @@ impl<'a> Sweep<'a> {
     }
 
     /// If they are `demanded`, it is an error for any not to open.
-    fn open_adapters(&mut self, all_devices: bool, demanded: bool) -> Result<()> {
+    fn open_adapters(&mut self, plan: &BenchPlan, demanded: bool) -> Result<()> {
         let (started, mut engine) = (Instant::now(), self.engine.on(Backend::Gpu, None));
-        if all_devices {
+        let is_named = !engine.choice.names.is_empty();
+        // Unless others are named, a gate is about the adapters of its baseline.
+        if let Some(baseline) = plan.baseline.as_ref().filter(|_| !is_named) {
+            engine = engine.devices(baseline.find_adapters(&devices()?)?);
+        }
+        if plan.all_devices {
             let mut listed = devices()?;
             listed.retain(|device| !(device.software && engine.choice.require_hardware));
             engine = engine.devices(listed.iter().map(|device| device.index));
@@ -134,7 +141,8 @@ impl<'a> Sweep<'a> {
         }
         let fatal = if demanded || self.gpus.is_empty() { failures.pop() } else { None };
         self.bench.warnings.extend(failures.iter().map(|error| format!("{error}; its rows are left out")));
-        fatal.map_or(Ok(()), Err)
+        fatal.map_or(Ok(()), Err)?;
+        plan.baseline.as_ref().filter(|_| is_named).map_or(Ok(()), |baseline| baseline.refuse_strangers(&self.bench))
     }
 
     /// Races `rows` at one size. An adapter that fails leaves the sweep.
@@ -190,33 +198,28 @@ impl<'a> Sweep<'a> {
         row == Row::GpuTallySimple && !gpu.info.software && samples.any(|&seconds| seconds > LONGEST_DISPATCH_SECONDS)
     }
 
-    /// Gives each row that seems slower a second measurement, which stands unless it is slower too.
-    fn measure_slower_rows_again(
+    /// Gives each row that seems slower or noisy a second measurement, which stands if it passes.
+    fn measure_failing_rows_again(
         &mut self,
         baseline: &Baseline,
         data: &Data,
         on_row: &mut impl FnMut(Row, usize),
     ) -> Result<()> {
         let compared = self.bench.results.iter().filter_map(|result| baseline.compare_row(&self.bench, result));
-        let slower: Vec<_> = compared.filter(|row| row.slower).collect();
-        for of_one_size in slower.chunk_by(|a, b| a.boards == b.boards) {
+        let failing: Vec<_> = compared.filter(|row| !row.passes()).collect();
+        for of_one_size in failing.chunk_by(|a, b| a.boards == b.boards) {
             let rows: Vec<_> =
                 Row::ALL.iter().copied().filter(|&row| of_one_size.iter().any(|slow| slow.name == row)).collect();
             for again in self.measure(data, of_one_size[0].boards, &rows, on_row)? {
-                let is_slower = baseline.compare_row(&self.bench, &again).is_some_and(|row| row.slower);
+                let stands =
+                    !again.correct || baseline.compare_row(&self.bench, &again).is_some_and(|row| row.passes());
                 let key = |result: &Measurement| (result.name, result.adapter, result.boards);
                 let first = self.bench.results.iter_mut().find(|first| key(first) == key(&again));
-                if let Some(first) = first.filter(|first| !is_slower && first.correct) {
+                if let Some(first) = first.filter(|first| stands && first.correct) {
                     *first = again;
                 }
             }
         }
         Ok(())
     }
-}
-
-fn processor_name() -> String {
-    let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let name = info.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
-    name.map_or(std::env::consts::ARCH, |(_, name)| name.trim()).into()
 }

@@ -2,12 +2,12 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::async_gpu::{AsyncGpu, BATCH_BOARDS};
+use super::async_gpu::AsyncGpu;
 use super::run::Run;
 use crate::cpu;
 use crate::error::{Error, Result};
 use crate::game::Board;
-use crate::gpu::Opened;
+use crate::gpu::{Kernel, Opened, Ring};
 use crate::read::{EXAMPLES, Reader};
 use crate::report::Report;
 use crate::sync::lock;
@@ -16,49 +16,65 @@ impl Run<'_> {
     pub(crate) async fn count_async(
         &self,
         reader: Reader<'_>,
-        mut gpu: Option<AsyncGpu>,
+        gpu: Option<AsyncGpu>,
         mut watch: impl AsyncFnMut(&[Board], &Report),
     ) -> Result<()> {
         if gpu.is_none() && self.engine.demands_gpu() {
             return Err(Error::options("this engine demands a GPU: give the one that `open_gpu` opens"));
         }
         gpu.iter().for_each(|gpu| self.enlist(Opened { gpus: vec![gpu.gpu], failures: Vec::new() }));
-        // Each wait for the GPU costs a turn of the event loop, so boards are gathered first.
-        let mut waiting = Vec::new();
+        let mut ring = gpu.map(|gpu| Ring::new(gpu.gpu, 1));
         let take = async |boards: &[Board], so_far: &Report| {
-            waiting.extend_from_slice(boards);
-            if gpu.is_none() || waiting.len() >= BATCH_BOARDS {
-                self.tally_async(&mut gpu, &mut waiting).await?;
-            }
+            self.tally_async(&mut ring, Some(boards)).await?;
             let mut report = self.report();
             report.skipped += so_far.skipped;
             watch(boards, &report).await;
             self.watch.check()
         };
         let read = reader.for_each_batch(take).await?;
-        self.tally_async(&mut gpu, &mut waiting).await?;
+        self.tally_async(&mut ring, None).await?;
 
         let mut report = lock(&self.report);
         report.skipped += read.skipped;
         report.skipped_examples.extend(read.skipped_examples);
         report.skipped_examples.truncate(EXAMPLES);
         report.read_as.extend(read.read_as);
+        report.inputs.extend(read.inputs);
         report.warnings.extend(read.warnings);
         Ok(())
     }
 
-    /// Tallies and clears `boards`, on the CPU once `gpu` has failed.
-    async fn tally_async(&self, gpu: &mut Option<AsyncGpu>, boards: &mut Vec<Board>) -> Result<()> {
-        let mut on_gpu = None;
-        if let Some((device, member)) = gpu.as_mut().zip(self.gpu_for_worker(0)).filter(|_| !boards.is_empty()) {
-            match device.count(boards, self.rules).await {
-                Ok(tally) => on_gpu = Some(tally).inspect(|_| member.note_use()),
-                Err(error) => *gpu = self.replace_gpu(member, error, 0).map(|_| None)?,
+    /// Queues `boards` in `ring`, or with none waits for all that it holds. Once the GPU has failed, the CPU tallies them.
+    async fn tally_async(&self, ring: &mut Option<Ring>, boards: Option<&[Board]>) -> Result<()> {
+        let (kernel, mut left) = (Kernel::Tally(self.rules), boards.unwrap_or_default());
+        if let Some((mut on_gpu, member)) = ring.take().zip(self.gpu_for_worker(0)) {
+            let landed = match boards {
+                Some(_) => on_gpu.push_async(kernel, &mut left, true).await.map(|()| on_gpu.take_checked()),
+                None => on_gpu.finish_async(kernel).await,
+            };
+            let checked = match landed {
+                Ok(checked) => {
+                    *ring = Some(on_gpu);
+                    checked
+                }
+                Err(error) => {
+                    self.replace_gpu(member, error, 0)?;
+                    let (checked, kept) = on_gpu.salvage();
+                    self.tally_on_cpu(&kept);
+                    checked
+                }
+            };
+            if checked.boards() > 0 {
+                member.note_use();
             }
+            lock(&self.report).tally += checked;
         }
-        self.used_cpu.fetch_or(on_gpu.is_none() && !boards.is_empty(), Relaxed);
-        lock(&self.report).tally += on_gpu.unwrap_or_else(|| cpu::tally(self.level, boards, self.rules));
-        boards.clear();
+        self.tally_on_cpu(left);
         Ok(())
+    }
+
+    fn tally_on_cpu(&self, boards: &[Board]) {
+        self.used_cpu.fetch_or(!boards.is_empty(), Relaxed);
+        lock(&self.report).tally += cpu::tally(self.level, boards, self.rules);
     }
 }

@@ -2,11 +2,8 @@
 
 use crate::error::Result;
 use crate::game::{Board, Rules, Tally};
-use crate::gpu::{Device, GameLauncher, Gpu, Resident};
+use crate::gpu::{Device, GameLauncher, Gpu, Kernel, Resident, Ring};
 use crate::play::{Plan, Play};
-
-/// The most boards that [`AsyncGpu::count`] sends at a time.
-pub const BATCH_BOARDS: usize = 1 << 19;
 
 /// One GPU, with methods that yield to a browser's event loop while it works.
 ///
@@ -15,13 +12,13 @@ pub const BATCH_BOARDS: usize = 1 << 19;
 #[derive(Debug)]
 pub struct AsyncGpu {
     pub(super) gpu: &'static Gpu,
-    batch: Resident,
+    ring: Ring,
     launcher: GameLauncher,
 }
 
 impl AsyncGpu {
     pub(super) fn new(gpu: &'static Gpu) -> Result<Self> {
-        Ok(Self { gpu, batch: Resident::allocate(gpu, BATCH_BOARDS, 1)?, launcher: GameLauncher::new(gpu)? })
+        Ok(Self { gpu, ring: Ring::new(gpu, 1), launcher: GameLauncher::new(gpu)? })
     }
 
     /// Which adapter it is.
@@ -29,14 +26,12 @@ impl AsyncGpu {
         &self.gpu.info
     }
 
-    /// Counts the outcomes of `boards`.
-    pub async fn count(&mut self, boards: &[Board], rules: Rules) -> Result<Tally> {
-        let mut tally = Tally::default();
-        for boards in boards.chunks(BATCH_BOARDS) {
-            self.batch.upload_async(boards).await?;
-            tally += self.batch.count_async(rules).await?;
-        }
-        Ok(tally)
+    /// Counts the outcomes of `boards`. Each call waits for the GPU, so give many at a time.
+    pub async fn count(&mut self, mut boards: &[Board], rules: Rules) -> Result<Tally> {
+        // A call that fails or is dropped leaves nothing in flight for the next to count.
+        let mut ring = std::mem::replace(&mut self.ring, Ring::new(self.gpu, 1));
+        ring.push_async(Kernel::Tally(rules), &mut boards, false).await?;
+        ring.finish_async(Kernel::Tally(rules)).await.inspect(|_| self.ring = ring)
     }
 
     /// Copies `boards` to the GPU, to be judged there many times.

@@ -1,7 +1,8 @@
 //! Choosing adapters, and opening them.
 
-use super::adapter::{Adapter, Device, GL, HOW_TO_GET_AN_ADAPTER, NATIVE, devices, is_same_card, refuse_forked_child};
+use super::adapter::{Adapter, Device, GL, NATIVE, devices, is_same_card, refuse_forked_child};
 use super::context::{Gpu, GpuTuning};
+use super::driver::{how_to_get_an_adapter, missing_driver};
 use crate::error::{Error, Result};
 
 /// The name that stands for every GPU.
@@ -75,11 +76,12 @@ impl Choice {
     fn explain_no_match(&self, name: Option<&str>) -> Error {
         let line = |device: Device| format!("\n  {}: {device}", device.index);
         let list: String = devices().unwrap_or_default().into_iter().map(line).collect();
+        let lack = missing_driver().map(|lack| format!("\n{lack}")).unwrap_or_default();
         let kind = if self.require_hardware { "hardware GPU" } else { "adapter" };
         Error::Gpu(match name {
-            _ if list.is_empty() => format!("no GPU adapter found: {HOW_TO_GET_AN_ADAPTER}"),
-            Some(name) => format!("no {kind} matches {name:?}: pick one of these by index or name{list}"),
-            None => format!("no {kind} found: install its driver, or allow one of these{list}"),
+            _ if list.is_empty() => format!("no GPU adapter found: {}", how_to_get_an_adapter()),
+            Some(name) => format!("no {kind} matches {name:?}: pick one of these by index or name{list}{lack}"),
+            None => format!("no {kind} found: install its driver, or allow one of these{list}{lack}"),
         })
     }
 }

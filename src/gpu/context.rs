@@ -46,6 +46,8 @@ pub struct Gpu {
     pub info: Device,
     /// The most boards in one buffer: a whole number of tiles.
     pub chunk_boards: usize,
+    /// Its memory is the host's.
+    pub(super) shares_memory: bool,
     pub(super) maps_directly: bool,
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
@@ -80,11 +82,16 @@ impl Gpu {
         Ok(gpu)
     }
 
-    /// Opens the adapter that a browser offers.
+    /// Opens the adapter that a browser offers, or returns it if it is open already.
     #[cfg(target_arch = "wasm32")]
     pub async fn of_browser() -> Result<&'static Self> {
+        static OPEN: Mutex<Option<&'static Gpu>> = Mutex::new(None);
+        if let Some(gpu) = lock(&OPEN).filter(|gpu| gpu.is_sound()) {
+            return Ok(gpu);
+        }
         let Adapter { device, handle } = Adapter::of_browser().await?;
-        Ok(Box::leak(Box::new(Self::create(device, &handle, GpuTuning::default()).await?)))
+        let gpu = Box::leak(Box::new(Self::create(device, &handle, GpuTuning::default()).await?));
+        Ok(lock(&OPEN).insert(gpu))
     }
 
     async fn create(info: Device, adapter: &wgpu::Adapter, tuning: GpuTuning) -> Result<Self> {
@@ -105,10 +112,11 @@ impl Gpu {
             },
             ..Default::default()
         };
-        let (device, queue) = adapter
-            .request_device(&descriptor)
-            .await
-            .map_err(|error| Error::Gpu(format!("cannot open {}: {error}", info.name)))?;
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| {
+            // What a browser throws is no sentence.
+            let cause = if cfg!(target_arch = "wasm32") { "the browser refused it".into() } else { error.to_string() };
+            Error::Gpu(format!("cannot open {}: {cause}", info.name))
+        })?;
 
         // wgpu's default for both is to panic.
         let failure = Arc::new(OnceLock::new());
@@ -121,6 +129,7 @@ impl Gpu {
         let most_boards = tuning.chunk_boards.unwrap_or(usize::MAX).min(buffer_bytes as usize / 4);
         Ok(Self {
             chunk_boards: (most_boards / TILE_BOARDS).max(1) * TILE_BOARDS,
+            shares_memory,
             maps_directly: device.features().contains(Features::MAPPABLE_PRIMARY_BUFFERS),
             layout: kernel::bind_group_layout(&device),
             pipelines: Mutex::default(),

@@ -1,24 +1,21 @@
 //! Having the GPU play games.
 
-use std::time::Duration;
-
 use pollster::block_on;
 use web_time::Instant;
 use wgpu::BufferUsages as Usage;
 
 use super::context::Gpu;
 use super::kernel::{Job, Kernel};
-use super::launch::Launcher;
+use super::launch::{Launcher, Receipt};
+use super::pace::{FEWEST_GAMES, Pace};
 use crate::error::Result;
 use crate::game::{Board, Game, Tally, solver};
 use crate::play::Plan;
 use crate::play::alias::Columns;
 use crate::play::table::ROWS;
 
-/// Windows resets a GPU that is busy for two seconds, so a submission aims far below that.
-const SUBMISSION_TIME: Duration = Duration::from_millis(50);
-/// Keeps the 32-bit counters and indices from overflowing.
-const MAX_SUBMISSION_GAMES: u64 = 1 << 30;
+/// The submissions that share one wait.
+const IN_FLIGHT: usize = 4;
 
 const SOLVER_BYTES: usize = Board::KEYS * size_of::<u32>();
 const TABLE_BYTES: usize = ROWS * size_of::<Columns>();
@@ -27,35 +24,29 @@ const TABLE_BYTES: usize = ROWS * size_of::<Columns>();
 #[derive(Debug)]
 pub struct GameLauncher {
     gpu: &'static Gpu,
-    launcher: Launcher,
+    launchers: Vec<Launcher>,
     /// The solver's best moves, and then room for a table of each player.
     tables: wgpu::Buffer,
     is_solved: bool,
-    batch_games: u64,
+    pace: Pace,
 }
 
 impl GameLauncher {
-    /// Few enough for the slowest adapter.
-    pub const FIRST_BATCH_GAMES: u64 = 1 << 16;
+    pub const FIRST_BATCH_GAMES: u64 = FEWEST_GAMES;
     /// The most games that one submission writes: 4,096 workgroups, and 16 MiB to read back.
     pub const MAX_STORED_GAMES: u64 = 1 << 20;
 
     pub fn new(gpu: &'static Gpu) -> Result<Self> {
         gpu.guarded(|| {
             let tables = gpu.allocate(SOLVER_BYTES + 2 * TABLE_BYTES, Usage::STORAGE | Usage::COPY_DST)?;
-            Ok(Self {
-                gpu,
-                launcher: Launcher::new(gpu)?,
-                tables,
-                is_solved: false,
-                batch_games: Self::FIRST_BATCH_GAMES,
-            })
+            let launchers = (0..IN_FLIGHT).map(|_| Launcher::new(gpu)).collect::<Result<_>>()?;
+            Ok(Self { gpu, launchers, tables, is_solved: false, pace: Pace::new() })
         })
     }
 
     /// How many games the GPU has shown that it can play in one submission.
     pub fn batch_games(&self) -> u64 {
-        self.batch_games
+        self.pace.games
     }
 
     /// Plays and tallies `plan`.
@@ -65,21 +56,17 @@ impl GameLauncher {
 
     pub async fn simulate_async(&mut self, mut plan: Plan<'_>) -> Result<Tally> {
         let mut tally = Tally::default();
-        while let Some(part) = plan.take(self.batch_games) {
+        while let Some(part) = plan.take(IN_FLIGHT as u64 * self.pace.games) {
             let started = Instant::now();
-            tally += self.play(&part, None).await?;
-            if started.elapsed() > 2 * SUBMISSION_TIME {
-                self.batch_games = (self.batch_games / 2).max(Self::FIRST_BATCH_GAMES);
-            } else if started.elapsed() < SUBMISSION_TIME / 2 && part.games == self.batch_games {
-                self.batch_games = (self.batch_games * 2).min(MAX_SUBMISSION_GAMES);
-            }
+            tally += self.play(part, self.pace.games, None).await?;
+            self.pace.note(part.games, started.elapsed());
         }
         Ok(tally)
     }
 
     /// The same in one submission, however long that takes.
     pub fn simulate_at_once(&mut self, plan: &Plan) -> Result<Tally> {
-        block_on(self.play(plan, None))
+        block_on(self.play(*plan, plan.games, None))
     }
 
     /// Replaces `games` with those of `plan`.
@@ -87,34 +74,41 @@ impl GameLauncher {
         games.clear();
         let most = (self.gpu.chunk_boards as u64 / 4).min(Self::MAX_STORED_GAMES);
         while let Some(part) = plan.take(most) {
-            block_on(self.play(&part, Some(games)))?;
+            block_on(self.play(part, most, Some(games)))?;
         }
         Ok(())
     }
 
-    async fn play(&mut self, plan: &Plan<'_>, games: Option<&mut Vec<Game>>) -> Result<Tally> {
-        let gpu = self.gpu;
-        let mut receipt = gpu.guarded(|| {
-            if plan.has_perfect_moves() && !std::mem::replace(&mut self.is_solved, true) {
-                gpu.queue.write_buffer(&self.tables, 0, bytemuck::cast_slice(&solver::BEST_MOVES));
-            }
-            for (side, rows) in (0..).zip(plan.tables).filter_map(|(side, rows)| Some((side, rows?))) {
-                gpu.queue.write_buffer(
-                    &self.tables,
-                    (SOLVER_BYTES + side * TABLE_BYTES) as u64,
-                    bytemuck::cast_slice(rows),
-                );
-            }
-            let kernel = Kernel::play(plan, games.is_some());
-            self.launcher.submit(gpu, gpu.encoder(), kernel, &self.tables, &Job::games(plan))
+    /// Submits `plan` in parts of `most` games, one to a launcher, before it waits for the first.
+    async fn play(&mut self, mut plan: Plan<'_>, most: u64, mut games: Option<&mut Vec<Game>>) -> Result<Tally> {
+        let (gpu, kernel) = (self.gpu, Kernel::play(&plan, games.is_some()));
+        let receipts: Vec<Receipt> = gpu.guarded(|| {
+            self.write_tables(&plan);
+            let parts = self.launchers.iter_mut().zip(std::iter::from_fn(|| plan.take(most)));
+            parts
+                .map(|(launcher, part)| launcher.submit(gpu, gpu.encoder(), kernel, &self.tables, &Job::games(&part)))
+                .collect()
         })?;
-        receipt.mapping.settle(gpu).await?;
-        gpu.guarded(|| {
-            self.launcher.collect(gpu, receipt, |bytes| {
+        let mut tally = Tally::default();
+        for (launcher, mut receipt) in self.launchers.iter_mut().zip(receipts) {
+            let take_games = |bytes: &[u8]| {
                 let written: &[Game] = bytemuck::try_cast_slice(bytes).ok()?;
-                games?.extend_from_slice(written);
+                games.as_mut()?.extend_from_slice(written);
                 Some(written.iter().map(Game::outcome).collect())
-            })
-        })
+            };
+            receipt.mapping.settle(gpu).await?;
+            tally += gpu.guarded(|| launcher.collect(gpu, receipt, take_games))?;
+        }
+        Ok(tally)
+    }
+
+    fn write_tables(&mut self, plan: &Plan) {
+        let write = |at: usize, bytes: &[u8]| self.gpu.queue.write_buffer(&self.tables, at as u64, bytes);
+        if plan.has_perfect_moves() && !std::mem::replace(&mut self.is_solved, true) {
+            write(0, bytemuck::cast_slice(&solver::BEST_MOVES));
+        }
+        for (side, rows) in (0..).zip(plan.tables).filter_map(|(side, rows)| Some((side, rows?))) {
+            write(SOLVER_BYTES + side * TABLE_BYTES, bytemuck::cast_slice(rows));
+        }
     }
 }

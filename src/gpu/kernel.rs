@@ -12,6 +12,11 @@ pub const TILE_BOARDS: usize = 16 * WORKGROUP_SIZE;
 /// Lavapipe ends an invocation's loops after 65,535 turns in all, without a word.
 const MAX_TURNS: usize = 4096;
 const MAX_WORKGROUPS_PER_AXIS: usize = 65_535;
+const TILES_FOR_A_SUM: usize = 8;
+/// These have 4 MiB of loads in flight, which keeps the fastest memory busy.
+const BUSY_WORKGROUPS: usize = 256;
+/// How many wrong words `check.wgsl` writes down, each as its index and its value.
+pub const NOTED_WORDS: usize = 64;
 
 /// A shader, with the constants that are fixed when it is compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +29,10 @@ pub enum Kernel {
     Verdicts(Rules),
     /// Only sums the boards' words.
     Read,
+    /// `fill.wgsl`.
+    Fill,
+    /// `check.wgsl`.
+    Check,
     /// `play.wgsl`.
     Play {
         /// It writes the games, and does not only count them.
@@ -53,6 +62,11 @@ pub struct Job {
 impl Job {
     pub fn boards(count: usize) -> Self {
         Self { count: count as u32, ..Self::default() }
+    }
+
+    /// For `count` words of memory.
+    pub fn words(count: usize, salt: u32, mask: u32) -> Self {
+        Self { start: [salt, mask, 0, 0], ..Self::boards(count) }
     }
 
     pub fn games(plan: &Plan) -> Self {
@@ -92,6 +106,8 @@ impl Kernel {
             Self::TallySimple(_) => shader!("job", "rules", "tally_simple"),
             Self::Verdicts(_) => shader!("job", "rules", "verdicts"),
             Self::Read => shader!("job", "read"),
+            Self::Fill => shader!("job", "pattern", "fill"),
+            Self::Check => shader!("job", "pattern", "check"),
             Self::Play { .. } => shader!("job", "rules", "threefry", "play"),
         }
     }
@@ -102,7 +118,7 @@ impl Kernel {
             Self::Tally(rules) | Self::TallySimple(rules) | Self::Verdicts(rules) => {
                 vec![("RULES", f64::from(rules as u8))]
             }
-            Self::Read => vec![],
+            Self::Read | Self::Fill | Self::Check => vec![],
             Self::Play { stores_games, has_perfect_moves, has_tables: [x, o], tosses_coins, cuts_games } => vec![
                 ("STORES_GAMES", stores_games.into()),
                 ("HAS_PERFECT_MOVES", has_perfect_moves.into()),
@@ -118,6 +134,7 @@ impl Kernel {
     pub(super) fn output_bytes(self, count: usize) -> usize {
         match self {
             Self::Verdicts(_) => count,
+            Self::Check => NOTED_WORDS * size_of::<[u32; 2]>(),
             Self::Play { stores_games: true, .. } => count * size_of::<Game>(),
             _ => 0,
         }
@@ -137,7 +154,13 @@ impl Kernel {
         // A card with 132 multiprocessors holds about a thousand workgroups at once, and several
         // such waves keep the last one short. On a CPU each workgroup's barrier is dear.
         let enough = if software { 64 } else { 4096 };
-        [turns.min(enough).max(turns.div_ceil(MAX_TURNS)) as u32, 1]
+        // Short of that, a workgroup of boards takes several tiles, since its sum costs about as much as one does.
+        let wanted = if matches!(self, Self::Play { .. }) {
+            turns
+        } else {
+            turns.div_ceil(TILES_FOR_A_SUM).max(turns.min(BUSY_WORKGROUPS))
+        };
+        [wanted.min(enough).max(turns.div_ceil(MAX_TURNS)) as u32, 1]
     }
 
     pub(super) fn compile(

@@ -31,6 +31,8 @@ pub struct Launcher {
     output: wgpu::Buffer,
     /// The totals, then the output.
     readback: wgpu::Buffer,
+    /// What was last read back. Mapped memory may be uncached, so it is read once, and the checks read this.
+    copy: Vec<u64>,
     launches: u32,
     /// If set, each kernel is timed on the device.
     pub timer: Option<Timer>,
@@ -44,6 +46,7 @@ impl Launcher {
             totals: gpu.allocate(TOTALS_BYTES, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)?,
             output,
             readback,
+            copy: Vec::new(),
             launches: 0,
             timer: None,
         })
@@ -73,7 +76,7 @@ impl Launcher {
         gpu: &Gpu,
         mut encoder: wgpu::CommandEncoder,
         kernel: Kernel,
-        input: &wgpu::Buffer,
+        data: &wgpu::Buffer,
         job: &Job,
     ) -> Result<Receipt> {
         let count = job.count as usize;
@@ -83,7 +86,8 @@ impl Launcher {
         }
         let entry =
             |(binding, buffer)| wgpu::BindGroupEntry { binding, resource: wgpu::Buffer::as_entire_binding(buffer) };
-        let entries: Vec<_> = (0..).zip([&self.job, &self.totals, input, &self.output]).map(entry).collect();
+        let (read, written) = if kernel == Kernel::Fill { (&self.output, data) } else { (data, &self.output) };
+        let entries: Vec<_> = (0..).zip([&self.job, &self.totals, read, written]).map(entry).collect();
         let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &gpu.layout,
@@ -117,7 +121,7 @@ impl Launcher {
     /// Metal reports a command buffer that failed as done, and lavapipe cuts long loops short, so
     /// these checks are all that stands between such a fault and a short count.
     pub fn collect(
-        &self,
+        &mut self,
         gpu: &Gpu,
         receipt: Receipt,
         take_output: impl FnOnce(&[u8]) -> Option<Tally>,
@@ -125,12 +129,9 @@ impl Launcher {
         let Receipt { mut mapping, kernel, count, padding, .. } = receipt;
         mapping.wait(gpu)?;
         let output_bytes = kernel.output_bytes(count - padding);
-        let (stamp, mut tally, in_output) = {
-            let view = self.readback.get_mapped_range(..).map_err(|error| gpu.fail(error))?;
-            let [totals @ .., stamp, _, _]: [u32; 8] = bytemuck::pod_read_unaligned(&view[..TOTALS_BYTES]);
-            (stamp, Tally::from(totals.map(u64::from)), take_output(&view[TOTALS_BYTES..][..output_bytes]))
-        };
-        self.readback.unmap();
+        let bytes = self.read_back(gpu, TOTALS_BYTES + output_bytes)?;
+        let [totals @ .., stamp, _, _]: [u32; 8] = bytemuck::pod_read_unaligned(&bytes[..TOTALS_BYTES]);
+        let (mut tally, in_output) = (Tally::from(totals.map(u64::from)), take_output(&bytes[TOTALS_BYTES..]));
         if stamp != self.launches {
             return Err(gpu.fail("it reported a kernel done without running it"));
         }
@@ -141,14 +142,22 @@ impl Launcher {
             return Err(gpu.fail(format!("its counts do not fit the {count} boards sent: {tally:?}")));
         }
         tally.pending -= padding as u64;
-        if output_bytes > 0 && in_output != Some(tally) {
+        if output_bytes > 0 && kernel != Kernel::Check && in_output != Some(tally) {
             return Err(gpu.fail("what it wrote does not match what it counted"));
         }
         Ok(tally)
     }
 
+    fn read_back(&mut self, gpu: &Gpu, bytes: usize) -> Result<&[u8]> {
+        self.copy.resize(bytes.div_ceil(size_of::<u64>()), 0);
+        let copy: &mut [u8] = bytemuck::cast_slice_mut(&mut self.copy);
+        copy.copy_from_slice(&self.readback.get_mapped_range(..copy.len() as u64).map_err(|error| gpu.fail(error))?);
+        self.readback.unmap();
+        Ok(&copy[..bytes])
+    }
+
     /// Waits for a verdict kernel and appends its outcomes.
-    pub fn collect_verdicts(&self, gpu: &Gpu, receipt: Receipt, outcomes: &mut Vec<Outcome>) -> Result<Tally> {
+    pub fn collect_verdicts(&mut self, gpu: &Gpu, receipt: Receipt, outcomes: &mut Vec<Outcome>) -> Result<Tally> {
         self.collect(gpu, receipt, |codes| {
             let written: &[Outcome] = bytemuck::checked::try_cast_slice(codes).ok()?;
             outcomes.extend_from_slice(written);

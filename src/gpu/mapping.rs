@@ -42,7 +42,7 @@ impl Mapping {
             match self.answer.try_recv() {
                 Err(TryRecvError::Empty) => {}
                 Ok(Ok(())) => self.is_mapped = true,
-                _ => return Err(gpu.fail("it could not map a buffer")),
+                _ => return Err(gpu.fail("it was lost, or would not give a buffer back")),
             }
         }
         Ok(self.is_mapped)

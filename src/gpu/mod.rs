@@ -7,20 +7,25 @@
 mod adapter;
 mod choice;
 mod context;
+mod driver;
 mod games;
 mod kernel;
 mod launch;
 mod mapping;
+mod memory;
+mod pace;
 mod resident;
 mod ring;
 mod staging;
 mod timer;
 mod uploader;
 
-pub use adapter::{Device, devices};
+pub use adapter::{Device, DeviceLimits, devices};
 pub use choice::{Choice, Opened};
 pub use context::{Gpu, GpuTuning};
+pub use driver::missing_driver;
 pub use games::GameLauncher;
 pub use kernel::Kernel;
+pub use memory::{Memory, Pattern, WrongWord};
 pub use resident::Resident;
 pub use ring::Ring;

@@ -160,7 +160,7 @@ impl Resident {
     async fn launch_all(
         &mut self,
         kernel: Kernel,
-        mut collect: impl FnMut(&Launcher, Receipt) -> Result<Tally>,
+        mut collect: impl FnMut(&mut Launcher, Receipt) -> Result<Tally>,
     ) -> Result<Tally> {
         let (gpu, mut results) = (self.gpu, Vec::new());
         let mut chunks: Vec<_> = self.chunks.iter_mut().filter(|chunk| chunk.count > 0).collect();
@@ -171,9 +171,11 @@ impl Resident {
         // What was launched is collected even after an error, which would otherwise leave its buffer mapped.
         for (chunk, receipt) in chunks.into_iter().zip(receipts) {
             results.push(match receipt {
-                Ok(mut receipt) => {
-                    receipt.mapping.settle(gpu).await.and_then(|()| gpu.guarded(|| collect(&chunk.launcher, receipt)))
-                }
+                Ok(mut receipt) => receipt
+                    .mapping
+                    .settle(gpu)
+                    .await
+                    .and_then(|()| gpu.guarded(|| collect(&mut chunk.launcher, receipt))),
                 Err(error) => Err(error),
             });
         }

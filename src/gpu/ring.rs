@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use pollster::block_on;
 use wgpu::BufferUsages as Usage;
 
 use super::context::Gpu;
@@ -52,8 +53,9 @@ impl Slot {
     }
 
     /// Waits for the tally kernel in flight, if any.
-    fn collect_tally(&mut self, gpu: &Gpu) -> Result<Tally> {
-        let Some(receipt) = self.in_flight.take() else { return Ok(Tally::default()) };
+    async fn collect_tally(&mut self, gpu: &Gpu) -> Result<Tally> {
+        let Some(mut receipt) = self.in_flight.take() else { return Ok(Tally::default()) };
+        receipt.mapping.settle(gpu).await?;
         let tally = gpu.guarded(|| self.launcher.collect(gpu, receipt, |_| None))?;
         self.kept.clear();
         Ok(tally)
@@ -110,11 +112,16 @@ impl Ring {
     ///
     /// With `keep`, a copy is held for [`Ring::salvage`].
     pub fn push(&mut self, kernel: Kernel, boards: &mut &[Board], keep: bool) -> Result<()> {
+        block_on(self.push_async(kernel, boards, keep))
+    }
+
+    pub async fn push_async(&mut self, kernel: Kernel, boards: &mut &[Board], keep: bool) -> Result<()> {
         let gpu = self.gpu;
         while !boards.is_empty() {
-            let landed = self.next_slot()?.collect_tally(gpu)?;
+            let landed = self.next_slot()?.collect_tally(gpu).await?;
             self.checked += landed;
             let slot = &mut self.slots[0];
+            slot.staging.settle(gpu).await?;
             let (part, rest) = boards.split_at(slot.staging.room().min(boards.len()));
             gpu.guarded(|| slot.staging.write(gpu, part))?;
             if keep {
@@ -138,11 +145,20 @@ impl Ring {
 
     /// The tally of everything pushed. The ring is then ready for another job.
     pub fn finish(&mut self, kernel: Kernel) -> Result<Tally> {
+        block_on(self.finish_async(kernel))
+    }
+
+    pub async fn finish_async(&mut self, kernel: Kernel) -> Result<Tally> {
         self.launch_front(kernel)?;
         for slot in &mut self.slots {
-            self.checked += slot.collect_tally(self.gpu)?;
+            self.checked += slot.collect_tally(self.gpu).await?;
         }
-        Ok(std::mem::take(&mut self.checked))
+        Ok(self.take_checked())
+    }
+
+    /// The tally that has passed its checks since this was last asked.
+    pub fn take_checked(&mut self) -> Tally {
+        std::mem::take(&mut self.checked)
     }
 
     /// After a failure: the tally that had passed its checks, and the kept boards that it lacks.

@@ -50,8 +50,12 @@ impl Staging {
     pub fn write(&mut self, gpu: &Gpu, boards: &[Board]) -> Result<()> {
         self.wait(gpu)?;
         let (start, bytes) = (self.filled * size_of::<Board>(), bytemuck::cast_slice(boards));
-        let mut view = self.buffer.get_mapped_range_mut(..).map_err(|error| gpu.fail(error))?;
-        view.slice(start..start + bytes.len()).copy_from_slice(bytes);
+        if !bytes.is_empty() {
+            // A browser copies all of a view in and out, so it is no larger than its alignment demands.
+            let (skipped, end) = (start % wgpu::MAP_ALIGNMENT as usize, start + bytes.len());
+            let view = self.buffer.get_mapped_range_mut((start - skipped) as u64..end as u64);
+            view.map_err(|error| gpu.fail(error))?.slice(skipped..).copy_from_slice(bytes);
+        }
         self.filled += boards.len();
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use crate::game::Tally;
+use crate::gpu::WrongWord;
 use crate::report::Report;
 use crate::simd::SimdLevel;
 
@@ -17,10 +18,16 @@ pub struct Verification {
     pub boards: u64,
     /// The generated games compared.
     pub games: u64,
-    /// The boards, games and tallies on which some kernel differs from the reference.
+    /// The boards, games and tallies on which some kernel differs from the reference, and the wrong words of memory.
     pub disagreements: u64,
     /// The first ten of those.
     pub examples: Vec<String>,
+    /// The memory of which a soak test checked every bit, summed over the GPUs.
+    pub bytes_covered: u64,
+    /// The first ten words of it that were wrong.
+    pub wrong_words: Vec<WrongWord>,
+    /// A soak test was cancelled before its time was over.
+    pub interrupted: bool,
     /// The CPU kernels that were compared.
     pub instruction_sets: Vec<SimdLevel>,
     /// The adapters that were compared, and how any input was read.
@@ -33,6 +40,7 @@ impl Verification {
         self.boards += findings.boards;
         self.games += findings.games;
         self.disagreements += findings.disagreements;
+        self.wrong_words.extend(findings.wrong_words.into_iter().take(EXAMPLES - self.wrong_words.len()));
         let examples = findings.examples.into_iter().map(|(at, text)| at.map(&place).unwrap_or_default() + &text);
         self.examples.extend(examples.take(EXAMPLES - self.examples.len()));
     }
@@ -45,6 +53,7 @@ pub(super) struct Findings {
     pub games: u64,
     pub disagreements: u64,
     pub examples: Vec<(Option<u64>, String)>,
+    pub wrong_words: Vec<WrongWord>,
 }
 
 impl Findings {
@@ -53,6 +62,16 @@ impl Findings {
         if self.examples.len() < EXAMPLES {
             self.examples.push((index.map(|index| index as u64), describe()));
         }
+    }
+
+    /// Notes `count` wrong words in the memory of `gpu`, of which some are `known`.
+    pub fn note_words(&mut self, gpu: &str, (count, known): (u64, Vec<WrongWord>)) {
+        self.disagreements += count - known.len() as u64;
+        for &WrongWord { offset, expected, found, .. } in &known {
+            let flipped = expected ^ found;
+            self.note(None, || format!("{gpu}'s memory at byte {offset:#x} holds {found:#010x}, not {expected:#010x}: bits {flipped:#010x} differ"));
+        }
+        self.wrong_words.extend(known);
     }
 
     pub fn compare_tally(&mut self, kernel: impl Display, found: Tally, expected: Tally) {

@@ -15,11 +15,12 @@
 
 mod compare;
 mod findings;
+mod load;
 mod samples;
 mod self_test;
 mod soak;
 mod verifier;
 
 pub use findings::Verification;
-pub use soak::Interval;
+pub use soak::{Interval, Soak};
 pub use verifier::Verifier;

@@ -16,7 +16,7 @@ const WORDS_AT_A_TIME: u64 = 1 << 21;
 /// Enough to pass through every slot of a ring, and then some.
 const LOPSIDED_BOARDS: usize = 7_000_003;
 const GAMES: u64 = 40_000;
-/// Past 4,096 tiles a kernel loops even on a card, and past 65,535 workgroups the simple one takes its second axis.
+/// Enough for a kernel to loop even on a card. Past 65,535 workgroups the simple one takes its second axis.
 const LONG_DISPATCH_BOARDS: usize = 20_000_000;
 const LONG_DISPATCH_GAMES: u64 = 1 << 23;
 const REPEATS: usize = 20;

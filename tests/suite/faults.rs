@@ -1,10 +1,8 @@
 //! A GPU that is wrong, or dies, must never give a wrong count.
 
-use std::time::Duration;
-
 use tictally::bench::{Bench, BenchPlan, Row};
 use tictally::testing::{GpuTuning, Tuning};
-use tictally::verify::{Verification, Verifier};
+use tictally::verify::{Soak, Verification, Verifier};
 use tictally::{Backend, Device, Engine, Error, Input, Play, Problem, Reader, Rules};
 
 use crate::support::{Evaluation, TILE, Whole, adapters, cpu, expected, lopsided, on_gpu, say_skipped};
@@ -202,12 +200,77 @@ fn a_soak_test_finds_a_fault_that_the_self_test_misses() {
     );
     let (engine, mut intervals) = (engine.simd(*tictally::SimdLevel::available().last().unwrap()), Vec::new());
     let verification =
-        Verification::soak(&engine, &[Rules::Lines], false, Duration::ZERO, |interval| intervals.push(interval))
-            .unwrap();
+        Verification::soak(&engine, &[Rules::Lines], &Soak::default(), |interval| intervals.push(interval)).unwrap();
     assert!(verification.examples[0].starts_with("the GPU's simulation counts"), "{:?}", verification.examples);
     assert!(
         matches!(intervals[..], [only] if only.disagreements == verification.disagreements && only.games_per_second > 0.0)
     );
+}
+
+fn soak_memory(engine: Engine, bytes: u64) -> tictally::Result<Verification> {
+    let mut soak = Soak::default();
+    soak.memory = bytes;
+    Verification::soak(&engine.simd(*tictally::SimdLevel::available().last().unwrap()), &[Rules::Lines], &soak, |_| ())
+}
+
+#[test]
+fn a_soak_test_counts_its_time_from_the_end_of_the_self_test() {
+    let Some(device) = adapters().into_iter().next() else { return };
+    let (engine, mut intervals) = (on_gpu(&device, GpuTuning::default()), Vec::new());
+    let (progress, started) = (engine.progress(), std::time::Instant::now());
+    // The self-test is still on once it has begun its first boards, so the load cannot start before that.
+    let self_test = std::thread::spawn(move || {
+        while progress.done() < 7_000_000 {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        started.elapsed().as_secs_f64()
+    });
+    let note =
+        |interval: tictally::verify::Interval| intervals.push(started.elapsed().as_secs_f64() - interval.seconds);
+    Verification::soak(&engine, &[Rules::Lines], &Soak::default(), note).unwrap();
+    assert!(intervals[0] > self_test.join().unwrap());
+}
+
+#[test]
+fn a_soak_test_finds_a_stuck_bit_in_each_buffer_and_says_where() {
+    // Bit 31 of the third word of one vector is stuck at 1, so only one of the two patterns can show it.
+    let patch = Some(("words[i] = pattern(i);", "words[i] = pattern(i) | vec4(0u, 0u, u32(i == 1000u) << 31u, 0u);"));
+    for device in adapters() {
+        let engine = on_gpu(&device, GpuTuning { patch, chunk_boards: Some(1 << 20), ..GpuTuning::default() });
+        let verification = soak_memory(engine, 9 << 20).unwrap();
+        let mut found: Vec<_> =
+            verification.wrong_words.iter().map(|word| (word.offset, word.found ^ word.expected)).collect();
+        found.sort();
+        assert_eq!(found, [0, 4 << 20, 8 << 20].map(|start| (start + 16_008, 1 << 31)), "{device}");
+        assert_eq!((verification.disagreements, verification.bytes_covered), (3, 9 << 20));
+        assert!(verification.examples.iter().any(|example| example.contains("memory at byte 0x3e88 holds")));
+    }
+}
+
+#[test]
+fn a_soak_test_counts_every_wrong_word_and_refuses_memory_that_it_cannot_have() {
+    let Some(device) = adapters().into_iter().next() else { return };
+    let verification =
+        soak_memory(patched(&device, "words[i] = pattern(i);", "words[i] = pattern(i ^ 1u);"), 1 << 20).unwrap();
+    assert_eq!((verification.disagreements, verification.wrong_words.len()), (2 << 18, 10));
+    let short = on_gpu(&device, GpuTuning { out_of_memory_from: Some(1 << 20), ..GpuTuning::default() });
+    assert!(soak_memory(short, 8 << 20).unwrap_err().to_string().contains("cannot give 8 MiB"));
+}
+
+#[test]
+fn the_cpu_finishes_an_async_count_whose_gpu_is_lost() {
+    let Some(device) = adapters().into_iter().next() else { return };
+    let text = "XXXOO....\nXO.......\nXO.......\n".repeat(10_001);
+    for lose_device_at in [None, Some(0), Some(5), Some(7)] {
+        let engine = in_small_steps(&device, Backend::Auto, GpuTuning { lose_device_at, ..GpuTuning::default() });
+        let (gpu, plain) = (pollster::block_on(engine.open_gpu()).unwrap(), Engine::new());
+        let job = plain.job(Rules::Lines).unwrap();
+        pollster::block_on(job.count_async(Reader::open(Input::text(&text)).unwrap(), Some(gpu), async |_, _| {}))
+            .unwrap();
+        let report = job.finish();
+        assert_eq!((report.tally.x, report.tally.pending), (10_001, 20_002), "{lose_device_at:?}");
+        assert_eq!(report.warnings.len(), lose_device_at.iter().count());
+    }
 }
 
 #[test]

@@ -1,7 +1,13 @@
 //! What happens when the process is stopped from outside. Other systems than Unix do nothing.
 
 #[cfg(unix)]
-pub use unix::{LostPage, hold_back, remove_if_stopped};
+pub use unix::{LostPage, cancel_if_stopped, end_if_stopped, hold_back, remove_if_stopped};
+
+#[cfg(not(unix))]
+pub fn cancel_if_stopped(_progress: tictally::Progress) {}
+
+#[cfg(not(unix))]
+pub fn end_if_stopped() {}
 
 #[cfg(not(unix))]
 pub fn hold_back<T>(work: impl FnOnce() -> T) -> T {
@@ -26,11 +32,13 @@ mod unix {
     use std::ffi::{CString, c_int};
     use std::os::unix::ffi::OsStrExt;
     use std::path::Path;
-    use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
+    use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, Ordering::SeqCst};
     use std::sync::{Arc, Once, OnceLock};
+    use std::time::Instant;
 
     use signal_hook::consts::{SIGABRT, SIGBUS, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
     use signal_hook::{SigId, flag, low_level};
+    use tictally::Progress;
 
     /// No command has more than two outputs. A handler may read these at any time, so they are set once.
     static TEMPORARY_FILES: [OnceLock<CString>; 2] = [const { OnceLock::new() }; 2];
@@ -38,6 +46,42 @@ mod unix {
     /// `FREE`, or during [`hold_back`] the signal that waits, which is 0 for none.
     static HELD: AtomicI32 = AtomicI32::new(FREE);
     const FREE: c_int = -1;
+
+    /// What a signal cancels, and the time from which `FIRST_CAUGHT_AT` counts milliseconds.
+    static TO_CANCEL: OnceLock<(Progress, Instant)> = OnceLock::new();
+    static FIRST_CAUGHT_AT: AtomicU64 = AtomicU64::new(u64::MAX);
+    static CAUGHT: AtomicI32 = AtomicI32::new(0);
+    /// `timeout` sends its signal twice, so only one that comes this many milliseconds later is a second demand.
+    const ECHO: u64 = 500;
+
+    /// Has the first signal cancel the jobs of `progress`, and only a second end the process.
+    pub fn cancel_if_stopped(progress: Progress) {
+        _ = TO_CANCEL.set((progress, Instant::now()));
+        handle_signals();
+    }
+
+    /// Ends the process by the signal that cancelled its jobs, if one did.
+    pub fn end_if_stopped() {
+        if let signal @ 1.. = CAUGHT.load(SeqCst) {
+            end_by(signal);
+        }
+    }
+
+    /// Gives whether `signal` has been dealt with by cancelling.
+    fn cancels(signal: c_int) -> bool {
+        let Some((progress, since)) = TO_CANCEL.get().filter(|_| [SIGINT, SIGTERM, SIGHUP].contains(&signal)) else {
+            return false;
+        };
+        let now = since.elapsed().as_millis() as u64;
+        CAUGHT.store(signal, SeqCst);
+        progress.cancel();
+        now.saturating_sub(FIRST_CAUGHT_AT.fetch_min(now, SeqCst)) < ECHO
+    }
+
+    fn end_by(signal: c_int) {
+        remove_temporary_files();
+        _ = low_level::emulate_default_handler(signal);
+    }
 
     /// Lets `work` finish before a signal ends the process.
     pub fn hold_back<T>(work: impl FnOnce() -> T) -> T {
@@ -55,16 +99,21 @@ mod unix {
 
     /// Has a signal that ends the process remove the file at `path` first.
     pub fn remove_if_stopped(path: &Path) {
-        static HANDLERS: Once = Once::new();
         let path = CString::new(path.as_os_str().as_bytes()).unwrap_or_default();
         TEMPORARY_FILES.iter().any(|slot| slot.set(path.clone()).is_ok());
+        handle_signals();
+    }
+
+    fn handle_signals() {
+        static HANDLERS: Once = Once::new();
         HANDLERS.call_once(|| {
             for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGABRT].into_iter().filter(|&signal| !is_ignored(signal))
             {
                 let stop = move || {
-                    if HELD.fetch_update(SeqCst, SeqCst, |held| (held != FREE).then_some(signal)).is_err() {
-                        remove_temporary_files();
-                        _ = low_level::emulate_default_handler(signal);
+                    if !cancels(signal)
+                        && HELD.fetch_update(SeqCst, SeqCst, |held| (held != FREE).then_some(signal)).is_err()
+                    {
+                        end_by(signal);
                     }
                 };
                 // SAFETY: `stop` takes no lock and allocates nothing.

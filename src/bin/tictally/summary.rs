@@ -23,6 +23,11 @@ pub fn warn(report: &Report) {
     for gpu in report.gpus.iter().filter(|gpu| gpu.software) {
         say(format_args!("note: {} is a software adapter, so its speed is not a GPU's", gpu.name));
     }
+    if report.gpus.iter().any(|gpu| gpu.software)
+        && let Some(lack) = tictally::missing_driver()
+    {
+        say(format_args!("warning: {lack}"));
+    }
 }
 
 /// A line for each way in which the inputs of some `reports` were read, with their names if there are several.

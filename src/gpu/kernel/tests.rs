@@ -6,7 +6,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use super::*;
 
 fn every_kernel() -> Vec<Kernel> {
-    let mut kernels = vec![Kernel::Read];
+    let mut kernels = vec![Kernel::Read, Kernel::Fill, Kernel::Check];
     for &rules in Rules::ALL {
         kernels.extend([Kernel::Tally(rules), Kernel::TallySimple(rules), Kernel::Verdicts(rules)]);
     }
@@ -87,4 +87,10 @@ fn grids_fit_the_limits_at_the_largest_counts() {
             assert!(columns * rows * WORKGROUP_SIZE * each >= count, "{kernel:?} at {count}");
         }
     }
+}
+
+#[test]
+fn a_card_s_workgroups_take_several_tiles_once_it_is_busy() {
+    let tiles_each = |boards: usize| boards / TILE_BOARDS / Kernel::Tally(Rules::Lines).grid(boards, false)[0] as usize;
+    assert_eq!([1 << 16, 1 << 20, 1 << 21, 1 << 24, 1 << 28].map(tiles_each), [1, 1, 2, 8, 16]);
 }

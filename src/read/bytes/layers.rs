@@ -266,8 +266,10 @@ pub fn refuse_binary(head: &[u8]) -> Result<(), Diagnosis> {
 
 #[cfg(not(feature = "arrow"))]
 pub fn needs_arrow(kind: &str) -> Diagnosis {
-    Diagnosis::new(Problem::Unsupported, format!("this is {kind} data"))
-        .advise("use the command, as in `tictally count FILE`; or build the library with its `arrow` feature")
+    let refusal = Diagnosis::new(Problem::Unsupported, format!("this is {kind} data"))
+        .advise("use the command, as in `tictally count FILE`");
+    // Whoever meets this in a browser is no programmer of it.
+    if cfg!(target_arch = "wasm32") { refusal } else { refusal.advise("build the library with its `arrow` feature") }
 }
 
 /// Turns the line endings of classic Mac OS into newlines.

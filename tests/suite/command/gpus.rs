@@ -56,6 +56,52 @@ fn verify_soaks_and_names_the_flags_that_it_ignores() {
     ];
     assert_eq!(notes, expected);
     run("verify --for soon", "").refuses_with("--for");
+    run("verify --memory 8", "").refuses_with("with its unit");
+    run("verify --memory 900TB", "").refuses_with("cannot give");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_soak_leaves_its_report_and_does_not_pass() {
+    use std::io::{BufRead, BufReader};
+    use std::os::unix::process::ExitStatusExt;
+    if adapters().is_empty() {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let mut soak = std::process::Command::new(BINARY);
+    soak.args("verify --json --for 40s --memory 3MiB --rules lines -o soak.json".split(' ')).current_dir(&folder);
+    let mut soak = soak.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(soak.stderr.take().unwrap()).lines();
+    lines.find(|line| line.as_ref().unwrap().contains("boards/s")).unwrap().unwrap();
+    // A shell ignores SIGINT in a background job, as a test run may be. The two are handled alike.
+    Command::new("sh").args(["-c", &format!("kill {0}; kill {0}", soak.id())]).assert().success();
+    assert_eq!(soak.wait().unwrap().signal(), Some(15));
+    let report: Value = serde_json::from_slice(&fs::read(folder.path().join("soak.json")).unwrap()).unwrap();
+    assert_eq!(
+        [&report["agree"], &report["interrupted"], &report["bytes_covered"]],
+        [&json!(true), &json!(true), &json!(3 << 20)]
+    );
+}
+
+#[test]
+fn reports_name_the_machine_and_bench_fits_on_a_screen() {
+    if adapters().is_empty() {
+        return;
+    }
+    let bench = "bench --boards 20k";
+    let [short, long] = ["", " --sweep"].map(|flag| run(&format!("{bench}{flag}"), "").stdout);
+    assert!(short.lines().count() < 30 && long.lines().count() >= short.lines().count() + 9, "{short}{long}");
+    assert_eq!(short.matches(" 20,000 ").filter(|_| !short.contains(" 5,000  ")).take(11).count(), 11, "{short}");
+    let machine = tictally::Machine::this();
+    for command in ["devices", "verify -e XXXOO....", "bench --boards 5k --only gpu-read"] {
+        assert!(run(command, "").stdout.contains(&machine.to_string()), "{command}");
+        let report = run(&format!("{command} --json"), "").json();
+        assert_eq!([&report["version"], &report["os"], &report["cpu"]], [machine.version, machine.os, &machine.cpu]);
+        let adapter = &report["adapters"][0];
+        assert!(adapter["vendor_id"].is_u64() && adapter["device_id"].is_u64() && adapter["driver"].is_string());
+        assert!(adapter["limits"]["max_buffer_size"].as_u64().unwrap() >= 1 << 27);
+    }
 }
 
 /// Runs `bench` against a real run of its own that `edit` has changed.
@@ -110,4 +156,34 @@ fn a_baseline_that_cannot_gate_is_refused() {
     gate.args(["bench", "--baseline", "old.json"]).current_dir(&folder).env("WGPU_BACKEND", "noop");
     finish(&mut gate).refuses_with("no GPU adapter");
     run("bench --baseline no-such.json", "").refuses_with("no-such.json: No such file");
+}
+
+#[test]
+fn a_baseline_too_noisy_to_tell_does_not_pass() {
+    let ran = against(|baseline| baseline["results"][0]["spread"] = 1e6.into(), "--tolerance 99.9%");
+    assert!(
+        ran.status == 2 && ran.stdout.contains("NOISY: cpu-read") && ran.stderr.contains("vary too much"),
+        "{}",
+        ran.stdout
+    );
+}
+
+#[test]
+fn a_gate_measures_the_adapters_of_its_baseline_and_no_stand_in() {
+    let Some(device) = adapters().pop() else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let gate = |name: &str, api: &str, flags: &str| {
+        let adapter = json!({"index": 7, "name": name, "api": api, "driver": "", "software": device.software});
+        let row = json!({"name": "gpu-tally", "adapter": 7, "boards": 5000, "boards_per_second": 1.0});
+        fs::write(folder.path().join("old.json"), json!({"adapters": [adapter], "results": [row]}).to_string())
+            .unwrap();
+        run_in(folder.path(), &format!("bench --json --baseline old.json{flags}"), "")
+    };
+    let (same, named) = (gate(&device.name, &device.api, ""), format!(" --device {}", device.index));
+    assert_eq!((same.status, &same.json()["adapters"][0]["api"]), (0, &json!(device.api)));
+    gate(&device.name, "glide", "").refuses_with("[glide], is not here");
+    gate(&device.name, "glide", &named).refuses_with("no adapter of the API and kind");
+    gate("Voodoo", &device.api, "").refuses_with("Voodoo");
+    let successor = gate("Voodoo", &device.api, &named);
+    assert!(successor.status == 0 && successor.stderr.contains("adapter is Voodoo"), "{}", successor.stderr);
 }

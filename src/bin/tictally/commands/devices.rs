@@ -1,5 +1,5 @@
 use serde_json::json;
-use tictally::{Backend, Engine, Result, Rules, SimdLevel};
+use tictally::{Backend, Engine, Machine, Result, Rules, SimdLevel};
 
 use crate::json;
 use crate::output::Output;
@@ -16,9 +16,11 @@ pub struct Devices {
 impl Devices {
     pub fn run(self) -> Result<()> {
         let (devices, levels) = (tictally::devices()?, SimdLevel::available());
-        let output = Output::stdout();
+        let (output, machine) = (Output::stdout(), Machine::this());
         if self.json {
-            return output.finish_with(json::line(&json!({"adapters": devices, "simd_levels": levels})));
+            return output.finish_with(json::line(&json!({
+"version": machine.version, "os": machine.os, "cpu": machine.cpu, "adapters": devices, "simd_levels": levels,
+})));
         }
         let mut adapters: String =
             devices.iter().map(|device| format!("  {}: {device}, {}\n", device.index, device.driver)).collect();
@@ -26,10 +28,12 @@ impl Devices {
             && let Err(advice) = Engine::new().backend(Backend::Gpu).job(Rules::Lines)
         {
             adapters = format!("  none ({advice})\n");
+        } else if let Some(lack) = tictally::missing_driver() {
+            adapters += &format!("  ({lack})\n");
         }
         let levels: Vec<_> = levels.into_iter().map(SimdLevel::name).collect();
         output.finish_with(format!(
-            "Adapters (--device):\n{adapters}Instruction sets (--simd), the default last:\n  {}\n",
+            "{machine}\nAdapters (--device):\n{adapters}Instruction sets (--simd), the default last:\n  {}\n",
             levels.join(", ")
         ))
     }

@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use serde_json::json;
-use tictally::verify::{Interval, Verification, Verifier};
-use tictally::{Backend, Engine, Error, Result, Rules};
+use tictally::verify::{Interval, Soak, Verification, Verifier};
+use tictally::{Backend, Engine, Error, Machine, Result, Rules};
 
 use crate::finding::Finding;
 use crate::flags::{EngineFlags, InputFlags, OutputFlag, one_of};
@@ -12,7 +12,7 @@ use crate::numbers::{grouped, scaled};
 use crate::printable::printable;
 use crate::progress::{self, Work};
 use crate::stderr::say;
-use crate::summary;
+use crate::{signals, summary};
 
 /// How long a silent pipe is waited for. Scripts often inherit one that never says anything.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -32,6 +32,9 @@ pub struct Verify {
     /// Go on testing at full load, on fresh data, for this long: 30s, 10m or 2h
     #[arg(long = "for", value_name = "DURATION", conflicts_with_all = ["files", "texts"], value_parser = humantime::parse_duration)]
     duration: Option<Duration>,
+    /// Fill this much of each GPU's memory, and check every bit in each round: 512MiB or 8GB
+    #[arg(long, value_name = "SIZE", conflicts_with_all = ["files", "texts"], value_parser = memory_size, allow_negative_numbers = true)]
+    memory: Option<u64>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -43,14 +46,35 @@ pub struct Verify {
     engine: EngineFlags,
 }
 
+fn memory_size(text: &str) -> Result<u64, &'static str> {
+    parse_size::parse_size(text)
+        .ok()
+        .filter(|&bytes| bytes >= 1_000_000)
+        .ok_or("use a size from 1MB on, with its unit, such as 512MiB or 8GB")
+}
+
 impl Verify {
     pub fn run(self) -> Result<Finding> {
+        let verification = self.verify();
+        // A test that was cut short must not pass for a whole one, but a fault that it found stands.
+        let has_failed = verification.as_ref().is_ok_and(|verification| verification.disagreements > 0);
+        if !has_failed {
+            signals::end_if_stopped();
+        }
+        verification.map(|_| Finding::when(has_failed))
+    }
+
+    fn is_soak(&self) -> bool {
+        self.duration.is_some() || self.memory.is_some()
+    }
+
+    fn verify(&self) -> Result<Verification> {
         let engine = self.engine.engine();
         let output = self.output.open(&self.input.files)?;
         if self.engine.backend == Backend::Cpu {
             say("note: --backend cpu is ignored, since verify always compares both");
         }
-        let is_asked = self.exhaustive || self.duration.is_some();
+        let is_asked = self.exhaustive || self.is_soak();
         let mut intervals = Vec::new();
         let verification = if is_asked || (self.input.names_none() && !stdin_has_data(PATIENCE)) {
             say("no input: testing this machine. To wait for a pipe, use `verify -`.");
@@ -78,17 +102,25 @@ impl Verify {
             }
             verification
         };
-        output.finish_with(if self.json { as_json(&verification, &intervals) } else { as_text(&verification) })?;
-        Ok(Finding::when(verification.disagreements > 0))
+        output.finish_with(if self.json {
+            as_json(&verification, &intervals)
+        } else {
+            as_text(&verification, &intervals)
+        })?;
+        Ok(verification)
     }
 
     fn test_machine(&self, engine: &Engine, intervals: &mut Vec<Interval>) -> Result<Verification> {
         let rule_sets = self.rules.as_ref().map_or(Rules::ALL, std::slice::from_ref);
-        let Some(duration) = self.duration else {
+        if !self.is_soak() {
             let work = || if self.exhaustive { Work::Items((rule_sets.len() as u64) << 32) } else { Work::Hidden };
             return progress::show(engine, work, || Verification::of_machine(engine, rule_sets, self.exhaustive));
-        };
-        Verification::soak(engine, rule_sets, self.exhaustive, duration, |interval| {
+        }
+        let mut soak = Soak::default();
+        (soak.exhaustive, soak.duration, soak.memory) =
+            (self.exhaustive, self.duration.unwrap_or_default(), self.memory.unwrap_or(0));
+        signals::cancel_if_stopped(engine.progress());
+        Verification::soak(engine, rule_sets, &soak, |interval| {
             let Interval { seconds, disagreements, boards_per_second, games_per_second, .. } = interval;
             let (boards, games) = (scaled(boards_per_second), scaled(games_per_second));
             say(format_args!(
@@ -101,15 +133,17 @@ impl Verify {
 
 fn as_json(verification: &Verification, intervals: &[Interval]) -> String {
     let Verification { boards, games, disagreements, examples, instruction_sets, report, .. } = verification;
-
+    let Machine { version, os, cpu, .. } = Machine::this();
     json::line(&json!({
         "agree": *disagreements == 0, "boards": boards, "games": games, "skipped": report.skipped,
         "disagreements": disagreements, "examples": examples, "simd_levels": instruction_sets,
-        "device": report.device,  "adapters": report.gpus, "intervals": intervals,
+        "device": report.device, "adapters": report.gpus, "intervals": intervals, "interrupted": verification.interrupted,
+        "bytes_covered": verification.bytes_covered, "wrong_words": verification.wrong_words,
+        "version": version, "os": os, "cpu": cpu,
     }))
 }
 
-fn as_text(verification: &Verification) -> String {
+fn as_text(verification: &Verification, intervals: &[Interval]) -> String {
     let Verification { boards, games, disagreements, examples, instruction_sets, report, .. } = verification;
     let examples: String = examples.iter().map(|example| printable(example) + "\n").collect();
     let games = if *games > 0 { format!(" and {} games", grouped(*games)) } else { String::new() };
@@ -120,5 +154,16 @@ fn as_text(verification: &Verification) -> String {
     };
     let gpus: String = report.gpus.iter().map(|gpu| format!("GPU: {gpu}, {}\n", gpu.driver)).collect();
     let verdict = if verification.games > 0 { format!("self-test: {verdict}") } else { verdict };
-    format!("{examples}{verdict} on {} boards{games}\n{gpus}CPU: {}\n", grouped(*boards), levels.join(", "))
+    let soak = intervals.last().map(|last| soak_line(verification, last.seconds)).unwrap_or_default();
+    let (boards, levels, machine) = (grouped(*boards), levels.join(", "), Machine::this());
+    format!("{examples}{verdict} on {boards} boards{games}\n{soak}{gpus}CPU: {levels}\n{machine}\n")
+}
+
+fn soak_line(verification: &Verification, seconds: f64) -> String {
+    let end = if verification.interrupted { "interrupted after " } else { "" };
+    let memory = match verification.bytes_covered {
+        0 => String::new(),
+        bytes => format!(", with every bit of {} bytes checked", grouped(bytes)),
+    };
+    format!("soak: {end}{seconds:.0} s under load{memory}\n")
 }

@@ -39,6 +39,9 @@ pub struct Bench {
     /// The share of its speed that a row may lose, such as 0.1 or 10%
     #[arg(long, value_name = "P", default_value_t = 0.1, requires = "baseline", value_parser = numbers::probability, allow_negative_numbers = true)]
     tolerance: f64,
+    /// Print every size, and not only the largest
+    #[arg(long)]
+    sweep: bool,
     /// Print one JSON object, with every sample
     #[arg(long)]
     json: bool,
@@ -87,13 +90,19 @@ impl Bench {
         bench.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
         let notes = bench.baseline.iter().flat_map(|comparison| &comparison.notes);
         notes.for_each(|note| say(format_args!("note: {}", printable(note))));
-        let text = if self.json { json::line(&bench) } else { table::render(&bench) };
+        let text = if self.json { json::line(&bench) } else { table::render(&bench, self.sweep) };
         output.finish_with(text)?;
         if let Some(output) = svg_output {
             let svg = plot::render(&bench)
                 .map_err(|error| Error::io(&output.name, std::io::Error::other(error.to_string())))?;
             output.finish_with(svg)?;
         }
-        Ok(Finding::when(!bench.is_correct() || bench.is_slower()))
+        let has_failed = !bench.is_correct() || bench.is_slower();
+        if bench.is_noisy() && !has_failed {
+            return Err(Error::options(
+                "some rows vary too much to be compared: measure both runs on an idle machine, or raise --tolerance",
+            ));
+        }
+        Ok(Finding::when(has_failed))
     }
 }

@@ -24,7 +24,7 @@ pub fn render(bench: &Bench) -> Result<String, Box<dyn std::error::Error>> {
     for (panel, results) in page.split_evenly((1, devices.len().max(1))).iter().zip(devices) {
         let adapter = bench.adapters.iter().find(|adapter| Some(adapter.device.index) == results[0].adapter);
         let title = adapter.map_or_else(
-            || format!("{} ({}, threads: {})", bench.cpu, bench.simd, bench.threads),
+            || format!("{} ({}, threads: {})", bench.machine.cpu, bench.simd, bench.threads),
             |adapter| adapter.device.to_string(),
         );
         let mut chart = ChartBuilder::on(panel)

@@ -4,14 +4,19 @@ use tictally::bench::{Bench, Comparison, Measurement, Row};
 
 use crate::numbers::{grouped, scaled};
 
-pub fn render(bench: &Bench) -> String {
-    let mut text = String::new();
+/// Each row at its largest size, or at all those of the `sweep`.
+pub fn render(bench: &Bench, sweep: bool) -> String {
+    let mut text = format!("{}\n\n", bench.machine);
     for adapter in &bench.adapters {
         let (device, seconds) = (&adapter.device, adapter.startup_seconds);
-        text += &format!("{device}, {}; start-up {seconds:.3} s\n{}\n", device.driver, rows(bench, Some(device.index)));
+        text += &format!(
+            "{device}, {}; start-up {seconds:.3} s\n{}\n",
+            device.driver,
+            rows(bench, Some(device.index), sweep)
+        );
     }
     if bench.results.iter().any(|result| result.adapter.is_none()) {
-        text += &format!("{} ({}, threads: {})\n{}\n", bench.cpu, bench.simd, bench.threads, rows(bench, None));
+        text += &format!("CPU ({}, threads: {})\n{}\n", bench.simd, bench.threads, rows(bench, None, sweep));
     }
     for adapter in &bench.adapters {
         let device = &adapter.device;
@@ -39,7 +44,7 @@ pub fn render(bench: &Bench) -> String {
     if bench.adapters.iter().any(|adapter| adapter.device.software) {
         text += "A software adapter runs on the CPU: its figures are not a GPU's.\n";
     }
-    if bench.results.iter().any(|result| result.cached) {
+    if shown(bench, sweep).any(|result| result.cached) {
         text +=
             "A row marked cached reads under 256 MiB, which a cache may hold: its speed need not be that of memory.\n";
     }
@@ -51,19 +56,28 @@ pub fn render(bench: &Bench) -> String {
 }
 
 fn against_baseline(comparison: &Comparison) -> String {
-    let mut slower = String::new();
-    for row in comparison.rows.iter().filter(|row| row.slower) {
+    let mut lines = String::new();
+    for row in comparison.rows.iter().filter(|row| row.slower || row.noisy) {
         let place = row.adapter.map_or(String::new(), |index| format!(" on adapter {index}"));
-        let (boards, percent) = (grouped(row.boards as u64), 100.0 * row.ratio);
-        slower += &format!("SLOWER: {}{place}, {boards} boards, at {percent:.0}% of the baseline's speed\n", row.name);
+        let (word, boards, percent) =
+            (if row.slower { "SLOWER" } else { "NOISY" }, grouped(row.boards as u64), 100.0 * row.ratio);
+        lines += &format!("{word}: {}{place}, {boards} boards, at {percent:.0}% of the baseline's speed\n", row.name);
     }
-    let count = slower.lines().count();
+    let count = comparison.rows.iter().filter(|row| row.slower).count();
     let (rows, percent) = (comparison.rows.len(), 100.0 * comparison.tolerance);
-    format!("{slower}Slower than the baseline by more than {percent:.0}% and the spread: {count} of {rows} rows.\n")
+    format!("{lines}Slower than the baseline by more than {percent:.0}% and the spread: {count} of {rows} rows.\n")
 }
 
-fn rows(bench: &Bench, device: Option<usize>) -> String {
-    let results: Vec<_> = bench.results.iter().filter(|result| result.adapter == device).collect();
+fn shown(bench: &Bench, sweep: bool) -> impl Iterator<Item = &Measurement> {
+    let by_row = bench.results.chunk_by(|a, b| (a.name, a.adapter) == (b.name, b.adapter));
+    by_row.flat_map(move |sizes| {
+        let largest = sizes.iter().map(|result| result.boards).max();
+        sizes.iter().filter(move |result| sweep || !result.correct || Some(result.boards) == largest)
+    })
+}
+
+fn rows(bench: &Bench, device: Option<usize>, sweep: bool) -> String {
+    let results: Vec<_> = shown(bench, sweep).filter(|result| result.adapter == device).collect();
     let has_peak = results.iter().any(|result| result.share_of_peak.is_some());
     let line = |[name, boards, speed, spread, bytes, ceiling, peak, clock]: [&str; 8]| {
         let peak = if has_peak { format!(" {peak:>8}") } else { String::new() };
