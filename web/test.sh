@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lints and builds the page, and tests it in Chromium, which is on the PATH or named by CHROMIUM.
+# Lints and builds the page, and tests it in Chromium and Firefox, which are on the PATH or named by CHROMIUM and FIREFOX.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -15,3 +15,8 @@ cd web
 npx prettier --check .
 npx eslint
 node --test --test-concurrency=1 tests/*.test.js
+if command -v "${FIREFOX:-firefox-esr}" >/dev/null; then
+    BROWSER=firefox node --test --test-concurrency=1 tests/*.test.js
+else
+    echo "The page is not tested in Firefox, since there is no ${FIREFOX:-firefox-esr}." >&2
+fi

@@ -132,3 +132,9 @@ fn the_async_methods_give_what_the_blocking_ones_do() {
         });
     }
 }
+
+#[cfg(target_arch = "aarch64")]
+#[test]
+fn on_arm_these_tests_cover_neon() {
+    assert_eq!(tictally::SimdLevel::available().last().unwrap().name(), "neon");
+}

@@ -1,5 +1,6 @@
 // The page's end of a worker.
 
+import { plainProblem } from "./problem.js";
 import type { Answer, Jobs, Reply } from "./protocol.js";
 
 let compiled: Promise<WebAssembly.Module> | undefined;
@@ -7,8 +8,12 @@ let compiled: Promise<WebAssembly.Module> | undefined;
 /** Not by streaming, which fails on a host that gives `.wasm` the wrong type. */
 async function compile(): Promise<WebAssembly.Module> {
   const response = await fetch(new URL("wasm/tictally_bg.wasm", import.meta.url));
+  if (!response.ok) throw new Error(`its program did not load, with status ${response.status}`);
   return WebAssembly.compile(await response.arrayBuffer());
 }
+
+/** As long as the command waits for one. */
+const GPU_PATIENCE_SECONDS = 60;
 
 export class Client {
   #worker: Worker | undefined;
@@ -20,26 +25,35 @@ export class Client {
   ): Promise<Answer<Job>> {
     const worker = (this.#worker ??= new Worker(new URL("worker.js", import.meta.url), { type: "module" }));
     const { port1, port2 } = new MessageChannel();
+    const usesGpu = job === "testGpu" || (input !== null && "onGpu" in input && input.onGpu);
     return new Promise((resolve) => {
-      const crash = (cause: unknown): void => {
+      let watchdog: number | undefined;
+      const giveUp = (message: string): void => {
         if (worker !== this.#worker) return;
         this.stop();
-        resolve({
-          problem: { message: `the page failed (${String(cause)}): reload it, or use the command`, remedies: [] },
-        });
+        resolve({ problem: plainProblem(message) });
+      };
+      const crash = (cause: unknown): void => {
+        compiled = undefined;
+        giveUp(`the page failed (${cause instanceof Error ? cause.message : String(cause)}): try again, or reload it`);
+      };
+      const watch = (): void => {
+        if (usesGpu) watchdog = setTimeout(giveUp, 1000 * GPU_PATIENCE_SECONDS, `the GPU gave no answer for ${GPU_PATIENCE_SECONDS} s`);
       };
       worker.onerror = (event): void => crash(event.message || "its worker did not load");
       port1.onmessage = ({ data }: MessageEvent<Reply>): void => {
+        clearTimeout(watchdog);
         if (!("progress" in data) || worker !== this.#worker) port1.close();
         if (worker !== this.#worker) return;
-        if ("progress" in data) onProgress?.(JSON.parse(data.progress) as Jobs[Job]["progress"]);
-        else if ("answer" in data) resolve(JSON.parse(data.answer) as Answer<Job>);
-        else crash(data.crash);
+        if ("answer" in data) return resolve(JSON.parse(data.answer) as Answer<Job>);
+        if ("crash" in data) return crash(data.crash);
+        watch();
+        onProgress?.(JSON.parse(data.progress) as Jobs[Job]["progress"]);
       };
-      (compiled ??= compile()).then(
-        (module) => worker.postMessage({ module, request: { job, input } }, [port2]),
-        crash,
-      );
+      (compiled ??= compile()).then((module) => {
+        worker.postMessage({ module, request: { job, input } }, [port2]);
+        watch();
+      }, crash);
     });
   }
 

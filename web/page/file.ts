@@ -1,57 +1,62 @@
 // "Judge a file": how it is read, its totals, and its first bad records.
 
-import type { Adapter } from "./adapter.js";
 import { Client } from "./client.js";
 import { byId, counted, make } from "./dom.js";
 import { addToParade, clearParade, startParade } from "./parade.js";
-import { problemView } from "./problem.js";
-import type { Counted, Counting, Problem, Reading } from "./protocol.js";
+import { plainProblem, problemView } from "./problem.js";
+import type { Counting, Problem, Reading } from "./protocol.js";
+import { addResult, addTotals, type Results } from "./results.js";
 import { Options } from "./settings.js";
 import { showTotals } from "./totals.js";
 
 const PROCESSORS = { cpu: "the CPU", gpu: "the GPU", "gpu+cpu": "the GPU and the CPU" };
 
 const client = new Client();
-const options = new Options(byId("file-settings"), byId("file-summary"), () => void judgeFile());
+const options = new Options(byId("file-settings"), byId("file-summary"), () => void judgeFiles());
 const backend = byId<HTMLSelectElement>("backend");
 const progress = byId<HTMLProgressElement>("progress");
-let chosen: File | undefined;
+let chosen: File[] = [];
+/** Whatever the user asks for next ends the wait for the sample. */
+let download = new AbortController();
 
 function view(problem: Problem): HTMLElement {
-  return problemView(problem, options.choose, /\.np[yz]\b/i.test(chosen?.name ?? "") ? "Row" : "Line");
+  return problemView(problem, options, /\.np[yz]\b/i.test(problem.file ?? chosen[0]?.name ?? "") ? "Row" : "Line");
 }
 
 /** Totals stay only if they are whole, so that a part cannot pass for the file's. */
 function showState(state: "running" | "done" | "stopped", status: string, problems: Problem[] = []): void {
   progress.hidden = byId("cancel").hidden = state !== "running";
-  byId("results").hidden = state !== "done";
-  byId("save").hidden = state !== "done";
+  byId("results").hidden = byId("save").hidden = state !== "done";
   byId("file-status").textContent = status;
   byId("file-problems").replaceChildren(...problems.map(view));
   if (state !== "running") client.stop();
 }
 
-function showReading({ readAs, alternatives }: Reading): void {
-  byId("file-reading").textContent = `Read as ${readAs}.`;
-  const buttons = alternatives.map((other) =>
-    make("button", { onclick: () => options.choose(other.choice) }, other.readAs),
-  );
-  if (buttons.length > 0)
-    byId("alternatives").append(make("p", { className: "row note" }, "It could also be read as", ...buttons));
+/** Ends what is going on, and clears the way for a job on `name`. */
+function begin(name: string, status: string): void {
+  client.stop();
+  download.abort();
+  clearParade();
+  for (const id of ["file-reading", "other-readings", "bad"]) byId(id).replaceChildren();
+  byId("job").hidden = false;
+  byId("alternatives").hidden = true;
+  byId("file-name").textContent = name;
+  progress.removeAttribute("value");
+  showState("running", status);
 }
 
-function showProgress({ totals, shown, bytesRead }: Counting): void {
-  byId("results").hidden = false;
-  progress.value = bytesRead;
-  showTotals(totals);
-  addToParade(shown);
+function showAlternatives({ alternatives }: Reading): void {
+  byId("alternatives").hidden = alternatives.length === 0;
+  byId("other-readings").replaceChildren(
+    ...alternatives.map((other) => make("button", { onclick: () => options.choose(other.choice) }, other.readAs)),
+  );
 }
 
 function showBadRecords(count: number, noun: string, first: Problem[]): void {
   if (count === 0) return;
   const part =
     first.length === 0
-      ? ", none near the start: tictally audit lists them"
+      ? ", none near the start: the command’s audit lists them"
       : first.length < count
         ? `, of which the first are`
         : "";
@@ -61,47 +66,77 @@ function showBadRecords(count: number, noun: string, first: Problem[]): void {
   );
 }
 
-function showResult(file: File, result: Counted, seconds: number): void {
-  const { totals, backend, gpuFailure, readAs } = result;
+function showResults(name: string, results: Results, seconds: number): void {
+  const { totals, backend, gpuFailure, readAs } = results;
   const status = [
     `Judged ${counted(totals.boards, "record")} on ${PROCESSORS[backend]} in ${seconds.toFixed(2)} s.`,
     totals.skipped > 0 && `Left out ${counted(totals.skipped, "unreadable record")}.`,
-    gpuFailure && `The CPU took over, since the GPU failed: ${gpuFailure}.`,
+    gpuFailure && `The CPU took over, since ${gpuFailure}.`,
   ];
-  showState("done", status.filter(Boolean).join(" "), result.warnings);
+  showState("done", status.filter(Boolean).join(" "), results.warnings);
   showTotals(totals);
-  byId("file-reading").textContent = `Read as ${readAs}.`;
-  showBadRecords(totals.skipped, "unreadable record", result.malformed);
-  showBadRecords(totals.invalid, "invalid record", result.invalid);
-  const json = `${JSON.stringify({ ...totals, backend, read_as: [readAs] })}\n`;
+  byId("file-reading").textContent = readAs.map((reading) => `Read as ${reading}.`).join(" ");
+  showBadRecords(totals.skipped, "unreadable record", results.malformed);
+  showBadRecords(totals.invalid, "invalid record", results.invalid);
+  const json = `${JSON.stringify({ ...totals, backend, read_as: readAs })}\n`;
   const href = `data:application/json,${encodeURIComponent(json)}`;
-  byId("save").onclick = (): void => make("a", { href, download: `${file.name}.totals.json` }).click();
+  byId("save").onclick = (): void => make("a", { href, download: `${name}.totals.json` }).click();
 }
 
-async function judgeFile(): Promise<void> {
-  const [file, settings, started] = [chosen, { malformed: "skip", ...options.take() }, performance.now()];
-  if (!file) return;
-  client.stop();
-  clearParade();
-  for (const id of ["file-reading", "alternatives", "bad"]) byId(id).replaceChildren();
-  byId("job").hidden = false;
-  byId("file-name").textContent = file.name;
-  Object.assign(progress, { max: file.size || 1, value: 0 });
-  showState("running", "Reading…");
+async function judgeFiles(): Promise<void> {
+  const [files, settings, onGpu, started] = [chosen, options.take(), backend.value === "gpu", performance.now()];
+  if (!files[0]) return;
+  const name = files.length > 1 ? counted(files.length, "file") : files[0].name;
+  begin(name, "Reading…");
+  progress.max = files.reduce((bytes, file) => bytes + file.size, 0) || 1;
 
-  const reading = await client.ask("sniff", { file, settings });
-  if ("problem" in reading) return showState("stopped", "Nothing was counted.", [reading.problem]);
-  showReading(reading);
-  const result = await client.ask("count", { file, settings, onGpu: backend.value === "gpu" }, showProgress);
-  if ("problem" in result) return showState("stopped", "The count stopped.", [result.problem]);
-  showResult(file, result, (performance.now() - started) / 1000);
+  let results: Results | undefined;
+  let bytesDone = 0;
+  const showProgress = ({ totals, shown, bytesRead }: Counting): void => {
+    byId("results").hidden = false;
+    progress.value = bytesDone + bytesRead;
+    showTotals(addTotals(results?.totals, totals));
+    addToParade(shown);
+  };
+  for (const file of files) {
+    const place = (problem: Problem): Problem => (files.length > 1 ? { ...problem, file: file.name } : problem);
+    const reading = await client.ask("sniff", { file, settings });
+    if ("problem" in reading) return showState("stopped", "Nothing was counted.", [place(reading.problem)]);
+    if (files.length === 1) showAlternatives(reading);
+    byId("file-reading").textContent = `Read as ${reading.readAs}.`;
+    const result = await client.ask("count", { file, settings, onGpu }, showProgress);
+    if ("problem" in result) return showState("stopped", "The count stopped.", [place(result.problem)]);
+    results = addResult(results, result, place);
+    bytesDone += file.size;
+  }
+  if (results && results.totals.boards + results.totals.skipped > 0) {
+    return showResults(name, results, (performance.now() - started) / 1000);
+  }
+  byId("file-reading").textContent = "";
+  const cause = bytesDone === 0 ? "it is empty" : "it holds no game and no board";
+  showState("stopped", "Nothing was counted.", [plainProblem(`${cause}: choose another file`)]);
 }
 
-function open(file: File | undefined): void {
-  if (!file) return;
+function open(files: File[]): void {
+  if (files.length === 0) return;
   options.chosen = {};
-  chosen = file;
-  void judgeFile();
+  chosen = files;
+  void judgeFiles();
+}
+
+async function openSample(): Promise<void> {
+  chosen = [];
+  begin("sample.txt", "Fetching the sample…");
+  const { signal } = (download = new AbortController());
+  try {
+    const response = await fetch("sample.txt", { signal });
+    if (!response.ok) throw new Error(response.statusText);
+    const sample = new File([await response.blob()], "sample.txt");
+    if (!signal.aborted) open([sample]);
+  } catch {
+    const problem = plainProblem("the sample could not be fetched: check the connection, and try again");
+    if (!signal.aborted) showState("stopped", "Nothing was counted.", [problem]);
+  }
 }
 
 function acceptDrops(): void {
@@ -114,30 +149,30 @@ function acceptDrops(): void {
         event.preventDefault();
         document.body.classList.toggle("dragging", event.type === "dragover");
         if (event.type !== "drop") return;
-        open(event.dataTransfer?.files[0]);
+        open([...(event.dataTransfer?.files ?? [])]);
         byId("corpus").scrollIntoView();
       };
 }
 
-export function offerGpu(adapter: Adapter): void {
+/** It is never the default, since a file is bound by its parser, and a GPU only adds waits. */
+export function offerGpu(): void {
   backend.options[1]?.removeAttribute("disabled");
-  if (!adapter.isSoftware) backend.value = "gpu";
 }
 
 export function startFile(): void {
   const picker = byId<HTMLInputElement>("file");
   startParade();
   acceptDrops();
-  backend.onchange = judgeFile;
+  backend.onchange = judgeFiles;
   byId("pick").onclick = (): void => picker.click();
   picker.onchange = (): void => {
-    open(picker.files?.[0]);
+    open([...(picker.files ?? [])]);
     // Choosing the same file again, perhaps once it is mended, is then a change too.
     picker.value = "";
   };
-  byId("sample").onclick = async (): Promise<void> =>
-    open(new File([await (await fetch("sample.txt")).blob()], "sample.txt"));
+  byId("sample").onclick = openSample;
   byId("cancel").onclick = (): void => {
+    download.abort();
     showState("stopped", "Cancelled.");
     byId("file-status").focus();
   };

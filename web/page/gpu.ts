@@ -3,7 +3,7 @@
 import type { Adapter } from "./adapter.js";
 import { Client } from "./client.js";
 import { byId, capitalised, counted } from "./dom.js";
-import { plot } from "./plot.js";
+import { compact, plot } from "./plot.js";
 import type { GpuReport, Speed } from "./protocol.js";
 
 const TITLES = {
@@ -26,11 +26,10 @@ function conclusion({ checked, disagreements }: GpuReport): string {
 }
 
 function speedLine({ on, work, boards, perSecond }: Speed): string {
-  return `${`${on}-${work}`.padEnd(13)}${boards.toLocaleString("en").padStart(11)}${(perSecond / 1e6).toFixed(1).padStart(11)} M/s`;
+  return `${`${on}-${work}`.padEnd(13)}${compact.format(boards).padStart(4)}${(perSecond / 1e6).toFixed(1).padStart(9)} M/s`;
 }
 
 function showReport(adapter: Adapter, result: GpuReport): void {
-  status.textContent = conclusion(result);
   const speeds = Object.entries(TITLES).map(([work, title]) => ({
     title,
     rows: result.speeds.filter((speed) => speed.work === work),
@@ -55,12 +54,19 @@ async function test(adapter: Adapter): Promise<void> {
   byId("plots").replaceChildren();
   report.hidden = byId("copy").hidden = true;
   status.textContent = "Checking every pair of masks…";
+  byId("gpu-cancel").hidden = false;
   const result = await client.ask("testGpu", null, ({ boards }) => {
     status.textContent = `Timing batches of ${boards.toLocaleString("en")}…`;
   });
+  if ("problem" in result) return end(`The test did not finish. ${capitalised(result.problem.message)}.`);
+  end(conclusion(result));
+  showReport(adapter, result);
+}
+
+function end(outcome: string): void {
   client.stop();
-  if ("problem" in result) status.textContent = `The test did not finish. ${capitalised(result.problem.message)}`;
-  else showReport(adapter, result);
+  byId("gpu-cancel").hidden = true;
+  status.textContent = outcome;
 }
 
 async function copyReport(): Promise<void> {
@@ -74,4 +80,8 @@ export function startGpuTest(adapter: Adapter): void {
   byId("adapter").textContent = describe(adapter);
   Object.assign(byId("test"), { disabled: false, onclick: () => test(adapter) });
   byId("copy").onclick = copyReport;
+  byId("gpu-cancel").onclick = (): void => {
+    end("Cancelled.");
+    byId("test").focus();
+  };
 }

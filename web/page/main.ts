@@ -8,15 +8,9 @@ startTry();
 startFile();
 
 const adapter = await findAdapter();
-if (adapter) {
-  offerGpu(adapter);
-  startGpuTest(adapter);
-  const kind = adapter.isSoftware
-    ? "in software, so files are counted on the CPU unless you choose otherwise"
-    : `on ${adapter.name}`;
-  byId("webgpu").textContent = `WebGPU runs here ${kind}.`;
+if (typeof adapter === "string") {
+  byId("adapter").textContent = `${adapter} Games and files are judged on the CPU all the same.`;
 } else {
-  byId("webgpu").textContent = "This browser offers no WebGPU, so games and files are judged on the CPU.";
-  byId("adapter").textContent =
-    "There is no adapter to test. Try another browser, or the command: tictally verify --exhaustive.";
+  offerGpu();
+  startGpuTest(adapter);
 }

@@ -4,7 +4,7 @@ import { make } from "./dom.js";
 import type { Speed } from "./protocol.js";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [40, 310, 10, 180];
-const compact = new Intl.NumberFormat("en", { notation: "compact" });
+export const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 function shape(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]): SVGElement {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);

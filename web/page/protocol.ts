@@ -6,11 +6,22 @@ export type Outcome = (typeof OUTCOMES)[number];
 /** From the names of the command's flags to their values. */
 export type Settings = Record<string, string>;
 
+/** Some settings that go together. A value is null if the user has to give it. */
+export type Choice = Record<string, string | null>;
+
+export interface Remedy {
+  advice: string;
+  choices: Choice[];
+}
+
 export interface Problem {
   message: string;
   /** Each would mend it. */
-  remedies: { advice: string; choices: Settings[] }[];
-  place?: { line: number; column?: number; excerpt: string };
+  remedies: Remedy[];
+  /** The fault stands after `before` characters of `text`. */
+  place?: { line: number; column?: number; text: string; before?: number | null };
+  /** Which of several files it is in. */
+  file?: string;
 }
 
 export interface Board {
@@ -25,8 +36,8 @@ export interface Step extends Board {
   verdict: string;
   why: string | null;
   solution: { toMove: string; value: string; best: number[] } | null;
-  /** For each cell, the text of the game after a move there. */
-  after: (string | null)[];
+  /** For each cell, the game after a move there, and the settings that it needs. */
+  after: ({ game: string; settings: Settings } | null)[];
 }
 
 export interface Judged {
@@ -35,6 +46,8 @@ export interface Judged {
   moves: number[];
   players: [string, string];
   records: number;
+  /** Only the lists of a worked example were read. */
+  isExample?: true;
   readAs: string | null;
   warnings: Problem[];
 }

@@ -8,10 +8,7 @@ type Field = [string, string | Record<string, string>];
 
 const FIELDS: Record<string, Field> = {
   rules: ["Rules", { "": "lines alone", "x-first": "legal games that X opens", "any-first": "any legal game" }],
-  malformed: [
-    "Unreadable records",
-    { "": "as usual", skip: "leave out", invalid: "count as invalid", stop: "stop at the first" },
-  ],
+  malformed: ["Unreadable records", { "": "stop at the first", skip: "leave out", invalid: "count as invalid" }],
   format: [
     "Format",
     {
@@ -44,6 +41,10 @@ const FIELDS: Record<string, Field> = {
   extract: ["Prose", { "": "none", on: "find the games in it" }],
 };
 
+export function labelOf(name: string): string {
+  return FIELDS[name]?.[0] ?? name;
+}
+
 export function describe(settings: Settings): string {
   const words = Object.entries(settings).map(([name, value]) => {
     const [label, values] = FIELDS[name] ?? [name, ""];
@@ -52,7 +53,6 @@ export function describe(settings: Settings): string {
   return words.join("; ");
 }
 
-/** Messages name the command's flags, so each field shows its own. */
 function field(name: string, [label, values]: Field): HTMLElement {
   const option = ([value, words]: [string, string]): HTMLOptionElement =>
     new Option(words, value, value === "", value === "");
@@ -60,8 +60,7 @@ function field(name: string, [label, values]: Field): HTMLElement {
     typeof values === "string"
       ? make("input", { name, type: "text", placeholder: `such as ${values}`, spellcheck: false })
       : make("select", { name }, ...Object.entries(values).map(option));
-  const title = make("span", {}, `${label} `, make("code", { className: "note" }, `--${name}`));
-  return make("label", { className: "field" }, title, control);
+  return make("label", { className: "field" }, label, control);
 }
 
 /** What is set in the form lasts. What a button chose answered a doubt about one input, and would misread another. */
@@ -75,7 +74,8 @@ export class Options {
   constructor(form: HTMLFormElement, summary: HTMLElement, onChange: () => void) {
     [this.#form, this.#summary, this.#onChange] = [form, summary, onChange];
     form.append(...Object.entries(FIELDS).map(([name, looks]) => field(name, looks)));
-    form.onchange = ({ target }): void => {
+    // `change` would come as the field is left, and take away the button that is being clicked.
+    form.oninput = ({ target }): void => {
       delete this.chosen[(target as HTMLInputElement).name];
       onChange();
     };
@@ -89,16 +89,31 @@ export class Options {
   /** The settings for the next reading, which are then shown. */
   take(): Settings {
     const { settings } = this;
-    const reset = make("button", { onclick: () => this.#change(() => this.clear()) }, "Reset");
+    const reset = make("button", { onclick: () => this.#change(() => this.replace()) }, "Reset");
     this.#summary.replaceChildren(...(Object.keys(settings).length > 0 ? [describe(settings), reset] : []));
     return settings;
   }
 
   readonly choose = (choice: Settings): void => this.#change(() => Object.assign(this.chosen, choice));
 
-  clear(): void {
-    this.chosen = {};
+  /** Opens the form at the first of these settings. */
+  reveal([name]: string[]): void {
+    this.#form.closest("details")?.setAttribute("open", "");
+    this.#control(name ?? "")?.focus();
+  }
+
+  /** Replaces every setting. The rules go into the form, since they are no answer to a doubt about one input. */
+  replace({ rules = "", ...chosen }: Settings = {}): void {
     this.#form.reset();
+    this.chosen = chosen;
+    const control = this.#control("rules");
+    if (control) control.value = rules;
+    // Rules that the form lacks are passed on, to be refused by name.
+    if (control?.value !== rules) this.chosen.rules = rules;
+  }
+
+  #control(name: string): HTMLInputElement | null {
+    return this.#form.elements.namedItem(name) as HTMLInputElement | null;
   }
 
   /** The button that was pressed is about to go, so the focus moves to what it did. */

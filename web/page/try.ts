@@ -3,8 +3,8 @@
 import { paint } from "./board.js";
 import { Client } from "./client.js";
 import { byId, capitalised, counted, make } from "./dom.js";
-import { problemView } from "./problem.js";
-import type { Judged, Problem, Step } from "./protocol.js";
+import { plainProblem, problemView } from "./problem.js";
+import type { Judged, Problem, Remedy, Settings, Step } from "./protocol.js";
 import { Options } from "./settings.js";
 
 const client = new Client();
@@ -44,15 +44,18 @@ function showStep(): void {
   byId("step-name").textContent = `Move ${index} of ${moves.length}`;
 }
 
-function offers(remedies: Problem["remedies"], setting: string): boolean {
-  return remedies.some(({ choices }) => choices.some((choice) => setting in choice));
+/** A setting that passes over some of a typed game would hide its fault, and judge another game. */
+function hidesText({ choices }: Remedy, game: string): boolean {
+  const hiding = ["malformed", "pad", "eos", "extract", ...(game.trim().includes("\n") ? [] : ["columns", "header"])];
+  return choices.some((choice) => hiding.some((name) => name in choice));
 }
 
-/** To pass over the one game would leave nothing. */
-function problemsOf(answer: Judged | { problem: Problem }): Problem[] {
-  if (!("problem" in answer)) return answer.warnings;
-  const remedies = answer.problem.remedies.filter((remedy) => !offers([remedy], "malformed"));
-  return [{ ...answer.problem, remedies }];
+function problemsOf(answer: Judged | { problem: Problem }, game: string): Problem[] {
+  if ("problem" in answer) {
+    return [{ ...answer.problem, remedies: answer.problem.remedies.filter((remedy) => !hidesText(remedy, game)) }];
+  }
+  if (judged) return answer.warnings;
+  return [plainProblem("this holds no game, but only a title or a comment: type moves such as 4 0 8, or nine cells")];
 }
 
 async function judge(): Promise<void> {
@@ -60,9 +63,10 @@ async function judge(): Promise<void> {
   const answer = await client.ask("judge", { text: game, settings: options.take() });
   // A text that gave no record has no verdict, unless it is a game yet to begin.
   judged = "problem" in answer || (answer.records === 0 && game.trim()) ? undefined : answer;
-  byId("game-problems").replaceChildren(...problemsOf(answer).map((problem) => problemView(problem, options.choose)));
+  byId("game-problems").replaceChildren(...problemsOf(answer, game).map((problem) => problemView(problem, options)));
   const notes = [
     judged?.readAs && `Read as ${judged.readAs}.`,
+    judged?.isExample && "Only the list after = was read.",
     judged && judged.records > 1 && `This is the first of ${counted(judged.records, "record")}.`,
   ];
   byId("game-reading").textContent = notes.filter(Boolean).join(" ");
@@ -76,11 +80,9 @@ function judgeAndShare(): void {
   judging = judge();
 }
 
-/** For a text that the page wrote, which reads rightly with no setting. */
-function enter(game: string): void {
-  const { rules } = options.settings;
-  options.clear();
-  if (rules) options.chosen = { rules };
+/** For a text that the page wrote, which needs no other setting than its own. */
+function enter(game: string, settings: Settings = {}): void {
+  options.replace({ rules: options.settings.rules ?? "", ...settings });
   text.value = game;
   judgeAndShare();
 }
@@ -90,7 +92,7 @@ function play(cell: number): void {
   playing = playing.then(async () => {
     await judging;
     const next = judged?.steps[slider.valueAsNumber]?.after[cell];
-    if (next) enter(next);
+    if (next) enter(next.game, next.settings);
   });
 }
 
@@ -101,9 +103,8 @@ function stepBy(moves: number): void {
 
 function readAddress(): void {
   const { game, ...chosen } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  options.clear();
+  options.replace(game === undefined ? {} : chosen);
   text.value = game ?? byId("examples").querySelector("button")?.dataset.game ?? "";
-  if (game !== undefined) options.chosen = chosen;
   judging = judge();
 }
 

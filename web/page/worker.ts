@@ -23,6 +23,6 @@ onmessage = async ({ data, ports }: MessageEvent<{ module: WebAssembly.Module; r
     await start({ module_or_path: data.module });
     reply({ answer: await run(data.request, (progress) => reply({ progress })) });
   } catch (error) {
-    reply({ crash: String(error) });
+    reply({ crash: error instanceof Error ? error.message : String(error) });
   }
 };

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use js_sys::Function;
 use serde_json::{Value, json};
-use tictally::{Board, Engine, Outcome, Problem, Reader, Report, Result, Rules, Tally};
+use tictally::{Board, Engine, Error, Malformed, Outcome, Problem, ReadOptions, Reader, Report, Result, Rules, Tally};
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
@@ -57,12 +57,20 @@ async fn count_file(name: &str, bytes: &Bytes, settings: &str, on_gpu: bool, tel
     job.count_async(reader, opened.and_then(Result::ok), watch).await?;
     let mut report = job.finish();
     let failure = report.warnings.extract_if(.., |warning| warning.diagnosis.problem == Problem::GpuFailed).last();
-    let invalid =
-        if report.tally.invalid > 0 { first_invalid(bytes.again().open(name, &options)?, rules)? } else { Vec::new() };
+    let reopen = |options: ReadOptions| bytes.again().open(name, &options);
+    let mut invalid =
+        if report.tally.invalid > 0 { first_invalid(reopen(options.clone())?, rules)? } else { Vec::new() };
+    // A record that was counted as invalid has lost its fault, which skipping it brings out.
+    if invalid.iter().any(Value::is_null) {
+        invalid.retain(|problem| !problem.is_null());
+        invalid.extend(first_unreadable(reopen(options.malformed(Malformed::Skip))?).await);
+        invalid.sort_by_key(|problem| problem["place"]["line"].as_u64());
+        invalid.truncate(INVALID_EXAMPLES);
+    }
     Ok(json!({
         "totals": totals(&report),
         "backend": report.ran_on,
-        "gpuFailure": unopened.or(failure.map(|warning| warning.to_string())),
+        "gpuFailure": unopened.or(failure.map(|warning| warning.diagnosis.cause)),
         "readAs": report.read_as.first(),
         "warnings": view::warnings(&report),
         "malformed": report.skipped_examples.iter().map(view::record_error).collect::<Vec<_>>(),
@@ -76,12 +84,28 @@ fn totals(report: &Report) -> Value {
     json!({"boards": tally.boards(), "x": x, "o": o, "draw": draw, "pending": pending, "invalid": invalid, "skipped": report.skipped})
 }
 
+async fn first_unreadable(reader: Reader<'_>) -> Vec<Value> {
+    let (mut found, mut searched) = (Vec::new(), 0);
+    let search = async |boards: &[Board], so_far: &Report| {
+        found = so_far.skipped_examples.iter().map(view::record_error).collect();
+        searched += boards.len();
+        if found.len() < INVALID_EXAMPLES && searched < SEARCHED_RECORDS { Ok(()) } else { Err(Error::Cancelled) }
+    };
+    _ = reader.for_each_batch(search).await;
+    found
+}
+
+/// One that could not be read is null.
 fn first_invalid(reader: Reader, rules: Rules) -> Result<Vec<Value>> {
     let (mut found, mut searched) = (Vec::new(), 0);
     for batch in reader.batches() {
         let batch = batch?;
         let invalid = batch.records().filter(|record| record.board.outcome(rules) == Outcome::Invalid);
-        found.extend(invalid.take(INVALID_EXAMPLES - found.len()).map(|record| view::invalid_record(record, rules)));
+        found.extend(
+            invalid
+                .take(INVALID_EXAMPLES - found.len())
+                .map(|record| json!((record.board != Board::MALFORMED).then(|| view::invalid_record(record, rules)))),
+        );
         searched += batch.boards().len();
         if found.len() == INVALID_EXAMPLES || searched >= SEARCHED_RECORDS {
             break;

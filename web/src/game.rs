@@ -1,7 +1,7 @@
 //! Judging one game, step by step.
 
 use serde_json::{Value, json};
-use tictally::{Input, Move, Outcome, Player, Reader, Record, Result, Rules, cells_of};
+use tictally::{Board, Input, Move, Outcome, Player, Reader, Record, Result, Rules, cells_of};
 use wasm_bindgen::prelude::*;
 
 use crate::{cpu, reading, view};
@@ -9,7 +9,24 @@ use crate::{cpu, reading, view};
 /// The first record in `text`, as a `Judged`.
 #[wasm_bindgen]
 pub fn judge(text: &str, settings: &str) -> String {
-    view::answer(first_record(text, settings))
+    let as_it_is = first_record(text, settings);
+    view::answer(match worked_example(text).filter(|_| as_it_is.is_err()) {
+        Some(inputs) => first_record(&inputs, settings).map(|mut judged| {
+            judged["isExample"] = true.into();
+            judged
+        }),
+        None => as_it_is,
+    })
+}
+
+/// Of a text such as `Input: moves = [[0,0]]` with more lines beneath, the lists alone, each in its place.
+fn worked_example(text: &str) -> Option<String> {
+    let list_in = |line: &str| {
+        let (label, list) = line.split_once('=').filter(|(_, list)| list.trim_start().starts_with('['))?;
+        Some(" ".repeat(label.chars().count() + 1) + list)
+    };
+    let lists: Vec<_> = text.lines().map(list_in).collect();
+    lists.iter().any(Option::is_some).then(|| lists.into_iter().map(|list| list.unwrap_or_default() + "\n").collect())
 }
 
 fn first_record(text: &str, settings: &str) -> Result<Value> {
@@ -46,21 +63,29 @@ fn first_record(text: &str, settings: &str) -> Result<Value> {
 fn step(record: Record, rules: Rules, a_and_b: bool) -> Value {
     let (outcome, name) = (record.board.outcome(rules), |outcome| view::outcome_name(outcome, a_and_b));
     let solution = record.solve().filter(|_| outcome == Outcome::Pending);
-    let after = |cell| match record.moves {
-        None => Some(record.board.play(cell).ok()?.to_string()),
-        Some(moves) => {
-            let next = Move::at(solution?.to_move, cell).filter(|_| record.board.get(cell).is_none())?;
-            Some(format(&[moves, &[next]].concat(), a_and_b))
-        }
+    let after = |cell| {
+        let next = Move::at(solution?.to_move, cell).filter(|_| record.board.get(cell).is_none())?;
+        Some(match record.moves {
+            Some(moves) => json!({"game": format(&[moves, &[next]].concat(), a_and_b), "settings": {}}),
+            None => board_after(record.board, next),
+        })
     };
     let mut step = view::board(record.board, rules);
     step["verdict"] = name(outcome).into();
-    step["why"] = json!(record.why_invalid(rules).map(|why| why.reason.describe()));
+    step["why"] = json!(view::why_invalid(record, rules));
     step["solution"] = json!(solution.map(|solution| {
         json!({"toMove": name(solution.to_move.win()), "value": name(solution.value), "best": cells_of(solution.best).collect::<Vec<_>>()})
     }));
     step["after"] = (0..9).map(after).collect();
     step
+}
+
+/// Level marks are taken for X's turn, so it has to be said where they are not.
+fn board_after(board: Board, next: Move) -> Value {
+    let mark = |cell| if cell == next.cell() { Some(next.player()) } else { board.get(cell) };
+    let board = Board::from_cells(std::array::from_fn(|cell| mark(cell as u8)));
+    let settings = if board.to_move() == Some(next.player()) { json!({"mover": "o"}) } else { json!({}) };
+    json!({"game": board.to_string(), "settings": settings})
 }
 
 /// In a notation that keeps the players' names, and needs no base.

@@ -1,5 +1,6 @@
 //! Checking a GPU against the CPU, and then timing both.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use js_sys::Function;
@@ -18,6 +19,7 @@ const MOST_GAMES: usize = 1 << 28;
 /// A browser's clock is coarse, so a sample repeats its work for at least this long.
 const SAMPLE: Duration = Duration::from_millis(30);
 const SAMPLES: usize = 5;
+/// A row ends once its work takes this much longer than its shortest, which is mostly the round trip.
 const LONGEST_SECONDS: f64 = 0.1;
 
 /// Gives a `GpuReport`. `tell` gets each `Speed` as that is measured.
@@ -30,7 +32,7 @@ async fn test(tell: &Function) -> Result<Value> {
     let cpu = cpu();
     let mut gpu = cpu.open_gpu().await?;
     let Verification { boards: checked, disagreements, .. } = Verification::of_async_gpu(&gpu).await?;
-    let mut timings = Timings { tell, disagreements, speeds: Vec::new(), ended: Vec::new() };
+    let mut timings = Timings { tell, disagreements, speeds: Vec::new(), shortest: HashMap::new(), ended: Vec::new() };
 
     // A prime number of them, so that no two tiles are alike.
     let mut period = Vec::new();
@@ -76,6 +78,7 @@ struct Timings<'a> {
     tell: &'a Function,
     disagreements: u64,
     speeds: Vec<Value>,
+    shortest: HashMap<Row, f64>,
     /// The rows that have reached a batch that takes long.
     ended: Vec<Row>,
 }
@@ -93,7 +96,9 @@ impl Timings<'_> {
             self.disagreements += 1;
             return Ok(());
         };
-        self.ended.extend((seconds > LONGEST_SECONDS).then_some(row));
+        let shortest = self.shortest.entry(row).or_insert(seconds);
+        *shortest = shortest.min(seconds);
+        self.ended.extend((seconds - *shortest > LONGEST_SECONDS).then_some(row));
         let boards = expected.boards();
         let speed = json!({"on": row.0, "work": row.1, "boards": boards, "perSecond": boards as f64 / seconds});
         view::tell(self.tell, &speed);

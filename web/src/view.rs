@@ -19,29 +19,26 @@ pub fn outcome_name(outcome: Outcome, a_and_b: bool) -> &'static str {
     [if a_and_b { "A" } else { "X" }, if a_and_b { "B" } else { "O" }, "Draw", "Pending", "Invalid"][outcome as usize]
 }
 
-/// Some settings that go together, as an object from each name to its value.
+/// Some settings that go together, as an object from each name to its value, which is null if the user must give it.
 pub fn choice(settings: &[Setting]) -> Value {
-    let value = |setting: &Setting| setting.arguments().into_iter().nth(1).unwrap_or_else(|| "on".into());
+    let value = |setting: &Setting| {
+        (setting.value != SettingValue::Open)
+            .then(|| setting.arguments().into_iter().nth(1).unwrap_or_else(|| "on".into()))
+    };
     settings.iter().map(|setting| (setting.name, value(setting))).collect()
 }
 
-/// A remedy whose settings are all known becomes controls. Any other is told in words.
+/// The page words the settings, by the names of its controls.
 pub fn diagnosis(diagnosis: &Diagnosis) -> Value {
-    let has_controls = |remedy: &Remedy| {
-        !remedy.choices.is_empty() && remedy.choices.iter().flatten().all(|setting| setting.value != SettingValue::Open)
-    };
-    let mut in_words = diagnosis.clone();
-    let remedies = in_words.remedies.extract_if(.., |remedy| has_controls(remedy)).map(|remedy| {
-        json!({"advice": remedy.advice, "choices": remedy.choices.iter().map(|settings| choice(settings)).collect::<Value>()})
-    });
-    let remedies: Value = remedies.collect();
-    json!({"message": in_words.to_string(), "remedies": remedies})
+    let remedy = |remedy: &Remedy| json!({"advice": remedy.advice, "choices": remedy.choices.iter().map(|settings| choice(settings)).collect::<Value>()});
+    json!({"message": diagnosis.cause, "remedies": diagnosis.remedies.iter().map(remedy).collect::<Value>()})
 }
 
 pub fn record_error(error: &RecordError) -> Value {
     let mut problem = diagnosis(&error.diagnosis);
-    problem["place"] =
-        json!({"line": error.line, "column": error.column, "excerpt": error.excerpt().trim_start_matches('\n')});
+    // The last line of an excerpt is two spaces, one for each character before the fault, and a caret.
+    let before = error.excerpt().lines().last().map(|caret| caret.len() - 3);
+    problem["place"] = json!({"line": error.line, "column": error.column, "text": error.text, "before": before});
     problem
 }
 
@@ -66,9 +63,13 @@ pub fn tell(callback: &Function, progress: &Value) {
 pub fn invalid_record(record: Record, rules: Rules) -> Value {
     let written = record.moves.map_or_else(|| record.board.to_string(), marked);
 
-    let message =
-        format!("{}. It reads as:", record.why_invalid(rules).map_or("it is invalid", |why| why.reason.describe()));
-    json!({"message": message, "remedies": [], "place": {"line": record.line, "excerpt": written}})
+    let message = format!("{}. It reads as:", why_invalid(record, rules).unwrap_or_default());
+    json!({"message": message, "remedies": [], "place": {"line": record.line, "text": written}})
+}
+
+pub fn why_invalid(record: Record, rules: Rules) -> Option<String> {
+    let why = record.why_invalid(rules)?;
+    Some(why.at_move.map(|number| format!("at move {number}, ")).unwrap_or_default() + why.reason.describe())
 }
 
 /// Each move with its player, as in `X4 O0`.

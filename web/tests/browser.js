@@ -1,12 +1,15 @@
-// The built page in a real Chromium, from a server of its own.
+// The built page in a real browser, from a server of its own.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import sirv from "sirv";
 
 export const pathOf = (fromWeb) => fileURLToPath(new URL(`../${fromWeb}`, import.meta.url));
@@ -16,19 +19,38 @@ export function tictally(args, input) {
   return execFileSync(command, args, { input, maxBuffer: 1 << 30, stdio: "pipe" });
 }
 
+export const isFirefox = process.env.BROWSER === "firefox";
+/** For tests that tamper with the browser in ways that only Chromium allows. */
+export const chromiumOnly = { skip: isFirefox && "it needs Chromium" };
+
+const which = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
+
+function start(webgpu) {
+  if (!isFirefox) {
+    const executablePath = process.env.CHROMIUM ?? which("chromium");
+    return chromium.launch({ executablePath, args: webgpu ? ["--enable-unsafe-webgpu"] : [] });
+  }
+  // This channel drives a stock Firefox, through WebDriver BiDi.
+  return firefox.launch({
+    channel: "moz-firefox",
+    executablePath: process.env.FIREFOX ?? which("firefox-esr"),
+    firefoxUserPrefs: { "dom.webgpu.enabled": webgpu, "gfx.webgpu.ignore-blocklist": webgpu },
+  });
+}
+
 export async function launch({ webgpu }) {
   // Below the root, as on many hosts.
   const files = sirv(pathOf("."), { dev: true });
   const server = createServer(files).listen(0, "127.0.0.1");
   await once(server, "listening");
   const address = `http://127.0.0.1:${server.address().port}/dist/`;
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-    args: webgpu ? ["--enable-unsafe-webgpu"] : [],
-  });
+  const browser = await start(webgpu);
 
-  /** Runs `use` on a new page, which may log no error and ask no other host. `sabotage` runs first in each worker. */
-  async function visit(use, { hash = "", sabotage, ...options } = {}) {
+  /**
+   * Runs `use` on a new page, which may ask no other host, and log no error but those that match `logs`.
+   * `sabotage` runs first in each worker. `prepare` gets the page before it loads, and then nothing is waited for.
+   */
+  async function visit(use, { hash = "", sabotage, prepare, logs = [], ...options } = {}) {
     const [context, faults] = [await browser.newContext(options), []];
     context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     context.on("weberror", (error) => faults.push(String(error.error())));
@@ -40,10 +62,11 @@ export async function launch({ webgpu }) {
     try {
       const page = await context.newPage();
       page.setDefaultTimeout(120_000);
+      await prepare?.(page);
       await page.goto(address + hash);
-      await page.locator("#webgpu:not(:empty)").waitFor();
+      if (!prepare) await page.locator("#adapter", { hasNotText: "Looking" }).waitFor();
       await use(page);
-      assert.deepEqual(faults, []);
+      assert.deepEqual(faults.filter((fault) => !logs.some((log) => log.test(fault))), []);
     } finally {
       await context.close();
     }
@@ -67,11 +90,20 @@ export async function shows(page, selector, expected, timeout = 30_000) {
   assert.match(await element.textContent(), pattern);
 }
 
-export const give = (page, name, content) =>
-  page.setInputFiles("#file", { name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
+const folder = mkdtempSync(join(tmpdir(), "tictally-"));
+process.on("exit", () => rmSync(folder, { recursive: true }));
+
+/** Writes a file in a folder of its own, since a browser refuses one that changes under it. */
+export function written(name, content) {
+  const path = join(mkdtempSync(join(folder, "file-")), name);
+  writeFileSync(path, content);
+  return path;
+}
+
+export const give = (page, name, content) => page.setInputFiles("#file", written(name, content));
 
 export async function countOn(page, backend) {
-  await page.click("#corpus summary");
+  await page.click("#corpus > details > summary");
   await page.selectOption("#backend", backend);
 }
 

@@ -1,16 +1,12 @@
 import assert from "node:assert/strict";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
 import { after, describe, test } from "node:test";
-import { commandTotals, countOn, give, launch, pathOf, saved, shows, tictally } from "./browser.js";
-
-const folder = mkdtempSync(join(tmpdir(), "tictally-"));
-process.on("exit", () => rmSync(folder, { recursive: true }));
+import { chromiumOnly, commandTotals, countOn, give, launch, pathOf, saved, shows, tictally, written } from "./browser.js";
 
 function generated(name, games, ...flags) {
-  tictally(["generate", "--games", games, "--unfinished", "0.1", ...flags, "-o", join(folder, name)]);
-  return readFileSync(join(folder, name));
+  const path = written(name, "");
+  tictally(["generate", "--games", games, "--unfinished", "0.1", ...flags, "-o", path]);
+  return readFileSync(path);
 }
 
 const CODE100 = pathOf("../../shared/corpora/code100.txt");
@@ -53,7 +49,7 @@ for (const backend of ["cpu", "gpu"]) {
           ["line.txt", "--to", "line"],
         ]) {
           const content = generated(name, "1200k", ...flags);
-          await page.setInputFiles("#file", join(folder, name));
+          await give(page, name, content);
           assert.deepEqual(await saved(page), commandTotals(content, backend), name);
         }
       }),
@@ -66,14 +62,17 @@ after(close);
 
 test("without WebGPU the page says so", () =>
   visit(async (page) => {
-    await shows(page, "#webgpu", /no WebGPU.*on the CPU/);
+    await shows(page, "#adapter", /no WebGPU.*on the CPU/);
     assert(await page.isDisabled("#test"));
   }));
 
-test("bad records are shown with their lines, and markup stays text", () =>
+test("a damaged file stops, with an offer to skip; bad records have their lines, and markup stays text", () =>
   visit(async (page) => {
     const markup = "<img src=x onerror=alert(1)>";
     await give(page, `${markup}.csv`, `board,<b>id</b>\n${"XXXOO....,1\n".repeat(30)}${markup},2\nXXXOOO...,3\n`);
+    await shows(page, "#file-status", "The count stopped.");
+    assert(await page.isHidden("#results"));
+    await page.locator("#file-problems").getByRole("button", { name: "leave out" }).click();
     const { x, invalid, skipped } = await saved(page);
     assert.deepEqual([x, invalid, skipped], [30, 1, 1]);
     await shows(page, "#bad", /Line 32, column \d+.*<img src=x onerror.*Line 33: both players have a line/s);
@@ -114,7 +113,7 @@ test("what cannot be read is named, and leaves no totals", () =>
     const flipped = Buffer.from(packed);
     flipped[flipped.length - 1] ^= 1;
     for (const [name, content, message] of [
-      ["a.parquet", generated("a.parquet", "10"), /Parquet.*tictally count/],
+      ["a.parquet", generated("a.parquet", "10"), /Parquet.*tictally count FILE`$/],
       ["cut.zst", packed.subarray(0, -100), /zstd/],
       ["flipped.zst", flipped, /checksum/],
     ]) {
@@ -124,7 +123,7 @@ test("what cannot be read is named, and leaves no totals", () =>
     }
   }));
 
-test("a count can be cancelled, and another begun", () =>
+test("a count can be cancelled, and another begun", chromiumOnly, () =>
   visit(
     async (page) => {
       await give(page, "slow.txt", "XXXOO....\n".repeat(3_000_000));
@@ -143,7 +142,7 @@ test("a count can be cancelled, and another begun", () =>
     },
   ));
 
-test("a file reads the same where its stream fails now and then", () =>
+test("a file reads the same where its stream fails now and then", chromiumOnly, () =>
   visit(
     async (page) => {
       const content = generated("grids.txt", "200k", "--to", "grid");
@@ -163,7 +162,7 @@ test("a file reads the same where its stream fails now and then", () =>
     },
   ));
 
-test("boards go by, but under reduced motion only when asked to", () =>
+test("boards go by, but under reduced motion only when asked to", chromiumOnly, () =>
   visit(
     async (page) => {
       await page.clock.install();
@@ -181,4 +180,82 @@ test("boards go by, but under reduced motion only when asked to", () =>
       assert.equal(await page.innerHTML("#parade"), later);
     },
     { reducedMotion: "reduce" },
+  ));
+
+test("an unreadable record that counts as invalid is shown with its line and its fault", () =>
+  visit(async (page) => {
+    const content = `${"XXXOO....\n".repeat(30)}XXXOOO...\nXX?OO....\n`;
+    await page.click("#corpus > details > summary");
+    await page.selectOption("#corpus [name=malformed]", "invalid");
+    await give(page, "a.txt", content);
+    assert.deepEqual(await saved(page), commandTotals(content, "cpu", "--malformed", "invalid"));
+    await shows(page, "#bad", /^2 invalid recordsLine 31: both players.*Line 32, column 3: `\?` is no cell hereXX\?OO\.{4}$/);
+  }));
+
+test("several files are all counted, and a fault names its file", () =>
+  visit(async (page) => {
+    const files = [written("a.txt", "XXXOO....\n"), written("empty.txt", ""), written("b.csv", "id,moves\n1,0 4 8\n2,0 4 0\n")];
+    await page.setInputFiles("#file", files);
+    const { boards, x, pending } = await saved(page);
+    assert.deepEqual([boards, x, pending], [3, 1, 1]);
+    await shows(page, "#bad", /b\.csv, Line 3: at move 3, /);
+    await page.evaluate(() => {
+      const dataTransfer = new DataTransfer();
+      for (const text of ["XXXOO....", "XXXOO....\nXXX"]) dataTransfer.items.add(new File([text], `${text.length}.txt`));
+      // Firefox drops a `dataTransfer` that is given to the constructor.
+      document.body.dispatchEvent(Object.assign(new Event("drop", { bubbles: true }), { dataTransfer }));
+    });
+    await shows(page, "#file-problems", /^13\.txt, Line 2/);
+    assert(await page.isHidden("#results"));
+  }));
+
+test("a file with no record is said to be so", () =>
+  visit(async (page) => {
+    await give(page, "empty.txt", "");
+    await shows(page, "#file-problems", /It is empty/);
+    await give(page, "title.txt", "# hi\n");
+    await shows(page, "#file-problems", /holds no game/);
+    assert(await page.isHidden("#results"));
+  }));
+
+test("the answer stands above other readings, which are folded away", () =>
+  visit(async (page) => {
+    await give(page, "a.csv", `board,next\n${"XXXOO....,XO.......\n".repeat(30)}`);
+    await page.click("#corpus > details > summary");
+    await page.fill("#corpus [name=columns]", "board");
+    await shows(page, "#file-status", /^Judged/);
+    const isBelow = () => {
+      const [totals, others] = ["totals", "other-readings"].map((id) => document.getElementById(id));
+      return totals.compareDocumentPosition(others) === Node.DOCUMENT_POSITION_FOLLOWING && !others.closest("details").open;
+    };
+    assert(await page.evaluate(isBelow));
+  }));
+
+test("a click just after typing in an option is not lost", () =>
+  visit(async (page) => {
+    await give(page, "a.txt", "1 5 8\n");
+    await page.click("#corpus > details > summary");
+    await page.locator("#corpus [name=eos]").pressSequentially("z");
+    await shows(page, "#file-summary", /z/);
+    await page.locator("#file-problems").getByRole("button", { name: "from 1" }).click({ delay: 300 });
+    assert.equal((await saved(page)).pending, 1);
+  }));
+
+test("the last request wins over a sample that is late, and one that fails says so", chromiumOnly, () =>
+  visit(
+    async (page) => {
+      const asked = new Promise((resolve) => page.route("**/sample.txt", resolve, { times: 1 }));
+      await page.click("#sample");
+      const late = await asked;
+      await give(page, "mine.txt", "XXXOO....\n");
+      await shows(page, "#file-status", /^Judged 1 record/);
+      await late.continue().catch(() => {});
+      await page.waitForTimeout(500);
+      await shows(page, "#file-name", "mine.txt");
+      await page.context().setOffline(true);
+      await page.click("#sample");
+      await shows(page, "#file-problems", /could not be fetched/);
+      assert(await page.isHidden("#results"));
+    },
+    { logs: [/ERR_INTERNET_DISCONNECTED/] },
   ));

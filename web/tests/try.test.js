@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launch, shows, tictally } from "./browser.js";
+import { chromiumOnly, give, launch, shows, tictally } from "./browser.js";
 
 const { visit, close } = await launch({ webgpu: false });
 after(close);
@@ -48,7 +48,7 @@ test("every notation gets the command's verdict", () =>
       await shows(page, "#game-reading", /^Read as/);
       await shows(page, "#verdict", tictally(["eval", "-e", game]).toString().trim());
     }
-    await shows(page, "#explanation", /played twice/);
+    await shows(page, "#explanation", /^At move 3, .*played twice/);
     await shows(page, "#game-problems", "");
   }));
 
@@ -97,7 +97,8 @@ test("a click goes on from any kind of record", () =>
 test("an error has its place, and a doubt has buttons that settle it", () =>
   visit(async (page) => {
     await type(page, "[0,0],[3,1]");
-    await shows(page, "#game-problems", /^Line 1, column \d+: .*\[0,0\],\[3,1\]\s+\^/s);
+    await shows(page, "#game-problems", /^Line 1, column \d+: .*\[0,0\],\[3,1\]/s);
+    await shows(page, "#game-problems mark", "3");
     await shows(page, "#verdict", "");
     await type(page, "1 5 8");
     await page.getByRole("button", { name: "from 1" }).click();
@@ -117,13 +118,90 @@ test("numbers are read once the options say what they mean", () =>
     await shows(page, "#verdict", "X");
   }));
 
-test("a phone needs no sideways scrolling", () =>
+test("a rule set outlasts a click and a reload", () =>
+  visit(async (page) => {
+    await page.click("#try summary");
+    await page.selectOption("#try [name=rules]", "x-first");
+    for (const interruption of [() => page.locator("#board button").nth(5).click(), () => page.reload()]) {
+      await type(page, "");
+      await interruption();
+      await type(page, "XXX......");
+      await shows(page, "#verdict", "Invalid");
+    }
+  }));
+
+test("clicks alternate on a board that O opened", () =>
+  visit(async (page) => {
+    await type(page, "O........");
+    await shows(page, "#game-reading", /^Read as/);
+    for (const cell of [1, 2, 3, 4]) await page.locator("#board button").nth(cell).click();
+    await page.locator("#board button:nth-child(5):not(:empty)").waitFor();
+    assert.deepEqual([await cellsThatAre(page, ".x"), await cellsThatAre(page, ".o")], [[1, 3], [0, 2, 4]]);
+  }));
+
+test("no button hides a bad last move, and no message names a flag", () =>
+  visit(async (page) => {
+    for (const game of ["0 3 1 4 9", "0 3 1 4 x", "4 0 8 2 1 7 x", "0 3 1 4 -1", "[0,0],[1,1],[2,", "[0,0],[1,1],[3,3]", "a1 b2 d4"]) {
+      await type(page, game);
+      await page.locator("#game-problems .problem").waitFor();
+      assert.doesNotMatch(await page.textContent("#try"), /--[a-z]|feature/, game);
+      for (let button = 0; button < (await page.locator("#game-problems button").count()); button++) {
+        assert.match(await page.locator("#game-problems button").nth(button).textContent(), /Moves count/, game);
+      }
+    }
+  }));
+
+test("a worked example gives its game, and a fault in it is placed", () =>
+  visit(async (page) => {
+    const example = (last) => `Input: moves = [[1,1],[0,0],[0,1],[2,2],${last}]\nOutput: "A"\n"OX "\n" X "\n" XO"`;
+    await type(page, example("[2,1]"));
+    await shows(page, "#verdict", "A");
+    await shows(page, "#step-name", "Move 5 of 5");
+    await type(page, example("[2,7]"));
+    await shows(page, "#game-problems", /^Line 1, column 44: /);
+  }));
+
+test("a text that is no game is said to be none", () =>
+  visit(async (page) => {
+    await type(page, "asdf");
+    await shows(page, "#game-problems", /`asdf` is no board and no list of moves/);
+    await type(page, "# hi");
+    await shows(page, "#game-problems", /holds no game/);
+  }));
+
+test("the page says that it is loading until it can judge", chromiumOnly, () => {
+  let arrive;
+  const arrived = new Promise((resolve) => (arrive = resolve));
+  return visit(
+    async (page) => {
+      await shows(page, "#explanation", /still loading/);
+      arrive();
+      await shows(page, "#explanation", /three in a line/);
+    },
+    { prepare: (page) => page.route("**/*.wasm", (route) => arrived.then(() => route.continue())) },
+  );
+});
+
+test("on a phone the board is in view and stays put, and errors and bars fit", () =>
   visit(
     async (page) => {
-      await page.click("#corpus summary");
-      await page.click("#sample");
+      const boardTop = () => page.$eval("#board", (board) => board.getBoundingClientRect().top + scrollY);
+      const [top, { height }] = [await boardTop(), await page.locator("#board").boundingBox()];
+      assert(top + height <= 640);
+      await type(page, "");
+      for (const cell of [0, 3, 1, 4, 2]) await page.locator("#board button").nth(cell).click();
+      await shows(page, "#verdict", "X");
+      assert.equal(await boardTop(), top);
+
+      await type(page, "[0, 0], [2, 0], [1, 1], [2, 1], [0, 1], [0, 2], [7, 2]");
+      const mark = await page.locator("#game-problems mark").boundingBox();
+      assert(mark.x > 0 && mark.x + mark.width < 300);
+
+      await page.click("#corpus > details > summary");
+      await give(page, "a.txt", "XXXOO....\n".repeat(1_000_000));
       await shows(page, "#file-status", /^Judged/);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+      assert((await page.locator("#totals td").first().boundingBox()).width > 200);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth > innerWidth), false);
     },
     { viewport: { width: 320, height: 640 } },
   ));
