@@ -85,7 +85,7 @@ impl Job<'_> {
             if boards.contains(&Board::MALFORMED) {
                 let refusal = Diagnosis::new(Problem::BadOptions, "a player's rows cannot count as invalid");
                 return Err(Error::Options(
-                    refusal.offer("pass over the bad ones with", Setting::text("malformed", "skip")),
+                    refusal.offer("pass over the bad ones with", Setting::text("malformed", "skip")).into(),
                 ));
             }
             boards.into_iter().zip(weights).for_each(|(board, weights)| table.add_checked(board, weights));

@@ -87,6 +87,7 @@ def test_no_records(nothing: Any) -> None:
 
 
 @pytest.mark.parametrize("dtype", ["S9", "U9", "S1", "U1"])
+@pytest.mark.filterwarnings("ignore:skipped 1 malformed")
 def test_a_long_array_of_letters_reads_as_a_list_does(dtype):
     boards = ["XXXOO....", "XO.......", "OOOXX.X.."] * 50 + ["XXXOOO...", "XXXOO..#."]
     array = np.array(boards if "9" in dtype else [list(board) for board in boards], dtype)

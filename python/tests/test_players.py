@@ -29,7 +29,7 @@ def test_an_array_a_frame_and_a_file_are_one_player(tmp_path):
 
 def test_positions_are_a_player():
     assert tictally.rate(OPEN)["exploitability"] == 0
-    one_game = tictally.positions([[0, 3, 1, 4, 2]])
+    one_game = tictally.positions(["03142"])
     assert tictally.simulate(10, x_policy=one_game, o_policy=one_game).x == 10
     with pytest.raises(ValueError, match=r'unseen="random"(.|\n)*\n  X '):
         tictally.rate(one_game)
@@ -61,7 +61,7 @@ def test_scores_and_cells_are_graded_as_a_column_is():
             (getattr(graded, name) == getattr(by_column, name)).all() for name in ["grade", "missed_win", "proposed"]
         )
         assert tictally.count(data, grade=moves).grades == tictally.count(frame, grade="move").grades
-    odd = tictally.evaluate(["XX.OO...."] * 4, grade=[5, -1, np.nan, 2], mover="o")
+    odd = tictally.evaluate(["XX.OO...."] * 4, grade=[5, -1, np.nan, 8], mover="o")
     assert odd.grade.tolist() == [Grade.BEST, Grade.ILLEGAL, Grade.MALFORMED, Grade.MISTAKE]
     with pytest.raises(ValueError, match="one for each"):
         tictally.evaluate(OPEN, grade=logits[1:])
