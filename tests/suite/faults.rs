@@ -56,7 +56,7 @@ fn the_self_test_catches_faults_that_keep_the_sums_right() {
         ),
         ("judge(boards[4u * i], ", "judge(boards[4u * (i - u32(i == 4096u * WORKGROUP_SIZE))], ", "long verdict"),
         ("u32(low < i)", "0u", "game 4294967296"),
-        ("select(X_TABLE, O_TABLE, o_moves)", "X_TABLE", "game 4294"),
+        ("before.row, coin)", "before.row, ~coin)", "game 4294"),
     ];
     for (from, to, culprit) in patches {
         let engine = patched(&device, from, to).simd(*tictally::SimdLevel::available().last().unwrap());

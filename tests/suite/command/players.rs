@@ -75,11 +75,11 @@ fn a_word_with_a_typo_is_no_missing_file_alone() {
 fn a_row_is_never_given_to_the_other_player_or_dropped_in_silence() {
     let table = "board,to_move,action\n.........,x,4\n.........,o,0\nXXXOO....,,\n";
     let generate =
-        |flags: &str| run(&format!("generate --games 50 --to digits --x-policy - --unseen random {flags}"), table);
+        |flags: &str| run(&format!("generate --games 50 --to digits --x-policy - --unseen random{flags}"), table);
     generate("").refuses_with("--mover");
-    generate("--mover to_move").refuses_with("with O to move");
-    generate("--mover to_move --malformed invalid").refuses_with("--malformed skip");
-    let ran = generate("--mover to_move --malformed skip");
+    generate(" --mover to_move").refuses_with("with O to move");
+    generate(" --mover to_move --malformed invalid").refuses_with("--malformed skip");
+    let ran = generate(" --mover to_move --malformed skip");
     assert_eq!(ran.stdout.lines().filter(|game| game.starts_with('4')).count(), 50, "{}", ran.stderr);
     assert!(ran.stderr.contains("skipped 1 "), "{}", ran.stderr);
     run("generate --games 2 --base 1", "").refuses_with("neither player is one");
