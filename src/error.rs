@@ -113,6 +113,11 @@ impl RecordError {
         if text.is_empty() { String::new() } else { format!("\n  {text}\n  {:caret$}^", "") }
     }
 
+    /// How many characters of `text` stand before the fault.
+    pub fn caret(&self) -> usize {
+        self.caret
+    }
+
     /// Whether more input could have completed the record.
     pub fn is_cut_off(&self) -> bool {
         self.cut_off

@@ -28,7 +28,10 @@ impl std::fmt::Display for Machine {
 
 /// The bytes of the host's memory that can be had without swapping, if the system tells.
 pub fn available_memory() -> Option<u64> {
-    Some(linux_fact("/proc/meminfo", "MemAvailable")?.strip_suffix(" kB")?.parse::<u64>().ok()? << 10)
+    let free = linux_fact("/proc/meminfo", "MemAvailable")?.strip_suffix(" kB")?.parse::<u64>().ok()? << 10;
+    // A container sees the host's figure there.
+    let limit = std::fs::read_to_string("/sys/fs/cgroup/memory.max").ok().and_then(|limit| limit.trim().parse().ok());
+    Some(limit.unwrap_or(u64::MAX).min(free))
 }
 
 fn linux_fact(file: &str, name: &str) -> Option<String> {

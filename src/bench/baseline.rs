@@ -99,14 +99,13 @@ impl Baseline {
         pairs
     }
 
-    /// The index of each of its adapters among `devices`. It is an error for one to be gone.
-    pub(super) fn find_adapters(&self, devices: &[Device]) -> Result<Vec<usize>> {
+    /// The index of each of its adapters among `devices`. It is an error for one to be gone, unless it `may_differ` in model.
+    pub(super) fn find_adapters(&self, devices: &[Device], may_differ: bool) -> Result<Vec<usize>> {
+        const REMEDY: &str = "mend its driver, name its successor with --device, or make a new baseline";
         let find = |(earlier, device): (&EarlierAdapter, Option<&Device>)| {
-            let EarlierAdapter { name, api, .. } = earlier;
-            device.filter(|device| earlier.is(device)).map(|device| device.index).ok_or_else(|| {
-let (name, api) = (printable(name), printable(api));
-Error::Gpu(format!("the baseline's adapter, {name} [{api}], is not here: mend its driver, name its successor with --device, or make a new baseline"))
-})
+            let name = printable(&format!("{} [{}]", earlier.name, earlier.api));
+            let found = device.filter(|device| may_differ || earlier.is(device)).map(|device| device.index);
+            found.ok_or_else(|| Error::Gpu(format!("the baseline's adapter, {name}, is not here: {REMEDY}")))
         };
         self.pair_off(devices.iter().collect()).into_iter().map(find).collect()
     }

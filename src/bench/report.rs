@@ -75,9 +75,9 @@ pub struct ComparedRow {
     pub boards: usize,
     /// The speed now, over that of the baseline.
     pub ratio: f64,
-    /// It lost more than the tolerance and the two runs' spread, and did so again when measured once more.
+    /// It lost more than the tolerance and the two runs' spread. A row that does not pass is measured twice.
     pub slower: bool,
-    /// The spreads are too wide to tell whether it did, and were so again.
+    /// The spreads are too wide to tell whether it did.
     pub noisy: bool,
 }
 

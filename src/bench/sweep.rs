@@ -117,9 +117,10 @@ impl<'a> Sweep<'a> {
     fn open_adapters(&mut self, plan: &BenchPlan, demanded: bool) -> Result<()> {
         let (started, mut engine) = (Instant::now(), self.engine.on(Backend::Gpu, None));
         let is_named = !engine.choice.names.is_empty();
-        // Unless others are named, a gate is about the adapters of its baseline.
-        if let Some(baseline) = plan.baseline.as_ref().filter(|_| !is_named) {
-            engine = engine.devices(baseline.find_adapters(&devices()?)?);
+        // A gate is about the adapters of its baseline. Only one that is named may stand in for another model.
+        if let Some(baseline) = &plan.baseline {
+            let found = baseline.find_adapters(&devices()?, is_named)?;
+            engine = if is_named { engine } else { engine.devices(found) };
         }
         if plan.all_devices {
             let mut listed = devices()?;
@@ -198,7 +199,7 @@ impl<'a> Sweep<'a> {
         row == Row::GpuTallySimple && !gpu.info.software && samples.any(|&seconds| seconds > LONGEST_DISPATCH_SECONDS)
     }
 
-    /// Gives each row that seems slower or noisy a second measurement, which stands if it passes.
+    /// Gives each row that seems slower or noisy a second measurement, which stands.
     fn measure_failing_rows_again(
         &mut self,
         baseline: &Baseline,
@@ -210,12 +211,13 @@ impl<'a> Sweep<'a> {
         for of_one_size in failing.chunk_by(|a, b| a.boards == b.boards) {
             let rows: Vec<_> =
                 Row::ALL.iter().copied().filter(|&row| of_one_size.iter().any(|slow| slow.name == row)).collect();
+            let has_failed = |first: &Measurement| {
+                of_one_size.iter().any(|row| (row.name, row.adapter) == (first.name, first.adapter))
+            };
             for again in self.measure(data, of_one_size[0].boards, &rows, on_row)? {
-                let stands =
-                    !again.correct || baseline.compare_row(&self.bench, &again).is_some_and(|row| row.passes());
                 let key = |result: &Measurement| (result.name, result.adapter, result.boards);
                 let first = self.bench.results.iter_mut().find(|first| key(first) == key(&again));
-                if let Some(first) = first.filter(|first| stands && first.correct) {
+                if let Some(first) = first.filter(|first| first.correct && (!again.correct || has_failed(first))) {
                     *first = again;
                 }
             }

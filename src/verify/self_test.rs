@@ -25,11 +25,17 @@ impl Verification {
     /// Tests this machine: on all pairs of masks and stray bits, or if `exhaustive` on all 2^32 words;
     /// on lopsided tallies; and on generated games.
     pub fn of_machine(engine: &Engine, rule_sets: &[Rules], exhaustive: bool) -> Result<Self> {
+        let mut verification = Self::default();
+        verification.test_machine(engine, rule_sets, exhaustive).map(|()| verification)
+    }
+
+    /// The same, and what was found before an error is kept.
+    pub(super) fn test_machine(&mut self, engine: &Engine, rule_sets: &[Rules], exhaustive: bool) -> Result<()> {
         let job = Run::testing_gpus(engine, Rules::Lines)?;
         let backends = Backends::new(&job, engine.simd.map_or_else(SimdLevel::available, |level| vec![level]));
-        let mut verification = Self::default();
+        (self.instruction_sets, self.report) = (backends.levels.clone(), job.report());
         let mut add = |findings| {
-            verification.add(findings, |_| String::new());
+            self.add(findings, |_| String::new());
             Ok(())
         };
 
@@ -54,7 +60,8 @@ impl Verification {
         for &gpu in &backends.gpus {
             add(backends.compare_long_dispatches(gpu, rule_sets)?)?;
         }
-        Ok(Self { instruction_sets: backends.levels, report: job.report(), ..verification })
+        self.report = job.report();
+        Ok(())
     }
 
     /// Tests a GPU without blocking, as a browser needs: on all pairs of masks and stray bits, under each rule set.

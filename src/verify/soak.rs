@@ -43,64 +43,72 @@ pub struct Soak {
 impl Verification {
     /// Runs the self-test, and then loads the GPUs with fresh data. `on_interval` hears how each stretch went.
     ///
-    /// A GPU that fails under the load ends the test, as a disagreement. If it is [cancelled](crate::Progress::cancel) under
-    /// the load, it gives what it has found.
-    pub fn soak(
+    /// A GPU that fails under the load ends the test, as a disagreement. A test that is
+    /// [cancelled](crate::Progress::cancel) gives what it has found.
+    pub fn soak(engine: &Engine, rule_sets: &[Rules], soak: &Soak, on_interval: impl FnMut(Interval)) -> Result<Self> {
+        let mut verification = Self::default();
+        match verification.run_soak(engine, rule_sets, soak, on_interval) {
+            Err(Error::Cancelled) => verification.interrupted = true,
+            Err(error) if verification.disagreements > 0 => verification.note_failure(error.to_string()),
+            ended => ended?,
+        }
+        Ok(verification)
+    }
+
+    fn run_soak(
+        &mut self,
         engine: &Engine,
         rule_sets: &[Rules],
         soak: &Soak,
         mut on_interval: impl FnMut(Interval),
-    ) -> Result<Self> {
+    ) -> Result<()> {
         let (watch, on_gpu) = (engine.progress.watch(), engine.on(Backend::Gpu, None));
         let backends = Backends { engine: &on_gpu, gpus: on_gpu.open_gpus()?.gpus, levels: vec![engine.simd_level()] };
         // Memory that cannot be had should be refused now, and not after the self-test.
         let memories = Memory::allocate(&backends.gpus, soak.memory)?;
-        let mut verification = Self::of_machine(engine, rule_sets, soak.exhaustive)?;
+        watch.check()?;
+        self.test_machine(engine, rule_sets, soak.exhaustive)?;
         let loads = backends.gpus.iter().zip(memories).map(|(gpu, memory)| Load::new(&backends, gpu, memory));
         let mut loads: Vec<_> = loads.collect::<Result<_>>()?;
         let mut rounds = (1..).zip(rule_sets.iter().cycle()).map(|(seed, &rules)| Round::new(&backends, seed, rules));
-        let Some(mut round) = rounds.next().transpose()? else { return Ok(verification) };
+        let mut next = rounds.next();
 
         let (started, interval_length) = (Instant::now(), (soak.duration / INTERVALS).min(LONGEST_INTERVAL));
-        let (mut speeds, mut interval_start, mut reported) = (Vec::new(), started, verification.disagreements);
-        loop {
+        let (mut speeds, mut interval_start, mut reported) = (Vec::new(), started, self.disagreements);
+        while let Some(round) = next.take().transpose()? {
             // The next round is made meanwhile, so that the GPUs do not wait for it.
-            let mut next = None;
             let loaded = std::thread::scope(|scope| {
                 _ = std::thread::Builder::new().spawn_scoped(scope, || next = rounds.next());
-                round.run(&backends, &mut loads, &mut verification)
+                round.run(&backends, &mut loads, self)
             });
-            verification.interrupted = watch.check().is_err();
-            let is_over = loaded.is_err() || verification.interrupted || started.elapsed() >= soak.duration;
+            next = next.or_else(|| rounds.next());
+            let is_over = loaded.is_err() || watch.check().is_err() || started.elapsed() >= soak.duration;
             match loaded {
                 Ok(speed) => speeds.push(speed),
                 Err(Error::Cancelled) => {}
-                Err(error) => {
-                    let mut findings = Findings::default();
-                    findings.note(None, || format!("after {:.0} s: {error}", started.elapsed().as_secs_f64()));
-                    verification.add(findings, |_| String::new());
-                }
+                Err(error) => self.note_failure(format!("after {:.0} s: {error}", started.elapsed().as_secs_f64())),
             }
             if is_over || interval_start.elapsed() >= interval_length {
                 let mean =
                     |kind: usize| speeds.iter().map(|speed| speed[kind]).sum::<f64>() / speeds.len().max(1) as f64;
                 on_interval(Interval {
                     seconds: started.elapsed().as_secs_f64(),
-                    disagreements: verification.disagreements - reported,
+                    disagreements: self.disagreements - reported,
                     boards_per_second: mean(0),
                     games_per_second: mean(1),
                 });
-                (speeds, interval_start, reported) = (Vec::new(), Instant::now(), verification.disagreements);
+                (speeds, interval_start, reported) = (Vec::new(), Instant::now(), self.disagreements);
             }
             if is_over {
-                return Ok(verification);
-            }
-            match next.or_else(|| rounds.next()) {
-                Some(Ok(fresh)) => round = fresh,
-                // The last round serves again, and the test ends after it.
-                Some(Err(Error::Cancelled)) | None => {}
-                Some(Err(error)) => return Err(error),
+                break;
             }
         }
+        watch.check()
+    }
+
+    fn note_failure(&mut self, failure: String) {
+        let mut findings = Findings::default();
+        findings.note(None, || failure);
+        self.add(findings, |_| String::new());
     }
 }

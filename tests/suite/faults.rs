@@ -232,6 +232,22 @@ fn a_soak_test_counts_its_time_from_the_end_of_the_self_test() {
 }
 
 #[test]
+fn a_soak_that_is_cancelled_in_its_self_test_keeps_what_it_found() {
+    let Some(device) = adapters().into_iter().next() else { return };
+    let (engine, mut soak) = (patched(&device, "| rows | diagonals", "| rows").threads(1), Soak::default());
+    let progress = engine.progress();
+    soak.exhaustive = true;
+    std::thread::spawn(move || {
+        while progress.done() < 7_000_000 {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        progress.cancel();
+    });
+    let verification = Verification::soak(&engine, &[Rules::Lines], &soak, |_| unreachable!()).unwrap();
+    assert!(verification.interrupted && verification.disagreements > 0 && verification.report.gpus == [device]);
+}
+
+#[test]
 fn a_soak_test_finds_a_stuck_bit_in_each_buffer_and_says_where() {
     // Bit 31 of the third word of one vector is stuck at 1, so only one of the two patterns can show it.
     let patch = Some(("words[i] = pattern(i);", "words[i] = pattern(i) | vec4(0u, 0u, u32(i == 1000u) << 31u, 0u);"));

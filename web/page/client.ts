@@ -1,7 +1,7 @@
 // The page's end of a worker.
 
 import { plainProblem } from "./problem.js";
-import type { Answer, Jobs, Reply } from "./protocol.js";
+import type { Answer, Jobs, Problem, Reply } from "./protocol.js";
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
@@ -17,6 +17,8 @@ const GPU_PATIENCE_SECONDS = 60;
 
 export class Client {
   #worker: Worker | undefined;
+  /** A failure answers all that the worker was asked. */
+  #unanswered = new Set<(answer: { problem: Problem }) => void>();
 
   async ask<Job extends keyof Jobs>(
     job: Job,
@@ -27,25 +29,34 @@ export class Client {
     const { port1, port2 } = new MessageChannel();
     const usesGpu = job === "testGpu" || (input !== null && "onGpu" in input && input.onGpu);
     return new Promise((resolve) => {
+      this.#unanswered.add(resolve);
       let watchdog: number | undefined;
       const giveUp = (message: string): void => {
         if (worker !== this.#worker) return;
+        this.#unanswered.forEach((answer) => answer({ problem: plainProblem(message) }));
         this.stop();
-        resolve({ problem: plainProblem(message) });
       };
       const crash = (cause: unknown): void => {
         compiled = undefined;
         giveUp(`the page failed (${cause instanceof Error ? cause.message : String(cause)}): try again, or reload it`);
       };
       const watch = (): void => {
-        if (usesGpu) watchdog = setTimeout(giveUp, 1000 * GPU_PATIENCE_SECONDS, `the GPU gave no answer for ${GPU_PATIENCE_SECONDS} s`);
+        if (usesGpu)
+          watchdog = setTimeout(
+            giveUp,
+            1000 * GPU_PATIENCE_SECONDS,
+            `the GPU gave no answer for ${GPU_PATIENCE_SECONDS} s`,
+          );
       };
       worker.onerror = (event): void => crash(event.message || "its worker did not load");
       port1.onmessage = ({ data }: MessageEvent<Reply>): void => {
         clearTimeout(watchdog);
         if (!("progress" in data) || worker !== this.#worker) port1.close();
         if (worker !== this.#worker) return;
-        if ("answer" in data) return resolve(JSON.parse(data.answer) as Answer<Job>);
+        if ("answer" in data) {
+          this.#unanswered.delete(resolve);
+          return resolve(JSON.parse(data.answer) as Answer<Job>);
+        }
         if ("crash" in data) return crash(data.crash);
         watch();
         onProgress?.(JSON.parse(data.progress) as Jobs[Job]["progress"]);
@@ -61,5 +72,6 @@ export class Client {
   stop(): void {
     this.#worker?.terminate();
     this.#worker = undefined;
+    this.#unanswered.clear();
   }
 }

@@ -91,6 +91,7 @@ async function judgeFiles(): Promise<void> {
   progress.max = files.reduce((bytes, file) => bytes + file.size, 0) || 1;
 
   let results: Results | undefined;
+  const blanks: Problem[] = [];
   let bytesDone = 0;
   const showProgress = ({ totals, shown, bytesRead }: Counting): void => {
     byId("results").hidden = false;
@@ -106,15 +107,14 @@ async function judgeFiles(): Promise<void> {
     byId("file-reading").textContent = `Read as ${reading.readAs}.`;
     const result = await client.ask("count", { file, settings, onGpu }, showProgress);
     if ("problem" in result) return showState("stopped", "The count stopped.", [place(result.problem)]);
-    results = addResult(results, result, place);
+    if (result.totals.boards + result.totals.skipped > 0) results = addResult(results, result, place);
+    else blanks.push(place(plainProblem(file.size === 0 ? "it is empty" : "it holds no game and no board")));
     bytesDone += file.size;
   }
-  if (results && results.totals.boards + results.totals.skipped > 0) {
-    return showResults(name, results, (performance.now() - started) / 1000);
-  }
   byId("file-reading").textContent = "";
-  const cause = bytesDone === 0 ? "it is empty" : "it holds no game and no board";
-  showState("stopped", "Nothing was counted.", [plainProblem(`${cause}: choose another file`)]);
+  if (!results) return showState("stopped", "Nothing was counted.", blanks);
+  results.warnings.push(...blanks);
+  showResults(name, results, (performance.now() - started) / 1000);
 }
 
 function open(files: File[]): void {

@@ -10,8 +10,8 @@ export function plainProblem(message: string): Problem {
 }
 
 /** The fault is marked in the text, since a caret beneath it would part from it where the line wraps. */
-function excerpt(text: string, before: number | null | undefined): HTMLElement {
-  if (typeof before !== "number") return make("pre", {}, text);
+function excerpt(text: string, before?: number): HTMLElement {
+  if (before === undefined) return make("pre", {}, text);
   const letters = [...text];
   const [start, rest] = [letters.slice(0, before).join(""), letters.slice(before + 1).join("")];
   return make("pre", {}, start, make("mark", {}, letters[before] ?? " "), rest);

@@ -19,7 +19,7 @@ export interface Problem {
   /** Each would mend it. */
   remedies: Remedy[];
   /** The fault stands after `before` characters of `text`. */
-  place?: { line: number; column?: number; text: string; before?: number | null };
+  place?: { line: number; column?: number; text: string; before?: number };
   /** Which of several files it is in. */
   file?: string;
 }

@@ -15,7 +15,10 @@ export function addTotals(sum: Totals | undefined, totals: Totals): Totals {
 
 /** `place` says of a problem which file it is in. */
 export function addResult(sum: Results | undefined, result: Counted, place: (problem: Problem) => Problem): Results {
-  const joined = (kind: "warnings" | "malformed" | "invalid"): Problem[] => [...(sum?.[kind] ?? []), ...result[kind].map(place)];
+  const joined = (kind: "warnings" | "malformed" | "invalid"): Problem[] => [
+    ...(sum?.[kind] ?? []),
+    ...result[kind].map(place),
+  ];
   return {
     totals: addTotals(sum?.totals, result.totals),
     backend: sum && sum.backend !== result.backend ? "gpu+cpu" : result.backend,

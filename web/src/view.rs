@@ -36,9 +36,8 @@ pub fn diagnosis(diagnosis: &Diagnosis) -> Value {
 
 pub fn record_error(error: &RecordError) -> Value {
     let mut problem = diagnosis(&error.diagnosis);
-    // The last line of an excerpt is two spaces, one for each character before the fault, and a caret.
-    let before = error.excerpt().lines().last().map(|caret| caret.len() - 3);
-    problem["place"] = json!({"line": error.line, "column": error.column, "text": error.text, "before": before});
+
+    problem["place"] = json!({"line": error.line, "column": error.column, "text": error.text, "before": error.caret()});
     problem
 }
 

@@ -30,7 +30,7 @@ function start(webgpu) {
     const executablePath = process.env.CHROMIUM ?? which("chromium");
     return chromium.launch({ executablePath, args: webgpu ? ["--enable-unsafe-webgpu"] : [] });
   }
-  // This channel drives a stock Firefox, through WebDriver BiDi.
+  // This channel drives a stock Firefox, through WebDriver BiDi. From 1.65 on, Playwright needs a command that Firefox 153 lacks.
   return firefox.launch({
     channel: "moz-firefox",
     executablePath: process.env.FIREFOX ?? which("firefox-esr"),
@@ -66,7 +66,10 @@ export async function launch({ webgpu }) {
       await page.goto(address + hash);
       if (!prepare) await page.locator("#adapter", { hasNotText: "Looking" }).waitFor();
       await use(page);
-      assert.deepEqual(faults.filter((fault) => !logs.some((log) => log.test(fault))), []);
+      assert.deepEqual(
+        faults.filter((fault) => !logs.some((log) => log.test(fault))),
+        [],
+      );
     } finally {
       await context.close();
     }

@@ -1,7 +1,18 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { after, describe, test } from "node:test";
-import { chromiumOnly, commandTotals, countOn, give, launch, pathOf, saved, shows, tictally, written } from "./browser.js";
+import {
+  chromiumOnly,
+  commandTotals,
+  countOn,
+  give,
+  launch,
+  pathOf,
+  saved,
+  shows,
+  tictally,
+  written,
+} from "./browser.js";
 
 function generated(name, games, ...flags) {
   const path = written(name, "");
@@ -140,7 +151,8 @@ test("a count can be cancelled, and another begun", chromiumOnly, () =>
         ReadableStreamBYOBReader.prototype.read = () => new Promise(() => {});
       },
     },
-  ));
+  ),
+);
 
 test("a file reads the same where its stream fails now and then", chromiumOnly, () =>
   visit(
@@ -160,7 +172,8 @@ test("a file reads the same where its stream fails now and then", chromiumOnly, 
         };
       },
     },
-  ));
+  ),
+);
 
 test("boards go by, but under reduced motion only when asked to", chromiumOnly, () =>
   visit(
@@ -180,28 +193,39 @@ test("boards go by, but under reduced motion only when asked to", chromiumOnly, 
       assert.equal(await page.innerHTML("#parade"), later);
     },
     { reducedMotion: "reduce" },
-  ));
+  ),
+);
 
 test("an unreadable record that counts as invalid is shown with its line and its fault", () =>
   visit(async (page) => {
-    const content = `${"XXXOO....\n".repeat(30)}XXXOOO...\nXX?OO....\n`;
+    const content = `${"XXXOO....\n".repeat(30)}XXXOOO...\nXX#OO....\n`;
     await page.click("#corpus > details > summary");
     await page.selectOption("#corpus [name=malformed]", "invalid");
     await give(page, "a.txt", content);
     assert.deepEqual(await saved(page), commandTotals(content, "cpu", "--malformed", "invalid"));
-    await shows(page, "#bad", /^2 invalid recordsLine 31: both players.*Line 32, column 3: `\?` is no cell hereXX\?OO\.{4}$/);
+    await shows(
+      page,
+      "#bad",
+      /^2 invalid recordsLine 31: both players.*Line 32, column 3: `#` is no cell hereXX#OO\.{4}$/,
+    );
   }));
 
 test("several files are all counted, and a fault names its file", () =>
   visit(async (page) => {
-    const files = [written("a.txt", "XXXOO....\n"), written("empty.txt", ""), written("b.csv", "id,moves\n1,0 4 8\n2,0 4 0\n")];
+    const files = [
+      written("a.txt", "XXXOO....\n"),
+      written("empty.txt", ""),
+      written("b.csv", "id,moves\n1,0 4 8\n2,0 4 0\n"),
+    ];
     await page.setInputFiles("#file", files);
     const { boards, x, pending } = await saved(page);
     assert.deepEqual([boards, x, pending], [3, 1, 1]);
+    await shows(page, "#file-problems", "empty.txt: it is empty");
     await shows(page, "#bad", /b\.csv, Line 3: at move 3, /);
     await page.evaluate(() => {
       const dataTransfer = new DataTransfer();
-      for (const text of ["XXXOO....", "XXXOO....\nXXX"]) dataTransfer.items.add(new File([text], `${text.length}.txt`));
+      for (const text of ["XXXOO....", "XXXOO....\nXXX"])
+        dataTransfer.items.add(new File([text], `${text.length}.txt`));
       // Firefox drops a `dataTransfer` that is given to the constructor.
       document.body.dispatchEvent(Object.assign(new Event("drop", { bubbles: true }), { dataTransfer }));
     });
@@ -221,14 +245,14 @@ test("a file with no record is said to be so", () =>
 test("the answer stands above other readings, which are folded away", () =>
   visit(async (page) => {
     await give(page, "a.csv", `board,next\n${"XXXOO....,XO.......\n".repeat(30)}`);
-    await page.click("#corpus > details > summary");
-    await page.fill("#corpus [name=columns]", "board");
+
     await shows(page, "#file-status", /^Judged/);
-    const isBelow = () => {
-      const [totals, others] = ["totals", "other-readings"].map((id) => document.getElementById(id));
-      return totals.compareDocumentPosition(others) === Node.DOCUMENT_POSITION_FOLLOWING && !others.closest("details").open;
-    };
-    assert(await page.evaluate(isBelow));
+    const other = page.locator("#other-readings button");
+    assert(await other.isHidden());
+    await page.click("#alternatives summary");
+    assert((await other.boundingBox()).y > (await page.locator("#totals").boundingBox()).y);
+    await other.click();
+    await shows(page, "#file-reading", /column next/);
   }));
 
 test("a click just after typing in an option is not lost", () =>
@@ -258,4 +282,5 @@ test("the last request wins over a sample that is late, and one that fails says 
       assert(await page.isHidden("#results"));
     },
     { logs: [/ERR_INTERNET_DISCONNECTED/] },
-  ));
+  ),
+);

@@ -44,7 +44,8 @@ test("a wrong answer withholds the speed", chromiumOnly, () =>
         };
       },
     },
-  ));
+  ),
+);
 
 test("the CPU finishes a count whose device is lost, and says so", chromiumOnly, () =>
   visit(
@@ -65,7 +66,8 @@ test("the CPU finishes a count whose device is lost, and says so", chromiumOnly,
         };
       },
     },
-  ));
+  ),
+);
 
 const asHardware = (page) =>
   page.addInitScript(() => {
@@ -81,7 +83,8 @@ test("files are counted on the CPU even where there is a card", chromiumOnly, ()
       assert.equal((await saved(page)).backend, "cpu");
     },
     { prepare: asHardware },
-  ));
+  ),
+);
 
 test("a GPU that will not open gets a plain reason", chromiumOnly, () =>
   visit(
@@ -97,7 +100,8 @@ test("a GPU that will not open gets a plain reason", chromiumOnly, () =>
         GPUAdapter.prototype.requestDevice = () => Promise.reject(new DOMException("no", "OperationError"));
       },
     },
-  ));
+  ),
+);
 
 test("a GPU that is lost in its test gets a plain reason", chromiumOnly, () =>
   visit(
@@ -114,7 +118,8 @@ test("a GPU that is lost in its test gets a plain reason", chromiumOnly, () =>
         };
       },
     },
-  ));
+  ),
+);
 
 test("a GPU that never answers can be cancelled, and is given up in the end", chromiumOnly, () =>
   visit(
@@ -134,9 +139,11 @@ test("a GPU that never answers can be cancelled, and is given up in the end", ch
         GPUBuffer.prototype.mapAsync = () => new Promise(() => {});
       },
     },
-  ));
+  ),
+);
 
 test("a browser that fails to name its GPU is said to", chromiumOnly, () =>
   visit((page) => shows(page, "#adapter", /failed when it was asked/), {
     prepare: (page) => page.addInitScript(() => (GPU.prototype.requestAdapter = () => Promise.reject(new Error("no")))),
-  }));
+  }),
+);

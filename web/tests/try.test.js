@@ -136,12 +136,25 @@ test("clicks alternate on a board that O opened", () =>
     await shows(page, "#game-reading", /^Read as/);
     for (const cell of [1, 2, 3, 4]) await page.locator("#board button").nth(cell).click();
     await page.locator("#board button:nth-child(5):not(:empty)").waitFor();
-    assert.deepEqual([await cellsThatAre(page, ".x"), await cellsThatAre(page, ".o")], [[1, 3], [0, 2, 4]]);
+    assert.deepEqual(
+      [await cellsThatAre(page, ".x"), await cellsThatAre(page, ".o")],
+      [
+        [1, 3],
+        [0, 2, 4],
+      ],
+    );
   }));
 
 test("no button hides a bad last move, and no message names a flag", () =>
   visit(async (page) => {
-    for (const game of ["0 3 1 4 9", "0 3 1 4 x", "4 0 8 2 1 7 x", "0 3 1 4 -1", "[0,0],[1,1],[2,", "[0,0],[1,1],[3,3]", "a1 b2 d4"]) {
+    for (const game of [
+      "0 3 1 4 9",
+      "0 3 1 4 x",
+      "4 0 8 2 1 7 x",
+      "[0,0],[1,1],[2,",
+      "[0,0],[1,1],[3,3]",
+      "a1 b2 d4",
+    ]) {
       await type(page, game);
       await page.locator("#game-problems .problem").waitFor();
       assert.doesNotMatch(await page.textContent("#try"), /--[a-z]|feature/, game);

@@ -182,7 +182,12 @@ fn a_gate_measures_the_adapters_of_its_baseline_and_no_stand_in() {
     let (same, named) = (gate(&device.name, &device.api, ""), format!(" --device {}", device.index));
     assert_eq!((same.status, &same.json()["adapters"][0]["api"]), (0, &json!(device.api)));
     gate(&device.name, "glide", "").refuses_with("[glide], is not here");
-    gate(&device.name, "glide", &named).refuses_with("no adapter of the API and kind");
+    for flags in [&named, " --device all"] {
+        gate(&device.name, "glide", flags).refuses_with("[glide], is not here");
+    }
+    if let Some(other) = adapters().iter().find(|other| other.api != device.api) {
+        gate(&other.name, &other.api, &named).refuses_with("no adapter of the API and kind");
+    }
     gate("Voodoo", &device.api, "").refuses_with("Voodoo");
     let successor = gate("Voodoo", &device.api, &named);
     assert!(successor.status == 0 && successor.stderr.contains("adapter is Voodoo"), "{}", successor.stderr);

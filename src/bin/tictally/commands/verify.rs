@@ -154,7 +154,8 @@ fn as_text(verification: &Verification, intervals: &[Interval]) -> String {
     };
     let gpus: String = report.gpus.iter().map(|gpu| format!("GPU: {gpu}, {}\n", gpu.driver)).collect();
     let verdict = if verification.games > 0 { format!("self-test: {verdict}") } else { verdict };
-    let soak = intervals.last().map(|last| soak_line(verification, last.seconds)).unwrap_or_default();
+    let seconds = intervals.last().map(|last| last.seconds).or(verification.interrupted.then_some(0.0));
+    let soak = seconds.map(|seconds| soak_line(verification, seconds)).unwrap_or_default();
     let (boards, levels, machine) = (grouped(*boards), levels.join(", "), Machine::this());
     format!("{examples}{verdict} on {boards} boards{games}\n{soak}{gpus}CPU: {levels}\n{machine}\n")
 }
