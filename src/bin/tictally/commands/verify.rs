@@ -77,7 +77,9 @@ impl Verify {
         let is_asked = self.exhaustive || self.is_soak();
         let mut intervals = Vec::new();
         let verification = if is_asked || (self.input.names_none() && !stdin_has_data(PATIENCE)) {
-            say("no input: testing this machine. To wait for a pipe, use `verify -`.");
+            if !is_asked {
+                say("no input: testing this machine. To wait for a pipe, use `verify -`.");
+            }
             self.input
                 .read
                 .given

@@ -37,9 +37,12 @@ struct Shards<'a> {
     is_log: bool,
     may_go_on: AtomicBool,
     place: Mutex<Place>,
-    /// The files after the current one that some thread has begun to open. One that does not fit has no feed.
-    ahead: Mutex<BTreeMap<usize, Arc<OnceLock<Option<Arc<Feed>>>>>>,
+    /// The files after the current one that some thread has begun to open.
+    ahead: Mutex<BTreeMap<usize, Arc<Opening>>>,
 }
+
+/// A file that does not fit has no feed.
+type Opening = OnceLock<Option<Arc<Feed>>>;
 
 #[derive(Clone)]
 struct Place {
