@@ -2,9 +2,9 @@
 
 use fearless_simd::prelude::*;
 
+use super::planes::MAX_LANES;
 use super::random_words::{Fraction, random_words};
 use crate::game::{ALL_CELLS, Board, Game, lines_in_lanes, solver};
-use crate::play::alias::Columns;
 use crate::play::{CHOICES, COINS, CUT, Plan};
 use crate::simd::table;
 
@@ -54,10 +54,19 @@ fn play_quarters<S: Simd>(simd: S, plan: &Plan, first: u64) -> [Games<S>; 4] {
         if turn % 2 == 0 && turn < 8 && plan.tosses_coins() {
             coins = random_words(simd, plan.keys[COINS + turn / 2], first);
         }
-        for (games, coins) in quarters.iter_mut().zip(&coins) {
-            let played = match plan.tables[turn % 2] {
+        let rows = plan.tables[turn % 2].filter(|_| turn < 8);
+        let mut columns = [0u32; MAX_LANES];
+        if let Some(rows) = rows {
+            for ((games, coins), places) in quarters.iter().zip(&coins).zip(columns.chunks_exact_mut(S::u32s::LEN)) {
+                let place: S::u32s = (games.row << 4) | (coins[turn % 2] >> 28);
+                place.store_slice(places);
+            }
+            look_up(rows.as_flattened(), &mut columns[..S::u8s::LEN]);
+        }
+        for ((games, coins), columns) in quarters.iter_mut().zip(&coins).zip(columns.chunks_exact(S::u32s::LEN)) {
+            let played = match rows {
                 _ if turn == 8 => (games.masks[0] | games.masks[1]) ^ u32::from(ALL_CELLS),
-                Some(rows) => games.table_move(simd, rows, coins[turn % 2]),
+                Some(_) => table_move(simd, S::u32s::from_slice(simd, columns), coins[turn % 2]),
                 None => games.choose(turn, coins[turn % 2], plan.perfect[turn % 2]),
             };
             games.make_move(simd, turn, played, plan.has_tables());
@@ -77,16 +86,24 @@ fn ones<S: Simd>(mask: S::mask32s) -> S::u32s {
     mask.to_vector().bitcast()
 }
 
-impl<S: Simd> Games<S> {
-    /// `1 << cell` for the move that each of `coins` picks among `rows`.
-    #[inline(always)]
-    fn table_move(&self, simd: S, rows: &[Columns], coins: S::u32s) -> S::u32s {
-        let (table, mut columns) = (rows.as_flattened(), (self.row << 4) | (coins >> 28));
-        columns.as_mut_slice().iter_mut().for_each(|index| *index = table[*index as usize]);
-        S::u32s::splat(simd, 1) << ((coins << 4) | 15).simd_lt(columns).select(coins >> 28, columns & 15)
+/// Replaces each of `places` by its entry. Inlined, this would pick vectors apart lane by lane, which is slower.
+#[inline(never)]
+fn look_up(table: &[u32], places: &mut [u32]) {
+    for four in places.as_chunks_mut::<4>().0 {
+        for place in four {
+            *place = table[*place as usize];
+        }
     }
+}
 
-    /// The same for a random or a perfect move.
+/// `1 << cell` for the move that each of `coins` picks in its column of a table.
+#[inline(always)]
+fn table_move<S: Simd>(simd: S, columns: S::u32s, coins: S::u32s) -> S::u32s {
+    S::u32s::splat(simd, 1) << ((coins << 4) | 15).simd_lt(columns).select(coins >> 28, columns & 15)
+}
+
+impl<S: Simd> Games<S> {
+    /// `1 << cell` for a random or a perfect move.
     #[inline(always)]
     fn choose(&mut self, turn: usize, coins: S::u32s, threshold: u32) -> S::u32s {
         let (own, other) = (self.masks[turn % 2], self.masks[1 - turn % 2]);

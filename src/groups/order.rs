@@ -1,14 +1,48 @@
 //! The order in which a person expects values: `step-2` before `step-10`.
 
-use std::cmp::Ordering;
+/// Bytes that sort as `values` should. Numbers come first, by value. In other text, runs of digits compare as numbers.
+pub fn natural_key(values: &[String]) -> Vec<u8> {
+    let mut key = Vec::new();
+    for value in values {
+        match value.parse::<f64>().ok().filter(|number| number.is_finite()) {
+            Some(number) => {
+                // Flipped so, the bits of a float rise with it.
+                let flipped = if number.is_sign_negative() { u64::MAX } else { 1 << 63 };
+                key.push(0);
+                key.extend((number.to_bits() ^ flipped).to_be_bytes());
+            }
+            None => {
+                key.push(1);
+                push_text(&mut key, value);
+            }
+        }
+        // Values that mean the same, as `1` and `01` do, go by their spelling.
+        key.push(0);
+        key.extend(value.bytes().chain([0]));
+    }
+    key
+}
 
-/// Numbers come first, by value. In other text, runs of digits compare as numbers.
-pub fn natural(a: &str, b: &str) -> Ordering {
-    let number = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());
-    let by_meaning = match (number(a), number(b)) {
-        (Some(a), Some(b)) => a.total_cmp(&b),
-        (None, None) => alphanumeric_sort::compare_str(a, b),
-        (a, b) => b.is_some().cmp(&a.is_some()),
-    };
-    by_meaning.then_with(|| a.cmp(b))
+/// A run of digits goes where a digit would, and then by its length without leading zeros.
+fn push_text(key: &mut Vec<u8>, text: &str) {
+    for run in text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+            key.push(b'0');
+            key.extend((digits.len() as u32).to_be_bytes());
+            key.extend(digits);
+        } else {
+            key.extend(run);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn values_sort_as_a_person_expects() {
+        let values =
+            ["-10", "-2.5", "01", "1", "2", "1e1", "", "a", "step-2", "step-2b", "step-009", "step-10", "step-x"];
+        assert!(values.map(|value| super::natural_key(&[value.into(), "z".into()])).is_sorted_by(|a, b| a < b));
+    }
 }

@@ -1,6 +1,5 @@
 //! Counting an input group by group.
 
-use std::cmp::Ordering;
 use std::io::Write;
 use std::sync::Mutex;
 
@@ -8,7 +7,7 @@ use foldhash::HashMap;
 
 use super::counter::{Counter, Group};
 use super::counts::Counts;
-use super::order::natural;
+use super::order::natural_key;
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::engine::{Details, Parsed, Run, Worker};
 use crate::error::{Error, Result};
@@ -64,9 +63,7 @@ impl Groups {
     /// Each group's values and counts, in the order of the values: `2` before `10`, and `step2` before `step10`.
     pub fn sorted(&self) -> Vec<(&[String], Counts)> {
         let mut groups: Vec<_> = self.counts.iter().collect();
-        let order =
-            |a: &[String], b: &[String]| a.iter().zip(b).map(|(a, b)| natural(a, b)).find(|order| order.is_ne());
-        groups.sort_by(|(a, _), (b, _)| order(a, b).unwrap_or(Ordering::Equal));
+        groups.sort_by_cached_key(|(values, _)| natural_key(values));
         groups.into_iter().map(|(values, &counts)| (&values[..], counts)).collect()
     }
 
