@@ -50,6 +50,7 @@ pub fn engines() -> Vec<(String, Engine)> {
 }
 
 /// The path of a public corpus, which is no part of the project. A test that reads one is ignored by default.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub fn corpus(name: &str) -> PathBuf {
     let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/corpora").join(name);
     assert!(path.exists(), "{} is absent", path.display());
