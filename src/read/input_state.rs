@@ -2,10 +2,11 @@
 
 use super::boards::{Coding, Mixed};
 use super::layout::Layout;
+use super::options::Malformed;
 use super::source::Source;
 use super::summary::{ChunkSummary, EXAMPLES, FileStart};
 use super::syntax::parse_error::Place;
-use crate::diagnosis::{Diagnosis, Problem};
+use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::error::{Error, RecordError, Result};
 use crate::report::Report;
 
@@ -110,9 +111,9 @@ impl InputState {
                 return Err(refuse(refusal.advise("see the recipes for other spellings in docs/formats.md")));
             }
             let cause = format!("no record was read, and {} were skipped", self.skipped);
-            let warning =
-                Diagnosis { remedies: layout.findings.remedies.clone(), ..Diagnosis::new(Problem::NoRecords, cause) };
-            report.warn(Some(name), warning.advise("see what is wrong with the first"));
+            let refusal = Diagnosis::new(Problem::NoRecords, cause)
+                .offer("see what is wrong with the first with", Setting::text("malformed", Malformed::Stop));
+            return Err(refuse(refusal));
         }
         self.describe(layout, report);
         Ok(())

@@ -73,7 +73,7 @@ impl Layout {
             empty: options.empty,
             keeps_rows: options.wants.rows,
             action_base: options.base.unwrap_or(0),
-            fixed_turn: options.fixed_turn(),
+            fixed_turn: options.fixed_turn().or(findings.opener.map(|opener| (Role::Opener, opener))),
             layers: Vec::new(),
             origin: Place::default(),
             rows: Err("an array has no other columns to keep"),
@@ -162,7 +162,8 @@ impl Layout {
     pub(super) fn with_remedies(&self, mut error: RecordError, is_fatal: bool) -> RecordError {
         error.diagnosis.remedies.extend(self.findings.remedies.iter().cloned());
         if !is_fatal && self.findings.is_sound && error.diagnosis.problem != Problem::Changed {
-            error.diagnosis = error.diagnosis.offer("pass over it with", Setting::text("malformed", Malformed::Skip));
+            error.diagnosis =
+                error.diagnosis.offer("leave out all such records with", Setting::text("malformed", Malformed::Skip));
         }
         error
     }

@@ -117,6 +117,7 @@ pub struct ReadOptions {
     /// Those of the input, once it is opened.
     pub(super) wants: Wants,
     pub(crate) is_list: bool,
+    pub(super) is_typed: bool,
 }
 
 impl ReadOptions {
@@ -314,6 +315,16 @@ impl ReadOptions {
             return self.header(false);
         }
         Self { notation: self.wanted_notation(), is_list: true, ..self }.format(Format::Json).header(false)
+    }
+
+    /// For text that a person has typed as a game: its digits are then moves, even if they could be an id or a pair.
+    pub fn typed(self) -> Self {
+        Self { is_typed: true, ..self }
+    }
+
+    /// Whether the options say in so many words that the records are whole games.
+    pub(super) fn names_moves(&self) -> bool {
+        self.notation == Some(Notation::Moves) || self.format == Some(Format::Moves)
     }
 
     /// Checks that the options agree with each other.

@@ -11,7 +11,7 @@ use super::fast::memo::Memo;
 use super::layout::Layout;
 use super::options::Malformed;
 use super::syntax::error_kind::ParseErrorKind;
-use super::syntax::text::{bare, is_one_of};
+use super::syntax::text::{bare, is_missing_value, is_one_of};
 use super::turns::{self, Change};
 use super::wants::Role;
 use crate::diagnosis::Diagnosis;
@@ -144,8 +144,12 @@ impl<'a> SideValues<'a> {
             for (column, role, name) in &layout.findings.watched {
                 let letter =
                     self.letters.get(chunk.span(index, *column), || turns::letter(bare(chunk.field(index, *column))));
-                if let Some(Change::Swap | Change::OMoves) = letter.map(|player| change(*role, player)) {
-                    chunk.spoil(index, Some(*column), ParseErrorKind::OtherTurn(role.name(), name.clone()));
+                if letter.is_some_and(|player| turns::would_change(record, layout.coding.as_ref(), *role, player)) {
+                    chunk.spoil(
+                        index,
+                        Some(*column),
+                        ParseErrorKind::OtherTurn { column: name.clone(), may_be_mover: *role == Role::Mover },
+                    );
                 }
             }
             let mut named = |column| self.players.get(chunk.span(index, column), || player(chunk.field(index, column)));
@@ -211,8 +215,9 @@ impl<'a> SideValues<'a> {
             let fields = || columns.clone().map(|column| chunk.field(index, column));
             let read = || {
                 let mut record = Record::of(&fields().collect::<Vec<_>>());
-                let is_read = check.coding.read(&mut record).is_ok() && !check.coding.is_void(&record);
-                is_read.then_some(record.board)
+                // A board that was left out agrees with any moves, and one that cannot be read with none.
+                let is_absent = fields().all(|field| bare(field).is_empty() || is_missing_value(bare(field)));
+                if is_absent { Some(Board::EMPTY) } else { check.coding.read(&mut record).ok().map(|()| record.board) }
             };
             let key = if columns.len() == 1 {
                 chunk.span(index, columns.start)
@@ -221,7 +226,9 @@ impl<'a> SideValues<'a> {
                 fields().for_each(|field| joined.extend(field.iter().chain(b"\0")));
                 Span::padded(&mut joined)
             };
-            if self.boards.get(key, read).is_some_and(|shown| BoardCheck::fails(chunk.boards[index], shown)) {
+            if chunk.boards[index].is_drawable()
+                && self.boards.get(key, read).is_none_or(|shown| BoardCheck::fails(chunk.boards[index], shown))
+            {
                 chunk.spoil(index, Some(columns.start), ParseErrorKind::OtherBoard(check.choices.clone()));
             }
         }

@@ -1,6 +1,7 @@
 //! What it changes in a record, to be told who opened it or whose turn it is.
 
 use super::boards::Coding;
+use super::options::ReadOptions;
 use super::syntax::text::{strip_prefix_ignoring_case, tokens};
 use super::wants::Role;
 use crate::game::{Move, Player, Record};
@@ -14,6 +15,24 @@ pub enum Change {
     OMoves,
     /// Its marks show that it cannot be so.
     Contradiction,
+}
+
+/// Whether an answer depends on who opens or moves, and neither the records nor the options say.
+pub fn could_matter(coding: Option<&Coding>, options: &ReadOptions) -> bool {
+    let is_unmarked = matches!(coding, Some(Coding::Moves(coding)) if !coding.is_marked);
+    let needs_mover = (options.wants.turns || options.wants.has(Role::Grade)) && !options.has_move_rows();
+    options.turn().is_none() && (is_unmarked || needs_mover)
+}
+
+/// Whether a column that no option names would change `record`, if it has this `role`.
+pub fn would_change(record: Record, coding: Option<&Coding>, role: Role, player: Player) -> bool {
+    match (coding, record.moves) {
+        // Nobody is to move once a game is over, so a mover's column could hold anything there. But it may be none.
+        (Some(Coding::Moves(coding)), Some(moves @ [_, ..])) if !coding.is_marked && role == Role::Mover => {
+            player != Player::on_turn(moves.len())
+        }
+        _ => matches!(change(record, coding, role, player), Change::Swap | Change::OMoves),
+    }
 }
 
 /// `record` was read under `coding`, as if X opened.

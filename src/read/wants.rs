@@ -23,6 +23,8 @@ named_enum! {
         By = "by",
         Game = "game",
         Ply = "ply",
+        /// It alternates within the games of a log, and no option says that it marks the moves.
+        Seat = "seat",
         Opener = "opener",
         Mover = "mover",
         /// It seems to be one of those two, and no option says so.

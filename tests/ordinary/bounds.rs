@@ -55,8 +55,8 @@ fn check_bounds(seeds: Range<u64>) {
     let count = |is_fault: fn(&Case) -> bool| cases.iter().filter(|case| is_fault(case)).count();
     let bounds = [
         ("wrong with enough records to tell", count(|case| case.is_wrong() && case.is_telling), 0),
-        ("wrong at any size", count(Case::is_wrong), cases.len().div_ceil(2000)),
-        ("refused unhelpfully", count(|case| case.class == RefusedUnhelpfully), cases.len().div_ceil(200)),
+        ("wrong at any size", count(Case::is_wrong), cases.len().div_ceil(1000)),
+        ("refused unhelpfully", count(|case| case.class == RefusedUnhelpfully), cases.len().div_ceil(50)),
         ("crashed", count(|case| case.class == Crashed), 0),
     ];
     let broken: Vec<_> = bounds

@@ -11,6 +11,18 @@ fn check(case: &Value) -> Option<String> {
     let times = case["times"].as_u64().unwrap_or(0) as usize;
     let text = format!("{}{}{}", part("head"), part("before").repeat(times), part("input"));
     let arguments = strings(&case["args"]).unwrap();
+    if case["never_passes"] == true {
+        let ran = run(&[], &arguments, saved(&text));
+        return (!matches!(ran.status, Some(1 | 2))).then(|| format!("{}: {}", case["kind"], ran.stdout));
+    }
+    if let Some(keys) = case["json"].as_object() {
+        // The file's name stands among the arguments.
+        let flags = [&arguments[2..], &["--json".into()]].concat();
+        let ran = run(&[&arguments[0]], &flags, saved(case["files"][&arguments[1]].as_str().unwrap()));
+        let printed: Value = ran.stdout.parse().unwrap_or_default();
+        let is_right = keys.iter().all(|(key, value)| printed[key].as_f64() == value.as_f64());
+        return (!is_right).then(|| format!("{}: {}{}", case["kind"], ran.stdout, ran.stderr));
+    }
     if let Some(word) = case["stops_naming"].as_str() {
         let ran = run(&[], &arguments, saved(&text));
         return (!ran.is_refusal() || !ran.message().contains(word))
@@ -38,7 +50,8 @@ fn check(case: &Value) -> Option<String> {
         // What is offered may be another honest reading.
         (true, false) => Class::WrongAfterFlags,
     };
-    (judgement.class > worst).then(|| format!("{}: {:?}, {}", case["kind"], judgement.class, judgement.stderr))
+    let offers_a_part = case["never_offers"].as_str().is_some_and(|part| judgement.stderr.contains(part));
+    (judgement.class > worst || offers_a_part).then(|| format!("{}: {:?}, {}", case["kind"], judgement.class, judgement.stderr))
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn worked_example(text: &str) -> Option<String> {
 
 fn first_record(text: &str, settings: &str) -> Result<Value> {
     let (options, rules) = reading::options(settings)?;
-    let input = || Input::text(text).options(options.clone());
+    let input = || Input::text(text).options(options.clone().typed());
     let (report, reader) = (cpu().count(input(), rules)?, Reader::open(input())?);
     let a_and_b = reader.calls_players_a_and_b();
     let batches: Vec<_> = reader.batches().collect::<Result<_>>()?;

@@ -48,11 +48,13 @@ impl<'a> Inputs<'a> {
 
     /// Opens each input in turn and has `read` read it. Files that are written alike make one.
     pub fn for_each(&self, mut read: impl FnMut(Reader) -> Result<()>) -> Result<()> {
-        let mut read =
-            |input: Input| read(Reader::open(input.options(self.options.clone()).wants(self.wants.clone()))?);
+        let open = |input: Input<'_>, options: ReadOptions, read: &mut dyn FnMut(Reader) -> Result<()>| {
+            read(Reader::open(input.options(options).wants(self.wants.clone()))?)
+        };
         for text in self.texts {
-            read(Input::bytes("-e", text.as_bytes()))?;
+            open(Input::bytes("-e", text.as_bytes()), self.options.clone().typed(), &mut read)?;
         }
+        let mut read = |input: Input| open(input, self.options.clone(), &mut read);
         for paths in self.files.chunk_by(|a, b| !is_stdin(a) && !is_stdin(b)) {
             if is_stdin(paths[0]) {
                 let file = open_stdin().map_err(|cause| Error::io("stdin", cause))?;

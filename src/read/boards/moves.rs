@@ -1,5 +1,6 @@
 //! Which cell a written move means, and who plays it.
 
+use super::move_object;
 use super::move_spelling::{self, RowParts, Style, Token};
 use super::padding::Padding;
 use super::record::Record;
@@ -19,13 +20,23 @@ pub struct MoveCoding {
     /// Whether the moves name their players.
     pub is_marked: bool,
     pub a_and_b: bool,
+    /// Whether an option says who opens, so that an X or O under another key of a move does not matter.
+    pub is_opener_given: bool,
     /// The fields that make each move, if a move is a row of its own.
     pub row_parts: Option<RowParts>,
 }
 
 impl MoveCoding {
     pub fn new(style: Style, base: u8) -> Self {
-        Self { style, base, pads: Padding::default(), is_marked: false, a_and_b: false, row_parts: None }
+        Self {
+            style,
+            base,
+            pads: Padding::default(),
+            is_marked: false,
+            a_and_b: false,
+            is_opener_given: false,
+            row_parts: None,
+        }
     }
 
     pub fn read<'a>(&self, record: &mut Record<'a>) -> Result<(), ParseError<'a>> {
@@ -34,6 +45,13 @@ impl MoveCoding {
             && parts.is_marked != token.mark.is_some()
         {
             return Err(ParseError::new(token.last, ParseErrorKind::PartlyMarked));
+        }
+        if let [list] = record.fields[..] {
+            let is_unmarked = record.tokens.first().is_some_and(|token| token.mark.is_none());
+            let other_mark = if is_unmarked && !self.is_opener_given { move_object::other_mark(list) } else { None };
+            if let Some(doubt) = other_mark.or_else(|| move_object::out_of_order(list)) {
+                return Err(doubt);
+            }
         }
         self.moves(&record.tokens, &mut record.moves)?;
         record.board = play_out(&record.moves).0;

@@ -1,15 +1,15 @@
 //! Where moves were preferred to a board beside them, each row's moves must lead to its board.
 
 use super::candidate::Candidate;
+use super::codings::guess::ParseResult;
 use super::findings::BoardCheck;
-use super::gate::passes;
+use super::speech::Voice;
 use crate::diagnosis::Diagnosis;
 use crate::game::Board;
 use crate::read::boards::{CellCoding, Coding, Marks};
 use crate::read::options::ReadOptions;
 use crate::read::records::{Columns, Framing};
 use crate::read::syntax::error_kind::other_board;
-use crate::read::syntax::names::Hint;
 use crate::read::wants::Role;
 
 /// The ways to assign three numbers to X, O and an empty cell.
@@ -22,14 +22,14 @@ pub fn add(moves: &mut Candidate, candidates: &[Candidate], options: &ReadOption
     }
     let is_beside = |board: &&Candidate| {
         let is_same_table = board.dialect() == moves.dialect() && board.collection == moves.collection;
-        // Nine marks are a board under any name, and in however few rows.
-        let is_board = board.guess.is_distinctive || (board.hint < Hint::Label && passes(board, options));
-        board.guess.is_boards() && is_board && !board.is_whole() && is_same_table && !board.overlaps(moves)
+        board.guess.is_boards() && board.voice > Voice::Silent && !board.is_whole() && is_same_table
     };
-    let may_swap = options.turn().is_some() || !moves.findings.watched.is_empty();
+    let may_swap = options.turn().is_some() || moves.findings.opener.is_some() || !moves.findings.watched.is_empty();
     let fits = candidates
         .iter()
         .filter(is_beside)
+        // Two values may be a mask of legal moves.
+        .filter(|board| board.voice == Voice::Clear || board.guess.is_blank())
         .flat_map(|board| mismatches(moves, board, may_swap).into_iter().map(move |fit| (board, fit)));
     let Some((board, (coding, mismatches))) =
         fits.min_by_key(|(board, (_, mismatches))| (board.guess.is_blank(), *mismatches))
@@ -57,7 +57,10 @@ pub fn add(moves: &mut Candidate, candidates: &[Candidate], options: &ReadOption
 /// Each coding that `board` may have, with the number of rows that then fail the check.
 /// Where O may open, the moves `may_swap` their players.
 fn mismatches(moves: &Candidate, board: &Candidate, may_swap: bool) -> Vec<(Coding, usize)> {
-    let both = moves.boards_beside(board);
+    let read = |result: &ParseResult| if *result == ParseResult::Void { Some(Board::EMPTY) } else { result.board() };
+    // From the end, since a first row may have been taken for a title by one of them.
+    let rows = moves.guess.results.iter().rev().zip(board.guess.results.iter().rev());
+    let both: Vec<_> = rows.filter_map(|(played, shown)| read(played).zip(read(shown))).collect();
     let count = |[x, o, _]: [usize; 3]| {
         let reordered = |shown: Board| [shown.x, shown.o, shown.empty_cells()];
         let fails = |played, shown| BoardCheck::fails(played, Board::new(reordered(shown)[x], reordered(shown)[o]));

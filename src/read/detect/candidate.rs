@@ -1,20 +1,69 @@
 //! One way to read a sample, and what came of it.
 
-use std::ops::Range;
-
-use super::codings::evidence::Evidence;
-use super::codings::guess::{Guess, ParseResult};
+use super::codings::guess::{Guess, Spelling};
 use super::findings::{Alternative, Findings};
 use super::preamble::Preamble;
 use super::sample::{Row, Sample};
-use crate::diagnosis::{Setting, SettingValue};
-use crate::game::Board;
+use super::speech::{self, Name, Voice};
+use crate::diagnosis::{Diagnosis, Setting, SettingValue};
 use crate::read::boards::move_spelling::Style;
 use crate::read::boards::{CellCoding, Coding, Marks};
 use crate::read::options::{Format, Malformed, Notation, Quoting, ReadOptions};
 use crate::read::records::{Dialect, Framing};
 use crate::read::syntax::json::Path;
-use crate::read::syntax::names::Hint;
+use crate::read::syntax::text::{bare, shown};
+
+/// Finds the candidates for one input, under any options.
+pub type Find<'a> = &'a dyn Fn(Sample) -> Found;
+
+/// What some rungs of the ladder have found.
+#[derive(Default)]
+pub struct Found {
+    pub candidates: Vec<Candidate>,
+    /// Why the options do not fit the input, or why it cannot be read at all.
+    pub refusal: Option<Diagnosis>,
+    /// The name of each column and one of its values, as a message shows them.
+    pub columns: Vec<(String, String)>,
+}
+
+impl Found {
+    pub fn has(&self, voice: Voice) -> bool {
+        self.candidates.iter().any(|candidate| candidate.voice == voice)
+    }
+
+    pub fn speaks(&self) -> bool {
+        self.has(Voice::Clear) || self.has(Voice::Faint)
+    }
+
+    /// The first of the two that speaks. If neither does, both are kept for the question.
+    pub fn or_else(mut self, next: impl FnOnce() -> Self) -> Self {
+        if self.speaks() {
+            return self;
+        }
+        let next = next();
+        if next.speaks() {
+            return next;
+        }
+        self.add(next);
+        self
+    }
+
+    pub fn add(&mut self, other: Self) {
+        // The columns that are shown are those that the first offer names.
+        let has_offer = |found: &Self| found.candidates.iter().any(|own| own.voice > Voice::Unfit && !own.is_whole());
+        if self.columns.is_empty() || (has_offer(&other) && !has_offer(self)) {
+            self.columns = other.columns;
+        }
+        self.candidates.extend(other.candidates);
+        self.refusal = self.refusal.take().or(other.refusal);
+    }
+}
+
+impl From<Candidate> for Found {
+    fn from(candidate: Candidate) -> Self {
+        Self { candidates: vec![candidate], ..Self::default() }
+    }
+}
 
 #[derive(Clone)]
 pub struct Candidate {
@@ -23,43 +72,77 @@ pub struct Candidate {
     pub collection: Option<Path>,
     pub preamble: Preamble,
     pub guess: Guess,
-    pub evidence: Evidence,
-    pub hint: Hint,
+    pub name: Name,
+    pub voice: Voice,
     /// The value of `--columns` that picks it. Nothing if a record is a whole line, grid or value.
     pub spec: Option<String>,
+    /// The columns that it reads, in their order.
+    pub columns: Vec<usize>,
+    /// Its first record, as a message shows it.
+    pub example: String,
     /// The settings that say which game and ply a row is, if each row is a move.
     pub row_settings: Vec<Setting>,
     /// What is known of its columns.
     pub findings: Findings,
     /// The values in the column of proposed moves.
     pub proposed: Vec<Vec<u8>>,
-    /// Whether it leaves out a column that counts the rows.
-    pub skips_id: bool,
-    /// Where each record's frame starts in the sample, and where its fields lie unless it is broken.
-    places: Vec<(usize, Option<Range<usize>>)>,
 }
 
 impl Candidate {
-    /// `guess` is about the fields of `rows`.
-    pub fn new(sample: Sample, framing: Framing, preamble: &Preamble, rows: &[Row], guess: Guess) -> Self {
-        let place = |row: &Row| {
-            let ends = row.fields.first().zip(row.fields.last());
-            (sample.offset(row.text), ends.map(|(first, last)| sample.offset(first)..sample.offset(last) + last.len()))
-        };
+    /// `guess` is about the fields of `rows`, whose place has this `name`.
+    pub fn new(sample: Sample, framing: Framing, preamble: &Preamble, rows: &[Row], guess: Guess, name: Name) -> Self {
+        let first_read = guess.results.iter().position(|result| result.board().is_some()).unwrap_or(0);
+        let fields = rows.get(first_read).map_or(&[][..], |row| &row.fields);
+        let example = fields.iter().map(|field| bare(field)).collect::<Vec<_>>().join(&b',');
         Self {
             framing,
             collection: None,
             preamble: preamble.clone(),
-            evidence: Evidence::of(&guess),
+            voice: speech::voice(&guess, name, sample.options),
+            name,
             guess,
-            hint: Hint::Nothing,
             spec: None,
+            columns: Vec::new(),
+            example: shown(&example),
             row_settings: Vec::new(),
             findings: Findings::default(),
             proposed: Vec::new(),
-            skips_id: false,
-            places: rows.iter().map(place).collect(),
         }
+    }
+
+    pub fn rename(&mut self, name: Name, options: &ReadOptions) {
+        self.name = name;
+        self.voice = speech::voice(&self.guess, name, options);
+    }
+
+    /// Leaves it to be offered, and never taken.
+    pub fn hush(&mut self) {
+        if self.voice > Voice::Silent {
+            self.voice = Voice::Silent;
+        }
+    }
+
+    pub fn hush_bare_digits(&mut self) {
+        if !self.guess.is_boards() && self.guess.spelling == Spelling::Plain {
+            self.hush();
+        }
+    }
+
+    /// Whether it takes records from another part of the document than `other` does.
+    pub fn is_another_collection(&self, other: &Self) -> bool {
+        // An id or a rating parses as a game, and so may any key beside the collections.
+        let holds_records = match self.voice {
+            Voice::Unfit => false,
+            Voice::Silent | Voice::Faint => {
+                self.collection.is_some() && !self.guess.are_numbers && self.guess.read() > 0
+            }
+            Voice::Clear => true,
+        };
+        let is_apart = match (&self.collection, &other.collection) {
+            (Some(own), Some(its)) => own.iter().zip(its).any(|(step, other)| step != other),
+            (own, its) => own != its,
+        };
+        holds_records && is_apart
     }
 
     pub fn is_whole(&self) -> bool {
@@ -68,37 +151,6 @@ impl Candidate {
 
     pub fn dialect(&self) -> Option<Dialect> {
         if let Framing::Table(table) = &self.framing { Some(table.dialect) } else { None }
-    }
-
-    /// The index in both of each frame that they share.
-    fn shared_frames(&self, other: &Self) -> impl Iterator<Item = (usize, usize)> {
-        let find = |(index, place): (usize, &(usize, _))| {
-            Some((index, other.places.binary_search_by_key(&place.0, |theirs| theirs.0).ok()?))
-        };
-        self.places.iter().enumerate().filter_map(find)
-    }
-
-    /// The boards that both make of the frames that both read.
-    pub fn boards_beside(&self, other: &Self) -> Vec<(Board, Board)> {
-        let board = |result: ParseResult| if result == ParseResult::Void { Some(Board::EMPTY) } else { result.board() };
-        self.shared_frames(other)
-            .filter_map(|(own, its)| board(self.guess.results[own]).zip(board(other.guess.results[its])))
-            .collect()
-    }
-
-    /// Whether both give the same records, but for a damaged one.
-    pub fn agrees_with(&self, other: &Self) -> bool {
-        let boards = self.boards_beside(other);
-        let differing = boards.iter().filter(|(own, its)| own != its).count();
-        2 * boards.len() >= self.guess.read().max(other.guess.read()) && differing <= usize::from(boards.len() >= 15)
-    }
-
-    /// Whether both read some of the same text in most rows.
-    pub fn overlaps(&self, other: &Self) -> bool {
-        let both = |(own, its): (usize, usize)| self.places[own].1.as_ref().zip(other.places[its].1.as_ref());
-        let extents: Vec<_> = self.shared_frames(other).filter_map(both).collect();
-        2 * extents.iter().filter(|(own, its)| own.start < its.end && its.start < own.end).count()
-            >= extents.len().max(1)
     }
 
     fn format(&self) -> Option<Setting> {
@@ -118,17 +170,25 @@ impl Candidate {
         self.spec.as_ref().map(|spec| Setting::text("columns", spec))
     }
 
-    /// The fewest settings that tell it from its `rivals`.
-    pub fn choice(&self, rivals: &[&Self]) -> Vec<Setting> {
-        let dialects = || rivals.iter().filter_map(|rival| rival.dialect().zip(self.dialect()));
-        let delimiter = dialects().find(|(its, own)| its.delimiter != own.delimiter).map(|(_, own)| own.setting());
-        let quoting = dialects()
-            .find(|(its, own)| its.quoting != own.quoting)
-            .map(|(_, own)| Setting::text("quoting", own.quoting));
-        let is_listed = self.is_whole() && matches!(self.framing, Framing::Json(_));
-        let whole =
-            if is_listed { Some(Setting::text("notation", self.guess.coding.notation())) } else { self.format() };
-        [self.columns().or(whole), delimiter, quoting].into_iter().flatten().collect()
+    /// The fewest settings that ask for it.
+    pub fn choice(&self) -> Vec<Setting> {
+        if self.is_whole() {
+            return match self.framing {
+                Framing::Json(_) => vec![Setting::text("notation", self.guess.coding.notation())],
+                _ => Vec::from_iter(self.format()),
+            };
+        }
+        let mut choice = Vec::from_iter(self.columns());
+        if let Some(dialect) = self.dialect() {
+            // A column's number means something at every delimiter.
+            if self.preamble.header.is_none() {
+                choice.push(dialect.setting());
+            }
+            if dialect.quoting == Quoting::Loose {
+                choice.push(Setting::text("quoting", dialect.quoting));
+            }
+        }
+        choice
     }
 
     /// The settings that pin it, whatever else the input holds.

@@ -1,19 +1,18 @@
 //! Detection for each kind of source.
 
-use super::candidate::Candidate;
-use super::choice::{choose, mostly_invalid, no_games};
-use super::codings::evidence::Evidence;
-use super::codings::guess::Records;
+use super::candidate::{Candidate, Find};
+use super::choice::{choose, mostly_invalid};
+use super::codings::guess::{Records, Spelling};
 use super::codings::guess_coding;
 use super::findings::Findings;
 use super::sample::Sample;
-use super::search::{Find, Search};
-use super::{gate, proposals};
+use super::{ladder, proposals, speech};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::read::boards::Coding;
 use crate::read::options::{Notation, ReadOptions};
 use crate::read::records::reading::Reading;
 use crate::read::records::{Framing, Next};
+use crate::read::syntax::error_kind::boards_and_lists;
 use crate::read::syntax::json::Path;
 use crate::read::wants::Role;
 
@@ -37,7 +36,7 @@ pub fn detect_text(
     options: &ReadOptions,
 ) -> Result<Detected, Diagnosis> {
     let mut detected = detect(head, if is_whole { Next::Nothing } else { Next::Unread }, options, &|sample| {
-        Search::of_text(sample, collection)
+        ladder::find_in_text(sample, collection)
     })?;
     if let Reading { framing: Framing::Json(json), coding: Coding::Moves(moves), .. } = &mut detected.reading
         && options.columns.is_none()
@@ -55,8 +54,7 @@ pub fn detect_columns(
     collection: &Path,
     options: &ReadOptions,
 ) -> Result<Detected, Diagnosis> {
-    let mut detected =
-        detect(&rows.text, Next::Nothing, options, &|sample| Search::of_columns(sample, rows, collection))?;
+    let mut detected = detect(&rows.text, Next::Nothing, options, &|sample| rows.find(sample, collection))?;
     let Findings { settings, alternatives, .. } = &mut detected.findings;
     for settings in alternatives.iter_mut().map(|other| &mut other.settings).chain([settings]) {
         settings.retain(|setting| *setting != Setting::text("format", crate::read::options::Format::Json));
@@ -64,24 +62,22 @@ pub fn detect_columns(
     Ok(detected)
 }
 
-/// How the rows of an array are coded, with notes on that. They are `wanted` as boards or moves, if their shape tells.
+/// How the rows of an array are coded. They are `wanted` as boards or moves, if their shape tells.
 pub fn detect_rows(
     rows: &Records,
     wanted: Option<Notation>,
     options: &ReadOptions,
-) -> Result<(Coding, Vec<String>), Diagnosis> {
+) -> Result<(Coding, Findings), Diagnosis> {
     let guess = guess_coding(rows, wanted, options);
-    let evidence = Evidence::of(&guess);
-    if wanted.is_none()
-        && !guess.is_distinctive
-        && evidence.bits < evidence.needed
-        && !gate::is_plausible(&guess, &evidence)
-    {
-        return Err(no_games(&rows[0].join(&b' ')));
-    } else if let Some(doubt) = mostly_invalid(&guess).filter(|_| wanted.is_none() && !guess.is_boards()) {
-        return Err(doubt.offer("keep this reading with", Setting::text("notation", Notation::Moves)));
+    if wanted.is_none() && !guess.is_boards() {
+        let is_plain = guess.spelling == Spelling::Plain && guess.fits_most();
+        let doubt = speech::doubt_about_digits(&guess, options).filter(|_| is_plain);
+        if let Some(doubt) = doubt.map(|cause| Diagnosis::new(Problem::Ambiguous, cause)).or(mostly_invalid(&guess)) {
+            return Err(doubt.offer("if each row is a whole game, give", Setting::text("notation", Notation::Moves)));
+        }
     }
-    guess.needs.map_or(Ok((guess.coding, guess.notes)), Err)
+    let findings = Findings { is_sound: guess.is_sound(), notes: guess.notes, ..Findings::default() };
+    guess.needs.map_or(Ok((guess.coding, findings)), Err)
 }
 
 fn detect(text: &[u8], next: Next, options: &ReadOptions, find: Find) -> Result<Detected, Diagnosis> {
@@ -122,10 +118,29 @@ fn decide(sample: Sample, find: Find) -> Result<Detected, Diagnosis> {
     let passes_remarks = !sample.grades_each_line() || !framing.has_a_record_a_line() || options.has_move_rows();
     let headings = if passes_remarks || preamble.header.is_some() { preamble.recurring() } else { Vec::new() };
     let notes = preamble.describe().into_iter().chain(guess.notes).collect();
+    let page_kind = match framing {
+        Framing::Prose(_) if options.notation.is_none() => page_kind(&guess.lists, sample.next)?,
+        _ => None,
+    };
     Ok(Detected {
-        reading: Reading { framing, coding: guess.coding, headings, passes_remarks },
+        reading: Reading { framing, coding: guess.coding, headings, passes_remarks, page_kind },
         findings: Findings { notes, announced: preamble.count, header: preamble.header, ..findings },
         start: preamble.length,
         collection,
     })
+}
+
+/// Whether a page, whose first records have these `lists` of moves, holds boards or games. It must not hold both.
+fn page_kind(lists: &[Vec<u8>], next: Next) -> Result<Option<Notation>, Diagnosis> {
+    let has_boards = lists.iter().any(Vec::is_empty);
+    let has_moves = lists.iter().any(|list| !list.is_empty());
+    match (has_boards, has_moves) {
+        (true, true) => {
+            Err(boards_and_lists("this page holds both boards and move lists, which may show the same games"))
+        }
+        (true, false) => Ok(Some(Notation::Boards)),
+        (false, true) => Ok(Some(Notation::Moves)),
+        (false, false) if next == Next::Nothing => Ok(None),
+        (false, false) => Err(boards_and_lists("the start of this page shows neither boards nor move lists")),
+    }
 }

@@ -1,7 +1,7 @@
 //! What detection has to say about an input, beside how to read it.
 
 use crate::diagnosis::{Diagnosis, Remedy, Setting};
-use crate::game::Board;
+use crate::game::{Board, Player};
 use crate::read::boards::Coding;
 use crate::read::boards::proposal::ProposalCoding;
 use crate::read::wants::Role;
@@ -28,6 +28,9 @@ pub struct Findings {
     pub roles: Vec<Role>,
     /// The columns that seem to say who opens or moves, if no option names one: the side field, role and name of each.
     pub watched: Vec<(usize, Role, String)>,
+    /// Who opens, if the names of the columns say so.
+    pub opener: Option<Player>,
+    pub seat: Option<Seat>,
     pub proposals: Option<ProposalCoding>,
     pub check: Option<BoardCheck>,
     /// The columns that an option names and the sample lacks: which side field each is, unless it holds the record, and the
@@ -37,6 +40,15 @@ pub struct Findings {
     pub is_sound: bool,
     /// Whether the sample had a record to learn from.
     pub has_records: bool,
+}
+
+/// A column that alternates within the games of a log without marks, and so may say who moves.
+#[derive(Clone, Debug)]
+pub struct Seat {
+    /// The value with which every game must start.
+    pub opener: Vec<u8>,
+    /// What to ask if one does not.
+    pub question: Diagnosis,
 }
 
 /// A board beside the moves, which they must lead to.

@@ -3,7 +3,7 @@
 use crate::read::options::{Malformed, ReadOptions};
 use crate::read::records::{Frame, Framing, Next};
 use crate::read::syntax::remark::is_remark;
-use crate::read::syntax::text::{first_line, line_start, offset_in};
+use crate::read::syntax::text::{first_line, is_blank, line_start, lines, offset_in};
 
 #[derive(Clone, Copy)]
 pub struct Sample<'a> {
@@ -60,6 +60,13 @@ impl<'a> Sample<'a> {
             Frame::Blank | Frame::PassedOver => None,
         });
         rows.take(self.most).collect()
+    }
+
+    /// The first line that is neither blank nor a comment, or else the first that is not blank.
+    pub fn first_line(self) -> &'a [u8] {
+        let mut filled = lines(self.text).filter(|line| !is_blank(line)).peekable();
+        let first = filled.peek().copied().unwrap_or_default();
+        filled.find(|line| !is_remark(line.trim_ascii())).unwrap_or(first)
     }
 
     pub fn offset(self, part: &[u8]) -> usize {

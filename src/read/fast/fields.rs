@@ -137,8 +137,10 @@ impl<'a> Fields<'a> {
         let (text, mut start, mut side_fields) = (walk.text, 0, vec![None; json.side_fields.len()]);
         while start < bytes {
             let mut field = None;
+            let mut has_late_mark = false;
             let after = walk.object(walk.spaces(start), |key, value| {
                 let key = json::string(&text[key]);
+                has_late_mark |= json.late_mark(&key, &text[value.clone()]).is_some();
                 let is_wanted = |path: &Path| path.first().is_some_and(|first| *first.as_bytes() == *key);
                 // As in the plain parser, the first of two equal keys counts.
                 if field.is_none() && is_wanted(&json.paths[0]) {
@@ -150,6 +152,7 @@ impl<'a> Fields<'a> {
             })?;
             let next = walk.spaces(after);
             let end = match (json.shape, walk.byte(next)) {
+                _ if has_late_mark => return None,
                 (Shape::Lines, b'\n')
                     if !(self.odd_starts[usize::from(text[start])]
                         && self.layout.may_pass_over(&text[start..next])) =>
@@ -166,7 +169,8 @@ impl<'a> Fields<'a> {
             };
             let field = place(field, &json.paths[0])?;
             for (label, path) in side_fields.iter_mut().zip(&json.side_fields) {
-                found.side_fields.push(place(label.take(), path)?);
+                // As in the plain parser, a side field that the record lacks is empty.
+                found.side_fields.push(place(label.take(), path).unwrap_or(start..start));
             }
             found.spans.push(Span::within(text, &field));
             found.rows.push(RowSpan { start, text_end: after, end });

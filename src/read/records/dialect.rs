@@ -46,6 +46,11 @@ impl Dialect {
         })
     }
 
+    /// `row` without any fields after the first `count`.
+    pub fn first_fields(self, row: &[u8], count: usize) -> &[u8] {
+        self.fields(row).take(count).last().map_or(row, |last| &row[..offset_in(row, last) + last.len()])
+    }
+
     /// Whether `row` has more than `width` fields or leaves a quote open, so that no column can follow it.
     pub fn overruns(self, row: &[u8], width: usize) -> bool {
         self.fields(row).count() > width || self.open_field(row).is_some()

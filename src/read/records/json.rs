@@ -1,11 +1,13 @@
 //! JSON values, and the keys in them that hold the record.
 
+use std::collections::BTreeSet;
+
 use super::frame::{Frame, Framed, Next};
 use crate::read::boards::Record;
 use crate::read::syntax::error_kind::ParseErrorKind;
 use crate::read::syntax::json::{Path, check, find, members, string, value_length};
 use crate::read::syntax::limits::MAX_RECORD_BYTES;
-use crate::read::syntax::names::next_in_series;
+use crate::read::syntax::names::{is_result_name, next_in_series};
 use crate::read::syntax::parse_error::ParseError;
 use crate::read::syntax::text::{BYTE_ORDER_MARK, offset_in};
 
@@ -29,6 +31,8 @@ pub struct Json {
     pub takes_objects: bool,
     /// The key that would follow the numbered ones which are read, and must not be there.
     pub further: Option<Path>,
+    /// The paths that detection saw, if an X or O under another could change the answer.
+    pub known_keys: Option<BTreeSet<String>>,
 }
 
 impl Json {
@@ -41,6 +45,7 @@ impl Json {
             side_fields: Vec::new(),
             takes_objects: false,
             further: None,
+            known_keys: None,
         }
     }
 
@@ -55,6 +60,14 @@ impl Json {
     pub fn narrowed(&self) -> Option<Self> {
         let is_member = matches!(&self.paths[..], [path] if !path.is_empty());
         is_member.then(|| Self { takes_objects: self.takes_objects, ..Self::new(Shape::Lines) })
+    }
+
+    /// The path and the value of an O in a member of a record, if detection has not seen that path and so watches none.
+    #[inline]
+    pub fn late_mark<'a>(&self, key: &[u8], value: &'a [u8]) -> Option<(String, &'a [u8])> {
+        let known = self.known_keys.as_ref()?;
+        let may_hold_mark = matches!(value, b"\"O\"" | b"\"o\"" | [b'{', ..]);
+        if may_hold_mark { unknown_mark(known, String::from_utf8_lossy(key).into(), value) } else { None }
     }
 
     pub(super) fn frame<'a>(&self, text: &'a [u8], next: Next) -> Framed<'a> {
@@ -112,7 +125,16 @@ impl Json {
             let is_read = |key: &[u8]| {
                 self.paths.iter().any(|path| path.first().is_some_and(|first| first.as_bytes() == &*string(key)))
             };
-            record.others.extend(members(value).filter(|(key, _)| !is_read(key)).map(|(_, value)| value));
+            for (key, member) in members(value) {
+                if let Some((column, mark)) = self.late_mark(&string(key), member) {
+                    return Err(ParseError::new(mark, ParseErrorKind::OtherTurn { column, may_be_mover: true }));
+                }
+                // A shape lets the others vary, and this one must not turn into an O.
+                let may_become_mark = member.len() == 3 && self.late_mark(&string(key), b"\"O\"").is_some();
+                if !is_read(key) && !may_become_mark {
+                    record.others.push(member);
+                }
+            }
         }
         Ok(())
     }
@@ -125,4 +147,14 @@ impl Json {
         };
         format!("json ({shape}{}{})", if self.path_names.is_empty() { "" } else { ", " }, self.path_names)
     }
+}
+
+fn unknown_mark<'a>(known: &BTreeSet<String>, path: String, value: &'a [u8]) -> Option<(String, &'a [u8])> {
+    if value.starts_with(b"{") {
+        let below = |key| format!("{path}.{}", String::from_utf8_lossy(&string(key)));
+        let may_hold_mark = |(_, value): &(&[u8], &[u8])| value.len() == 3 || value.starts_with(b"{");
+        return members(value).filter(may_hold_mark).find_map(|(key, value)| unknown_mark(known, below(key), value));
+    }
+    let is_unknown = value.eq_ignore_ascii_case(b"\"o\"") && !known.contains(&path) && !is_result_name(&path);
+    is_unknown.then_some((path, value))
 }

@@ -8,6 +8,7 @@ use super::{Columns, Frame, Framed, Framing, Json, Next, Table};
 use crate::read::boards::{Coding, Record};
 use crate::read::fast::nesting::after_late_closer;
 use crate::read::fast::table_index::standard_length;
+use crate::read::options::Notation;
 use crate::read::syntax::error_kind::ParseErrorKind;
 use crate::read::syntax::limits::MAX_RECORD_BYTES;
 use crate::read::syntax::parse_error::ParseError;
@@ -25,6 +26,8 @@ pub struct Reading {
     pub headings: Vec<Vec<u8>>,
     /// Whether comments and `end` are passed over. They are not where each line must get a verdict.
     pub passes_remarks: bool,
+    /// What the first records on a page were, unless an option says what to extract. All must be of that kind.
+    pub page_kind: Option<Notation>,
 }
 
 impl Reading {
@@ -107,6 +110,9 @@ impl Reading {
     /// Reads the `text` of a frame into `record`.
     pub fn read<'a>(&self, text: &'a [u8], record: &mut Record<'a>) -> Result<(), ParseError<'a>> {
         let read = self.read_row(text, record);
+        if read.is_ok() && self.page_kind.is_some_and(|kind| (kind == Notation::Boards) != record.moves.is_empty()) {
+            return Err(ParseError::new(text, ParseErrorKind::OtherKind));
+        }
         let Framing::Table(table) = &self.framing else { return read };
         let has_no_game = read.is_err() || self.is_void(record);
         let is_total = || starts_with_total(text) && self.may_be_total(record) && !record.board.is_over();
@@ -135,6 +141,8 @@ impl Reading {
     pub fn hides_rows(&self, table: &Table, row: &[u8]) -> bool {
         let is_row = |line: &[u8]| {
             let mut record = Record::default();
+            // What the quotes were meant to enclose may hold the delimiter too.
+            let line = table.dialect.first_fields(line, table.width);
             count(line, table.dialect.delimiter) + 1 >= table.width
                 && self.read_row(line, &mut record).is_ok()
                 && !self.is_void(&record)

@@ -7,7 +7,7 @@ use super::frame::{Frame, Framed, Next};
 use crate::read::boards::{Mark, Record};
 use crate::read::syntax::error_kind::ParseErrorKind;
 use crate::read::syntax::parse_error::ParseError;
-use crate::read::syntax::text::{bare, has_word, is_blank, is_one_of, tokens};
+use crate::read::syntax::text::{bare, has_word, is_blank, is_one_of};
 
 /// The fields that hold the record.
 #[derive(Clone, Debug, PartialEq)]
@@ -178,8 +178,9 @@ pub const TOTALS: &[&str] = &["total", "totals", "subtotal", "grand", "sum", "me
 #[inline]
 pub fn starts_with_total(text: &[u8]) -> bool {
     let text = text.strip_prefix(b"\"").unwrap_or(text);
-    text.first().is_some_and(u8::is_ascii_alphabetic)
-        && tokens(&text[..text.len().min(9)]).next().is_some_and(|word| is_one_of(word, TOTALS))
+    // A name such as `mean_policy` is one word.
+    let length = text.iter().take(10).take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count();
+    is_one_of(&text[..length], TOTALS)
 }
 
 /// Whether `field` heads a row of totals, or names a unit.

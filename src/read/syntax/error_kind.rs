@@ -3,7 +3,7 @@
 //! A kind is cheap to make, since detection meets many and shows none.
 
 use super::text::{number, plural, shown};
-use crate::diagnosis::{Diagnosis, Problem, Setting};
+use crate::diagnosis::{Diagnosis, Problem, Setting, SettingValue};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ParseErrorKind {
@@ -55,8 +55,15 @@ pub enum ParseErrorKind {
     /// What is wrong with a row of a player.
     NoPlayer(Box<Diagnosis>),
     MixedBases,
-    /// With the option that would settle it, and the column.
-    OtherTurn(&'static str, String),
+    OtherTurn {
+        column: String,
+        may_be_mover: bool,
+    },
+    /// With the key inside a move.
+    OtherMark(String),
+    /// With the key inside a move that counts the moves or names the game.
+    OutOfOrder(String),
+    OtherKind,
     NotMoversTurn,
     /// With the columns of the board, and those of the moves.
     OtherBoard(Box<[String; 2]>),
@@ -96,7 +103,7 @@ impl ParseErrorKind {
         matches!(self, JsonStray | JsonCutOff | JsonArrayCutOff | JsonAfterArray | JsonMissingComma)
             || matches!(self, Self::TooLong | Self::TooDeep { is_fatal: true } | Self::UnknownBase)
             || matches!(self, Self::OtherHeader | Self::HiddenRows | Self::BoardAndMoves)
-            || matches!(self, Self::MixedBases | Self::OtherTurn(..))
+            || matches!(self, Self::MixedBases | Self::OtherTurn { .. } | Self::OtherMark(_) | Self::OtherKind)
     }
 
     /// Whether more text could have completed the record.
@@ -161,17 +168,21 @@ impl ParseErrorKind {
             Self::OffBoard { part, first, last } => {
                 // The other base has this number, so the records around it may be numbered so too.
                 let is_of_other_base = number(at) == Some(f64::from(if *first == 0 { last + 1 } else { 0 }));
-                say(
-                    if is_of_other_base { Changed } else { OffBoard },
-                    &format!("{part} {} is off the board", shown(at)),
-                    &format!("use {first} to {last}"),
-                )
-                .offer_any("set", ["base", "pad"].map(|name| vec![Setting::open(name)]).into())
+                let cause = format!("{part} {} is off the board", shown(at));
+                let diagnosis =
+                    say(if is_of_other_base { Changed } else { OffBoard }, &cause, &format!("use {first} to {last}"));
+                if is_of_other_base {
+                    let other = Setting::new("base", SettingValue::Number(1 - first));
+                    diagnosis.offer(format!("if all moves count from {}, give", 1 - first), other)
+                } else {
+                    diagnosis
+                }
             }
             Self::ColumnLetter => say(OffBoard, &format!("column {} is off the board", shown(at)), "use a to c"),
             Self::UnknownBase => unknown_base(),
-            Self::SeveralMoves => Diagnosis::new(BadMove, "this column holds several moves")
-                .offer("pick it alone with", Setting::open("columns")),
+            Self::SeveralMoves => {
+                say(BadMove, "this column holds several moves", "write one in each, or read it alone")
+            }
             Self::MixedSeparators => say(BadMove, "the separator changes here", "use one kind between cell numbers"),
             Self::InnerPadding => {
                 say(BadMove, "padding stands where a move should", "remove it, or fill in the missing move")
@@ -199,12 +210,30 @@ impl ParseErrorKind {
                 ..unknown_base()
             }
             .advise("grade each numbering in a run of its own"),
-            Self::OtherTurn(option, column) => Diagnosis::new(
-                Problem::Ambiguous,
-                "this seems to say who opens or moves, which would change the answer",
-            )
-            .offer("if so, give", Setting::text(option, column))
-            .offer("if X always opens, give", Setting::text("opener", "x")),
+            Self::OtherTurn { column, may_be_mover } => {
+                let cause = "this may say who opens or moves, which would change the answer";
+                let mut question = Diagnosis::new(Problem::Ambiguous, cause);
+                if *may_be_mover {
+                    question = question.offer("if it says whose turn it is, give", Setting::text("mover", column));
+                }
+                question
+                    .offer("if it says who opens, give", Setting::text("opener", column))
+                    .offer("if X always opens, give", Setting::text("opener", "x"))
+            }
+            Self::OtherMark(key) => {
+                let cause = format!("`{key}` may say who makes this move, which would change the answer");
+                Diagnosis::new(Problem::Ambiguous, cause)
+                    .advise("if it does, call it `player`")
+                    .offer("if X always opens, give", Setting::text("opener", "x"))
+            }
+            Self::OutOfOrder(key) => say(
+                Changed,
+                &format!("by its `{key}`, this is not the next move of the same game"),
+                "give each game a list of its own, with all its moves in order",
+            ),
+            Self::OtherKind => {
+                boards_and_lists("this page holds both boards and move lists, which may show the same games")
+            }
             Self::NotMoversTurn => Diagnosis::new(BadRow, "by its marks, it is the other player's turn in this record")
                 .offer("correct", Setting::open("mover")),
             Self::NoPlayer(fault) => Diagnosis::clone(fault),
@@ -238,10 +267,8 @@ impl ParseErrorKind {
                 Diagnosis::new(Problem::Ambiguous, "this record holds a board, and moves that do not lead to it")
                     .offer_any("say which to extract with", any_of("notation", ["boards", "moves"]))
             }
-            Self::MissingKey(path) => say(MissingField, &format!("this record has no `{path}`"), "add it")
-                .offer("set", Setting::open("columns")),
-            Self::NoRecordValue => Diagnosis::new(MissingField, "this is no board or move list")
-                .offer("pick the key that holds one with", Setting::open("columns")),
+            Self::MissingKey(path) => say(MissingField, &format!("this record has no `{path}`"), "add it"),
+            Self::NoRecordValue => say(MissingField, "this is no board or move list", "write one here"),
             #[cfg(feature = "arrow")]
             Self::Null => say(MissingField, "this row is null", "fill it in"),
             Self::NothingToExtract => say(MissingField, "this record holds no board or move list", "add one"),
@@ -261,7 +288,7 @@ impl ParseErrorKind {
 }
 
 pub fn unknown_base() -> Diagnosis {
-    let choice = |base| vec![Setting::new("base", crate::diagnosis::SettingValue::Number(base))];
+    let choice = |base| vec![Setting::new("base", SettingValue::Number(base))];
     Diagnosis::new(Problem::Ambiguous, "its cell numbers hold no 0 and no 9, so they could start at either")
         .offer_any("give", vec![choice(0), choice(1)])
 }
@@ -269,4 +296,10 @@ pub fn unknown_base() -> Diagnosis {
 pub fn other_board(cause: &str, specs: &[String; 2]) -> Diagnosis {
     let choices = specs.iter().map(|spec| vec![Setting::text("columns", spec)]).collect();
     Diagnosis::new(Problem::Changed, cause).offer_any("say which to read with", choices)
+}
+
+pub fn boards_and_lists(cause: &str) -> Diagnosis {
+    Diagnosis::new(Problem::Ambiguous, cause)
+        .offer("if each board is a record, give", Setting::text("notation", "boards"))
+        .offer("if each list is a whole game, give", Setting::text("notation", "moves"))
 }

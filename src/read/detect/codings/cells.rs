@@ -1,6 +1,6 @@
 //! How some boards are coded.
 
-use super::guess::{Guess, ParseResult, Records, is_legal, legal_choices};
+use super::guess::{Guess, ParseResult, Records, Spelling, is_legal, legal_choices};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::read::boards::cell_spelling::{self, Spaces};
 use crate::read::boards::{CellCoding, Coding, Digits, Mark, Marks, same_number};
@@ -42,11 +42,8 @@ pub fn guess_cells(records: &Records, options: &ReadOptions) -> Guess {
     // And one player's marks alone may be ticks on a form.
     let has_both = guess.boards().any(|board| board.x != 0) && guess.boards().any(|board| board.o != 0);
     let are_openings = !guess.is_blank() && guess.illegal() == 0;
-    Guess {
-        notes,
-        is_distinctive: (coding.role(b"X").is_some() || marks_empty_cells) && (has_both || are_openings),
-        ..guess
-    }
+    let is_marked = (coding.role(b"X").is_some() || marks_empty_cells) && (has_both || are_openings);
+    Guess { notes, spelling: if is_marked { Spelling::Marked } else { Spelling::Plain }, ..guess }
 }
 
 pub fn looks_like_marks(records: &Records) -> bool {
@@ -156,7 +153,10 @@ fn guess_numbers(spelled: &Spelled, options: &ReadOptions) -> Guess {
     let needs = Diagnosis::new(Problem::Ambiguous, "its cells are numbers, which are never guessed");
     let needs = match legal.into_iter().map(|(_, choice)| choice).collect::<Vec<_>>() {
         none if none.is_empty() => {
-            needs.offer("no coding makes the first boards legal, but give X,O,EMPTY with", Setting::open("cells"))
+            let advice = format!(
+                "no coding makes the first boards legal, but if X is {b}, O is {c} and an empty cell {a}, give"
+            );
+            needs.offer(advice, Setting::list("cells", [b, c, a]))
         }
         legal => needs.offer_any("give X,O,EMPTY; the first boards are legal under", legal),
     };

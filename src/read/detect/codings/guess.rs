@@ -1,14 +1,9 @@
 //! A coding, and how some records fare under it.
 
-use std::collections::HashSet;
-
 use crate::diagnosis::{Diagnosis, Setting};
-use crate::game::{Board, Outcome, Rules};
+use crate::game::{Board, Rules};
 use crate::read::boards::cell_spelling::Spaces;
 use crate::read::boards::{CellCoding, Coding, Marks, from_players_side};
-
-/// Fewer different records cannot show which of two readings is right.
-pub const DECISIVE_RECORDS: usize = 20;
 
 /// The fields of each record. A broken record has none.
 pub type Records<'a> = [Vec<&'a [u8]>];
@@ -29,6 +24,17 @@ impl ParseResult {
     }
 }
 
+/// How much the spelling of some records says.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Spelling {
+    /// Numbers, or letters that could be answers.
+    Plain,
+    /// Pairs, or squares such as `a1`.
+    Coordinates,
+    /// Nothing but a game is written so: X and O in nine cells, planes, marked moves, or move objects.
+    Marked,
+}
+
 #[derive(Clone, Debug)]
 pub struct Guess {
     pub coding: Coding,
@@ -38,8 +44,11 @@ pub struct Guess {
     pub lists: Vec<Vec<u8>>,
     /// The most moves in a record.
     pub most_moves: usize,
-    /// Whether nothing but a game is written so: X and O in nine cells, or moves with brackets or letters.
-    pub is_distinctive: bool,
+    pub spelling: Spelling,
+    /// Whether each record is written as one number, as an id or a count is.
+    pub are_numbers: bool,
+    /// Whether most lists of cells have over nine items, with their padding.
+    pub is_overlong: bool,
     pub notes: Vec<String>,
     /// The setting without which the coding is only a stand-in, and why.
     pub needs: Option<Diagnosis>,
@@ -52,7 +61,9 @@ impl Guess {
             results,
             lists: Vec::new(),
             most_moves: 0,
-            is_distinctive: false,
+            spelling: Spelling::Plain,
+            are_numbers: false,
+            is_overlong: false,
             notes: Vec::new(),
             needs: None,
         }
@@ -91,15 +102,6 @@ impl Guess {
         self.results.iter().filter(|result| matches!(result, ParseResult::Unread | ParseResult::Spelled)).count()
     }
 
-    /// How many cells or moves a record has on average.
-    pub fn mean_length(&self) -> f64 {
-        if self.is_boards() {
-            9.0
-        } else {
-            self.lists.iter().map(Vec::len).sum::<usize>() as f64 / (self.results.len() - self.unread()).max(1) as f64
-        }
-    }
-
     /// Whether its boards are all empty, as those on which games start are.
     pub fn is_blank(&self) -> bool {
         self.boards().all(|board| board == Board::EMPTY)
@@ -110,17 +112,8 @@ impl Guess {
         self.boards().filter(|&board| !is_legal(board)).count()
     }
 
-    pub fn has_legal(&self) -> bool {
-        self.boards().any(is_legal)
-    }
-
-    pub fn finished(&self) -> usize {
-        self.boards().filter(|board| board.outcome(Rules::Lines) != Outcome::Pending).count()
-    }
-
-    /// How many different records there are. Those that are not read count as one.
-    pub fn distinct(&self) -> usize {
-        self.results.iter().map(|result| result.board()).collect::<HashSet<_>>().len()
+    pub fn is_marked(&self) -> bool {
+        self.spelling == Spelling::Marked
     }
 
     pub fn is_boards(&self) -> bool {

@@ -2,7 +2,6 @@
 
 use super::guess::{Guess, ParseResult, Records};
 use super::moves::guess_moves;
-use crate::game::Board;
 use crate::read::boards::extract::{Finder, Kind};
 use crate::read::boards::move_spelling::Style;
 use crate::read::boards::{Coding, Mixed, Record};
@@ -43,9 +42,5 @@ pub fn guess_mixed(records: &Records, options: &ReadOptions, extracts: bool) -> 
         (result, record.moves.iter().map(|played| played.cell()).collect())
     };
     let (results, lists): (Vec<_>, Vec<Vec<_>>) = records.iter().map(read).unzip();
-    let is_drawn = |(result, list): &(&ParseResult, &Vec<u8>)| {
-        list.is_empty() && result.board().is_some_and(|board| board != Board::EMPTY)
-    };
-    let is_distinctive = 2 * results.iter().zip(&lists).filter(is_drawn).count() >= results.len().max(1);
-    Guess { lists, is_distinctive, ..Guess::new(coding, results) }
+    Guess { lists, ..Guess::new(coding, results) }
 }

@@ -1,7 +1,6 @@
 //! Which notation some records are in.
 
 mod cells;
-pub mod evidence;
 pub mod guess;
 pub mod mixed;
 pub mod moves;

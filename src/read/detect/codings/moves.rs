@@ -1,14 +1,13 @@
 //! How some move lists are coded.
 
-use super::evidence::Evidence;
-use super::guess::{Guess, ParseResult, Records};
+use super::guess::{Guess, ParseResult, Records, Spelling};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::game::play_out;
 use crate::read::boards::move_spelling::{RowParts, Style, Token};
 use crate::read::boards::{Coding, MoveCoding};
 use crate::read::options::ReadOptions;
 use crate::read::syntax::error_kind::unknown_base;
-use crate::read::syntax::text::number;
+use crate::read::syntax::text::{bare, is_missing_value, number, words};
 
 /// The moves of each record that could be spelled.
 type Games<'a> = [Option<Vec<Token<'a>>>];
@@ -33,7 +32,12 @@ fn has(records: &Records, bytes: &[u8]) -> bool {
 
 fn guess_among(styles: [Style; 3], row_parts: Option<RowParts>, records: &Records, options: &ReadOptions) -> Guess {
     let spell = |style| {
-        let coding = MoveCoding { pads: options.padding.clone(), row_parts, ..MoveCoding::new(style, 0) };
+        let coding = MoveCoding {
+            pads: options.padding.clone(),
+            row_parts,
+            is_opener_given: options.turn().is_some(),
+            ..MoveCoding::new(style, 0)
+        };
         let (mut tokens, mut reach) = (Vec::new(), 0);
         let spell = |fields: &Vec<_>| {
             let is_spelled =
@@ -65,13 +69,20 @@ fn guess_among(styles: [Style; 3], row_parts: Option<RowParts>, records: &Record
     coding.is_marked = mark.is_some();
     coding.a_and_b = mark.map_or(is_bracketed, |mark| matches!(mark, b'a' | b'b'));
     coding.row_parts = row_parts.map(|parts| RowParts { is_marked: mark.is_some(), ..parts });
-    let is_distinctive =
-        mark.is_some() || coding.style == Style::Squares || (coding.style == Style::Pairs && has(records, b"[({"));
-    let from = |base| {
-        let guess = play(MoveCoding { base, ..coding.clone() }, &games);
-        let are_lists = guess.most_moves > 1 || records.iter().flatten().any(|field| field.starts_with(b"[["));
-        Guess { is_distinctive: is_distinctive && are_lists, ..guess }
+    let spelling = match coding.style {
+        _ if mark.is_some() || has(records, b"{") => Spelling::Marked,
+        Style::Pairs | Style::Squares => Spelling::Coordinates,
+        Style::Numbers => Spelling::Plain,
     };
+    let is_number =
+        |field: &[u8]| field.iter().all(u8::is_ascii_digit) || number(field).is_some() || is_missing_value(field);
+    let are_numbers =
+        records.iter().all(|fields| fields.len() < 2 && fields.iter().all(|field| is_number(field.trim_ascii())));
+    let overlong =
+        records.iter().zip(&games).filter(|(fields, game)| game.as_ref().is_some_and(|game| items(fields, game) > 9));
+    let is_overlong = 2 * overlong.count() > records.len();
+    let from =
+        |base| Guess { spelling, are_numbers, is_overlong, ..play(MoveCoding { base, ..coding.clone() }, &games) };
 
     let highest = if coding.style == Style::Pairs { 3 } else { 9 };
     match (coding.style, options.base.or_else(|| shown_base(&games, highest))) {
@@ -81,12 +92,23 @@ fn guess_among(styles: [Style; 3], row_parts: Option<RowParts>, records: &Record
         }
         (_, Some(base)) => from(base),
         (Style::Numbers, None) if games.iter().flatten().any(|game| !game.is_empty()) => {
-            let likelier =
-                std::cmp::max_by(from(0), from(1), |a, b| Evidence::of(a).fit.total_cmp(&Evidence::of(b).fit));
-            Guess { needs: Some(unknown_base()), ..likelier }
+            Guess { needs: Some(unknown_base()), ..from(0) }
         }
         (_, None) => from(0),
     }
+}
+
+/// How many moves and paddings stand in the `fields` of a `game`.
+fn items(fields: &[&[u8]], game: &[Token]) -> usize {
+    let [list] = fields else { return fields.len() };
+    let list = bare(list);
+    let list = list.strip_suffix(b",").unwrap_or(list);
+    let separated = list.split(|byte| b",;|\t".contains(byte)).count();
+    let spaced =
+        words(list).filter(|word| word.iter().any(u8::is_ascii_digit) || matches!(word, [b'-' | b'?', ..])).count();
+    // The numbers of plies, as in `1. 4 2. 0`, are no items.
+    let has_plies = list.starts_with(b"1. ") || list.starts_with(b"1) ") || list.contains(&b'>');
+    if has_plies { game.len() } else { game.len().max(separated).max(spaced) }
 }
 
 /// How `games` fare under `coding`.

@@ -1,10 +1,12 @@
 //! How some one-hot planes are laid out.
 
-use super::guess::{DECISIVE_RECORDS, Guess, ParseResult, Records, is_legal, legal_choices};
+use super::guess::{Guess, ParseResult, Records, Spelling, is_legal, legal_choices};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::read::boards::{Coding, Planes, plane_values};
 use crate::read::options::ReadOptions;
 
+/// So many records are more than anyone typed.
+const MANY_RECORDS: usize = 20;
 const ORDERS: [&str; 8] = ["x,o", "o,x", "x,o,empty", "o,x,empty", "empty,x,o", "empty,o,x", "x,empty,o", "o,empty,x"];
 
 /// Nothing, unless the options ask for planes or most `records` are 18 or 27 bits.
@@ -29,7 +31,8 @@ pub fn guess_planes(records: &Records, options: &ReadOptions) -> Option<Guess> {
     let needs = Diagnosis::new(Problem::Ambiguous, "its boards are one-hot planes, whose order is never guessed");
     let needs = match legal.into_iter().map(|(_, choice)| choice).collect::<Vec<_>>() {
         none if none.is_empty() => {
-            needs.offer("no order makes the first boards legal, but give one with", Setting::open("planes"))
+            let advice = "no order makes the first boards legal, but if they come in this one, give";
+            needs.offer(advice, Setting::text("planes", ORDERS[best]))
         }
         legal => needs.offer_any("give it; the first boards are legal under", legal),
     };
@@ -42,7 +45,7 @@ pub fn guess_side(planes: Planes, records: &Records) -> Guess {
         let planes = Planes { are_last: Some(are_last), ..planes.clone() };
         let results =
             records.iter().map(|fields| planes.board(fields).map_or(ParseResult::Unread, ParseResult::Read)).collect();
-        Guess::new(Coding::Planes(planes), results)
+        Guess { spelling: Spelling::Marked, ..Guess::new(Coding::Planes(planes), results) }
     };
     if let Some(are_last) = planes.are_last.or_else(|| side_by_brackets(&planes, records)) {
         return read(are_last);
@@ -50,7 +53,7 @@ pub fn guess_side(planes: Planes, records: &Records) -> Guess {
     let faults = |guess: &Guess| guess.results.iter().filter(|result| !result.board().is_some_and(is_legal)).count();
     let (first, last) = (read(false), read(true));
     // Many boards that read alike, as empty ones do, may be the start of a file whose others do not.
-    let is_moot = first.results == last.results && records.len() < DECISIVE_RECORDS;
+    let is_moot = first.results == last.results && records.len() < MANY_RECORDS;
     if 2 * faults(&last) < faults(&first) || 2 * first.read() < last.read() {
         return last;
     } else if 2 * faults(&first) < faults(&last) || 2 * last.read() < first.read() || is_moot {

@@ -1,5 +1,8 @@
 //! What each column of a sheet holds, worked out once.
 
+use std::ops::Range;
+
+use super::sheet::Sheet;
 use crate::read::boards::move_spelling::{self, Style};
 use crate::read::boards::{Mark, Padding};
 use crate::read::syntax::names;
@@ -16,18 +19,22 @@ pub struct Profile {
     pub holds_bits: bool,
     /// A move to each value, or padding.
     pub holds_moves: bool,
-    pub holds_numbers: bool,
-    pub holds_results: bool,
+    holds_fractions: bool,
     pub is_blank: bool,
     /// No value is longer than a count or one move.
-    pub is_tiny: bool,
+    is_tiny: bool,
     /// It has no more values than a label of three outcomes.
-    pub has_few_values: bool,
+    has_few_values: bool,
     /// How many rows it counts, if it goes up by one.
-    pub counted_rows: usize,
+    counted_rows: usize,
 }
 
 impl Profile {
+    pub fn of_columns(sheet: &Sheet) -> Vec<Self> {
+        let profile = |column| Self::of(&sheet.values(column).collect::<Vec<_>>(), &sheet.sample.options.padding);
+        (0..sheet.width()).map(profile).collect()
+    }
+
     pub fn of(all: &[&[u8]], pads: &Padding) -> Self {
         // Sorted files begin unlike they go on.
         let values: Vec<_> = all.iter().copied().step_by(all.len() / PROFILED_ROWS + 1).collect();
@@ -52,21 +59,26 @@ impl Profile {
             .count();
         let is_counter =
             steps > 0 && steps + if numbers.len() < 15 { 1 } else { 3 + numbers.len() / 10 } >= numbers.len();
+        // A column of winners is mostly X and O.
+        let holds_results = 20 * all.iter().filter(|value| names::is_result(value)).count() > all.len();
         Self {
-            holds_cells: is_mostly(&|value| Mark::of(value).is_some()),
+            holds_cells: !holds_results && is_mostly(&|value| Mark::of(value).is_some()),
             holds_letters: values.iter().any(|value| matches!(Mark::of(value), Some(Mark::Letter(_)))),
             holds_bits: is_mostly(&|value| {
                 matches!(number(value), Some(0.0 | 1.0)) || is_one_of(value, &["true", "false"])
             }),
             holds_moves: is_mostly(&is_move),
-            holds_numbers: is_mostly(&|value| number(value).is_some()),
-            holds_results: 20 * all.iter().filter(|value| names::is_result(value)).count() > all.len(),
+            holds_fractions: is_mostly(&|value| value.contains(&b'.') && number(value).is_some()),
             is_blank: all.iter().all(|value| value.is_empty()),
             is_tiny: values.iter().filter(|value| !matches!(value, [] | [_] | [_, b'.', b'0'])).count()
                 <= values.iter().filter(|value| !value.is_empty()).count() / 20,
             has_few_values: distinct.len() <= 3 + values.len() / 20,
             counted_rows: if is_counter { all.len() } else { 0 },
         }
+    }
+
+    pub fn may_hold_records(&self) -> bool {
+        !self.is_tiny && !self.is_counter() && !self.holds_fractions
     }
 
     /// Whether it could be an id or a label, though it is spelled like a move.
@@ -78,6 +90,12 @@ impl Profile {
     pub fn is_counter(&self) -> bool {
         self.counted_rows > 3
     }
+}
+
+/// The longest runs of columns that pass `is_wanted`, in a sheet of this `width`.
+pub fn runs_of(width: usize, is_wanted: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
+    let wanted: Vec<_> = (0..width).filter(|&column| is_wanted(column)).collect();
+    wanted.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len()).collect()
 }
 
 #[cfg(test)]

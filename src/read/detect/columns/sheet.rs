@@ -10,14 +10,15 @@ use crate::read::detect::codings::moves::guess_moves;
 use crate::read::detect::findings::Findings;
 use crate::read::detect::preamble::Preamble;
 use crate::read::detect::sample::{Row, Sample};
+use crate::read::detect::speech::Name;
 use crate::read::options::{Notation, ReadOptions};
 use crate::read::records::json::Shape;
 use crate::read::records::table::is_word_label;
 use crate::read::records::{Columns, Framing, Json, Table};
 use crate::read::syntax::json::Path;
-use crate::read::syntax::names::{self, Hint};
+use crate::read::syntax::names;
 use crate::read::syntax::remark::is_set_off;
-use crate::read::syntax::text::{bare, is_blank, number};
+use crate::read::syntax::text::{bare, is_blank, is_one_of, number, shown};
 use crate::read::wants::Role;
 
 pub enum Origin {
@@ -82,9 +83,57 @@ impl<'a> Sheet<'a> {
         !matches!(self.delimiter(), Some(b' ' | b':')) && !is_sentence
     }
 
+    /// Whether it stands on the ladder's rung for tables with a header.
+    pub fn is_headed(&self) -> bool {
+        self.preamble.header.is_some() || self.spans_lines()
+    }
+
+    /// Whether no other framing or delimiter would explain it.
+    pub fn is_surely_table(&self) -> bool {
+        let has_listed_name = self.names.iter().any(|name| names::listed(name).is_some());
+        let has_header = self.has_plain_header() && !self.rows.is_empty() && (!self.is_ragged || has_listed_name);
+        has_header || self.spans_lines()
+    }
+
+    /// Whether its rows are lines with a verdict after a tab, as `eval --keep` writes them.
+    pub fn has_our_verdicts(&self) -> bool {
+        let is_verdict = |value| is_one_of(value, &["x", "o", "a", "b", "draw", "pending", "invalid"]);
+        self.delimiter() == Some(b'\t') && self.preamble.header.is_none() && self.values(1).all(is_verdict)
+    }
+
+    /// Whether `column` has one value for each game, where a game is several rows.
+    pub fn is_constant_in_games(&self, column: usize) -> bool {
+        let value = |row: usize| self.rows[row].fields.get(column).filter(|field| !is_blank(field));
+        let is_constant =
+            |rows: &Vec<usize>| rows.iter().all(|&row| value(row).is_some() && value(row) == value(rows[0]));
+        self.games.iter().flatten().all(is_constant)
+    }
+
     /// The values that `column` has, without quotes.
-    pub fn values(&self, column: usize) -> impl Iterator<Item = &'a [u8]> + Clone {
+    pub fn values(&self, column: usize) -> impl DoubleEndedIterator<Item = &'a [u8]> + Clone {
         self.rows.iter().filter_map(move |row| row.fields.get(column)).map(|field| bare(field))
+    }
+
+    /// How an option names `column`.
+    pub fn spec_of(&self, column: usize) -> String {
+        format_columns(&self.names, &Columns::Fixed(vec![column]))
+    }
+
+    /// The name or the number of each column, and its first value.
+    pub fn shown_columns(&self) -> Vec<(String, String)> {
+        let show = |(column, name): (usize, &String)| {
+            let name = if name.is_empty() { (column + 1).to_string() } else { name.chars().take(40).collect() };
+            (name, shown(self.values(column).find(|value| !value.is_empty()).unwrap_or_default()))
+        };
+        self.names.iter().enumerate().map(show).collect()
+    }
+
+    /// `columns` in the order that their names give them, if those are one series.
+    pub fn in_order_of_names(&self, columns: &Columns) -> Option<Vec<usize>> {
+        let Columns::Fixed(columns) = columns else { return None };
+        let names: Vec<_> = columns.iter().map(|&column| &self.names[column]).collect();
+        let series = names::series(&names).into_iter().find(|series| series.len() == columns.len())?;
+        Some(series.into_iter().map(|index| columns[index]).collect())
     }
 
     /// The columns that the option `flag` names in `spec`.
@@ -212,14 +261,14 @@ impl<'a> Sheet<'a> {
             of_lists = ReadOptions { is_list: true, ..options.clone() };
             options = &of_lists;
         }
-        let (hint, wanted) = (names::hint(&self.names[only]), options.wanted_notation());
+        let wanted = options.wanted_notation();
         let has_no_value = self.delimiter().is_none() && self.values(only).all(|value| matches!(value, b"" | b"null"));
         let guess = guess_coding(records, wanted, options);
-        match (hint, wanted) {
+        match (names::listed(&self.names[only]), wanted) {
             // With no value to learn from, each record has to speak for itself.
             _ if has_no_value && records.len() > 1 && options.columns.is_some() => guess_mixed(records, options, false),
             // Under a name such as `moves`, `[4,0]` is two moves and no pair.
-            (Hint::Moves, None | Some(Notation::Moves))
+            (Some(names::Listed::Moves), None | Some(Notation::Moves))
                 if records.is_empty() || (guess.most_moves <= 1 && !guess.is_boards()) =>
             {
                 Some(guess_moves(records, options, true))
@@ -227,10 +276,8 @@ impl<'a> Sheet<'a> {
                     .unwrap_or(guess)
             }
             // Under `board`, `12000` has lost its leading zeros and is no game.
-            (Hint::Board, None)
-                if !guess.is_boards()
-                    && self.values(only).all(|value| number(value).is_some())
-                    && 2 * (guess.read() - guess.illegal()) < guess.spelled() =>
+            (Some(names::Listed::Board), None)
+                if !guess.is_boards() && self.values(only).all(|value| number(value).is_some()) =>
             {
                 guess_coding(records, Some(Notation::Boards), options)
             }
@@ -238,8 +285,13 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// The sample with its records in `columns`, as `guess` finds them to be coded.
-    pub fn candidate(&self, columns: &Columns, guess: impl Fn(&Records) -> Guess) -> Candidate {
+    /// The sample with its records in `columns`, which have this `name`.
+    pub fn read(&self, columns: &Columns, name: Name) -> Candidate {
+        self.candidate(columns, name, |records| self.guess(records, columns))
+    }
+
+    /// The same, as `guess` finds them to be coded.
+    pub fn candidate(&self, columns: &Columns, name: Name, guess: impl Fn(&Records) -> Guess) -> Candidate {
         let framing = self.framing(columns);
         let mut rows = self.pick(&framing, columns, self.last_titles.iter().chain(&self.rows));
         if let Some(games) = &self.games {
@@ -269,10 +321,10 @@ impl<'a> Sheet<'a> {
             .side_column(Role::Grade)
             .into_iter()
             .flat_map(|column| self.rows.iter().filter_map(move |row| row.fields.get(column)));
-        let mut candidate = Candidate::new(self.sample, framing, &preamble, &rows, guess);
+        let mut candidate = Candidate::new(self.sample, framing, &preamble, &rows, guess, name);
+        candidate.columns = self.indices(columns);
         candidate.spec = Some(format_columns(&self.names, columns));
         (candidate.findings, candidate.proposed) = (findings, graded.map(|field| field.to_vec()).collect());
-        super::turns::watch(self, &self.indices(columns), &mut candidate);
         candidate
     }
 

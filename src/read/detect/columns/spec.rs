@@ -47,9 +47,13 @@ pub fn find_columns(names: &[String], spec: &str, flag: &'static str) -> Result<
 }
 
 pub fn no_such_column(names: &[String], item: &str, flag: &'static str) -> Diagnosis {
+    let refusal = Diagnosis::new(Problem::MissingField, format!("`{item}` is no column here"));
+    if names.is_empty() {
+        return refusal.offer("the input has none, so drop", Setting::open(flag));
+    }
     let or_name = Some(listed(names)).filter(|names| !names.is_empty()).map(|names| format!(", or one of {names},"));
     let advice = format!("give a number from 1 to {}{} to", names.len(), or_name.unwrap_or_default());
-    Diagnosis::new(Problem::MissingField, format!("`{item}` is no column here")).offer(advice, Setting::open(flag))
+    refusal.offer(advice, Setting::open(flag))
 }
 
 pub fn no_player() -> Diagnosis {
@@ -62,7 +66,7 @@ pub fn no_player() -> Diagnosis {
 }
 
 /// The first few of `names`, for a message.
-pub fn listed(names: &[String]) -> String {
+fn listed(names: &[String]) -> String {
     let shown = names.iter().filter(|name| !name.is_empty()).take(16);
     shown.map(|name| name.chars().take(40).collect::<String>()).collect::<Vec<_>>().join(", ")
 }

@@ -7,6 +7,7 @@ use crate::read::detect::codings::mixed::{finder, guess_mixed};
 use crate::read::detect::columns::sheet::{Origin, Sheet};
 use crate::read::detect::preamble::Preamble;
 use crate::read::detect::sample::Sample;
+use crate::read::detect::speech::Name;
 use crate::read::records::{Columns, Framing, Json, Next};
 use crate::read::syntax::text::count;
 use crate::read::wants::Role;
@@ -28,7 +29,7 @@ pub fn read_as_prose(mut sample: Sample) -> Candidate {
     let starts: Vec<_> = [0].into_iter().chain(rows.iter().map(|row| sample.offset(row.text))).chain(end).collect();
     let gaps = starts.windows(2).map(|pair| count(&sample.text[pair[0]..pair[1]], b'\n') / LINES_APART).sum();
     guess.results.extend(std::iter::repeat_n(ParseResult::Unread, gaps));
-    Candidate::new(sample, framing, &Preamble::default(), &rows, guess)
+    Candidate::new(sample, framing, &Preamble::default(), &rows, guess, Name::Given)
 }
 
 /// The last record in each row of `sheet`, or in the columns that the options name.
@@ -42,8 +43,9 @@ pub fn read_in_rows(sheet: &Sheet) -> Result<Candidate, Diagnosis> {
         _ => None,
     };
     let values: Vec<_> = sheet.rows.iter().map(|row| vec![row.text]).collect();
-    let mut candidate =
-        sheet.candidate(&columns, |picked| guess_mixed(if whole.is_some() { &values } else { picked }, options, true));
+    let mut candidate = sheet.candidate(&columns, Name::Given, |picked| {
+        guess_mixed(if whole.is_some() { &values } else { picked }, options, true)
+    });
     if let Framing::Json(json) = &mut candidate.framing {
         if let Some(whole) = whole {
             (*json, candidate.spec) =

@@ -1,13 +1,17 @@
 //! Trying a sample as a board or a move list to each line.
 
-use crate::read::boards::Record;
+use std::borrow::Cow;
+
+use crate::read::boards::{Coding, Record};
 use crate::read::detect::candidate::Candidate;
+use crate::read::detect::codings::guess::Spelling;
 use crate::read::detect::codings::guess_coding;
 use crate::read::detect::preamble::Preamble;
 use crate::read::detect::sample::Sample;
+use crate::read::detect::speech::Name;
 use crate::read::options::Notation;
-use crate::read::records::Framing;
-use crate::read::syntax::names::Hint;
+use crate::read::records::{Framing, Next};
+use crate::read::syntax::text::bare;
 
 /// The sample below `preamble` with each frame of `framing` as a whole record.
 pub fn read_whole(sample: Sample, framing: Framing, preamble: &Preamble, wanted: Option<Notation>) -> Candidate {
@@ -17,12 +21,30 @@ pub fn read_whole(sample: Sample, framing: Framing, preamble: &Preamble, wanted:
     };
     let rows = sample.rows(preamble.length, &framing, split);
     let guess = guess_coding(&rows.iter().map(|row| row.fields.clone()).collect::<Vec<_>>(), wanted, sample.options);
-    let mut candidate = Candidate::new(sample, framing, preamble, &rows, guess);
-    let names_moves = |title: &Vec<u8>| title.eq_ignore_ascii_case(b"moves");
-    if preamble.titles.last().is_some_and(names_moves) && !candidate.guess.is_boards() {
-        candidate.hint = Hint::Moves;
-    }
-    candidate
+    let title = preamble.header.as_ref().or(preamble.titles.last()).map(|title| String::from_utf8_lossy(bare(title)));
+    let is_one_word = |title: &Cow<str>| title.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    let name = match (Name::of_whole(sample.options), title.filter(is_one_word)) {
+        // A word above bare digits is the header of their column.
+        (Name::Whole, Some(title)) if guess.spelling == Spelling::Plain && !guess.is_boards() => Name::of(&title),
+        (name, _) => name,
+    };
+    Candidate::new(sample, framing, preamble, &rows, guess, name)
+}
+
+/// What `read` makes of the sample: below a contest's count if that stands above boards, and else below `preamble`.
+pub fn below_count(sample: Sample, preamble: &Preamble, read: fn(Sample, &Preamble) -> Candidate) -> Candidate {
+    let whole = read(sample, preamble);
+    let Some(preamble) = Preamble::of_titles(sample).and_count(sample) else { return whole };
+    let below = read(sample, &preamble);
+    let Coding::Cells(coding) = below.guess.coding else { return whole };
+
+    // `120` may be the top row of a grid, and `1201` above 30 boards is one that was cut.
+    let is_first_row = whole.guess.is_boards() && whole.guess.share() >= below.guess.share();
+    let count = preamble.count.unwrap_or(0);
+    let records = below.guess.results.len();
+    let is_too_high = sample.next == Next::Nothing && records < sample.most && count > records as u64;
+    let is_cut_board = is_too_high && count.to_string().bytes().all(|digit| coding.role(&[digit]).is_some());
+    if below.guess.fits_most() && !is_first_row && !is_cut_board { below } else { whole }
 }
 
 pub fn read_as_lines(sample: Sample, preamble: &Preamble) -> Candidate {

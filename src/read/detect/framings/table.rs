@@ -13,7 +13,8 @@ const DELIMITERS: &[u8] = b"\t;|, :";
 /// A table of several columns shows its delimiter in this many bytes.
 const BYTES_SEARCHED: usize = 1 << 16;
 
-/// The sample under each dialect that splits it: the standard one first, and a looser one if it splits otherwise.
+/// The sample under each dialect that splits it: the standard one, and a looser one if it splits otherwise.
+/// One that gives the rows one width comes first.
 pub fn sheets(sample: Sample) -> impl Iterator<Item = Sheet> {
     let (options, start) = (sample.options, &sample.text[..sample.text.len().min(BYTES_SEARCHED)]);
     let has = |bytes: &[u8]| bytes.iter().any(|&byte| memchr::memchr(byte, start).is_some());
@@ -33,7 +34,9 @@ pub fn sheets(sample: Sample) -> impl Iterator<Item = Sheet> {
         let is_same =
             |a: &Sheet, b: &Sheet| a.rows.iter().map(|row| &row.fields).eq(b.rows.iter().map(|row| &row.fields));
         let loose = loose.flatten().filter(|loose| strict.as_ref().is_none_or(|strict| !is_same(strict, loose)));
-        strict.into_iter().chain(loose)
+        let mut sheets: Vec<_> = strict.into_iter().chain(loose).collect();
+        sheets.sort_by_key(|sheet| sheet.is_ragged);
+        sheets
     };
     let is_demanded = options.wants_columns() || options.wants_table();
     let one_column = std::iter::once_with(move || {

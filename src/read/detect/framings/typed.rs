@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
-use crate::read::detect::candidate::Candidate;
+use super::nested::within;
+use crate::read::detect::candidate::{Candidate, Found};
+use crate::read::detect::columns;
 use crate::read::detect::columns::sheet::{Origin, Sheet};
 use crate::read::detect::sample::{Row, Sample};
+use crate::read::detect::speech::Name;
 use crate::read::records::{Columns, Framing};
 use crate::read::syntax::json::Path;
 
@@ -20,11 +23,20 @@ pub struct TypedSample {
 }
 
 impl TypedSample {
-    pub(in crate::read::detect) fn is_one_column(&self) -> bool {
-        self.paths == [Path::new()]
+    /// The candidates among its columns, which are those of the items of `collection` if that is a path.
+    pub(in crate::read::detect) fn find(&self, sample: Sample, collection: &Path) -> Found {
+        let find = |sample: Sample| {
+            let sheet = self.sheet(sample);
+            match read_whole(&sheet) {
+                Some(whole) if self.paths == [Path::new()] => whole.into(),
+                Some(whole) => columns::find(sheet).or_else(|| whole.into()),
+                None => columns::find(sheet),
+            }
+        };
+        if collection.is_empty() { find(sample) } else { within(sample, collection, find) }
     }
 
-    pub(in crate::read::detect) fn sheet<'a>(&self, sample: Sample<'a>) -> Sheet<'a> {
+    fn sheet<'a>(&self, sample: Sample<'a>) -> Sheet<'a> {
         let row = |places: &Vec<Range<usize>>| Row {
             text: places.first().map_or(&[], |first| &sample.text[first.clone()]),
             fields: places.iter().map(|place| &sample.text[place.clone()]).collect(),
@@ -36,14 +48,14 @@ impl TypedSample {
 }
 
 /// The reading that needs no choice of columns: that of a lone column, or of a table with no rows.
-pub fn read_whole(sheet: &Sheet) -> Option<Candidate> {
+fn read_whole(sheet: &Sheet) -> Option<Candidate> {
     let options = sheet.sample.options;
     let needs_no_choice = sheet.names == [""] || (sheet.rows.is_empty() && sheet.width() > 0);
     if !needs_no_choice || options.wants_columns() || options.extract {
         return None;
     }
-    let first = Columns::Fixed(vec![0]);
-    let mut candidate = sheet.candidate(&first, |records| sheet.guess(records, &first));
+    let name = if sheet.rows.is_empty() || options.notation.is_some() { Name::Given } else { Name::Whole };
+    let mut candidate = sheet.read(&Columns::Fixed(vec![0]), name);
     if let Framing::Json(json) = &mut candidate.framing {
         json.path_names.clear();
     }

@@ -12,7 +12,7 @@ use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::read::bytes::layers::Bytes;
 use crate::read::bytes::seekable::{Seekable, seekable, unreadable};
 use crate::read::options::ReadOptions;
-use crate::read::syntax::names::{Hint, hint};
+use crate::read::syntax::names::{self, Hint};
 
 /// No `.npy` header that is read is longer.
 const HEADER_BYTES: u64 = 4096;
@@ -52,7 +52,7 @@ pub fn open<'a>(
     let members = members(&mut archive).map_err(damaged)?;
     let wanted = match &options.columns {
         Some(name) => members.iter().filter(|member| member.name == *name).collect(),
-        None => likeliest(&members, &mut archive, options),
+        None => matches(&members, &mut archive, options),
     };
     let (cause, offered) = match wanted {
         wanted if wanted.len() == 1 => {
@@ -63,31 +63,28 @@ pub fn open<'a>(
         _ if options.columns.is_some() => ("it has no array of that name", members.iter().collect()),
         _ => ("none of its arrays is named and shaped like boards or moves", members.iter().collect()),
     };
-    let choices = offered.iter().take(16).map(|member| vec![Setting::text("columns", &member.name)]).collect();
-    Err(Diagnosis::new(Problem::Ambiguous, cause).offer_any("pick one with", choices))
+    let mut question = Diagnosis::new(Problem::Ambiguous, cause);
+    for Member { name, .. } in offered.into_iter().take(8) {
+        question = question.offer(format!("if `{name}` holds the records, give"), Setting::text("columns", name));
+    }
+    Err(question)
 }
 
-/// An array that is named for records goes before all others, even if it cannot be read. One that is named for labels is
-/// never taken unasked.
-fn likeliest<'m>(members: &'m [Member], archive: &mut dyn Seekable, options: &ReadOptions) -> Vec<&'m Member> {
-    let merit = |member: &Member| {
-        let hint = hint(&member.name);
-        let (is_many, is_shaped) = match member.header(archive) {
+/// The arrays with a listed name, even if they cannot be read. Or else all that are shaped like records and not named for labels.
+fn matches<'m>(members: &'m [Member], archive: &mut dyn Seekable, options: &ReadOptions) -> Vec<&'m Member> {
+    let listed: Vec<_> = members.iter().filter(|member| names::listed(&member.name).is_some()).collect();
+    let is_match = |member: &&Member| {
+        let is_about_records = names::is_about_records(&member.name);
+        let is_shaped = match member.header(archive) {
             // These may be the names of another array's columns.
-            Some(header)
-                if header.dtype.is_string() && header.shape.iter().product::<u64>() <= 27 && hint > Hint::Board =>
-            {
-                (false, false)
-            }
-            Some(header) => (!header.shape.is_empty(), header.rows_and_width(options).is_some()),
+            Some(header) if header.dtype.is_string() && header.shape.iter().product::<u64>() <= 27 => is_about_records,
+            Some(header) => header.rows_and_width(options).is_some(),
             // Python objects may be strings of boards.
-            None => (true, true),
+            None => true,
         };
-        (is_many && hint <= Hint::Board, members.len() == 1 || (is_shaped && hint != Hint::Label))
+        members.len() == 1 || (is_shaped && (is_about_records || names::hint(&member.name) != Hint::Label))
     };
-    let merits: Vec<_> = members.iter().map(merit).collect();
-    let best = merits.iter().max().filter(|&&best| best != (false, false));
-    members.iter().zip(&merits).filter(|(_, merit)| Some(*merit) == best).map(|(member, _)| member).collect()
+    if listed.is_empty() { members.iter().filter(is_match).collect() } else { listed }
 }
 
 fn members(archive: &mut dyn Seekable) -> io::Result<Vec<Member>> {

@@ -77,8 +77,10 @@ pub fn open<'a>(
     );
     let mut detect = |array: &mut Array, sample: &[u8]| {
         if !is_packed {
-            (array.coding, findings.notes) = coding(array, sample, options, SAMPLE_ROWS[0])
+            let (coding, found) = coding(array, sample, options, SAMPLE_ROWS[0])
                 .or_else(|_| coding(array, sample, options, SAMPLE_ROWS[1]))?;
+            array.coding = Some(coding);
+            findings = Findings { has_records: rows > 0, ..found };
         }
         Ok::<_, Diagnosis>(())
     };
@@ -108,12 +110,7 @@ pub fn open<'a>(
     Ok(Opened { layout, source: Box::new(ArraySource { array, items, bytes_read: 0.into() }) })
 }
 
-fn coding(
-    array: &Array,
-    data: &[u8],
-    options: &ReadOptions,
-    rows: usize,
-) -> Result<(Option<Coding>, Vec<String>), Diagnosis> {
+fn coding(array: &Array, data: &[u8], options: &ReadOptions, rows: usize) -> Result<(Coding, Findings), Diagnosis> {
     let tile = array.tile(data);
     let texts: Vec<_> = (0..tile.rows.min(rows)).map(|row| array.format(tile, row)).collect();
     let records: Vec<Vec<_>> = texts.iter().map(|row| row.iter().map(String::as_bytes).collect()).collect();
@@ -128,9 +125,7 @@ fn coding(
     if let Some((planes, side)) = options.plane_order().filter(|planes| planes.are_last.is_none()).zip(side) {
         options.planes = Some(format!("{},{side}", planes.format_order()));
     }
-    let (coding, notes) =
-        detect_rows(&records, options.wanted_notation().or(is_boards.then_some(Notation::Boards)), &options)?;
-    Ok((Some(coding), notes))
+    detect_rows(&records, options.wanted_notation().or(is_boards.then_some(Notation::Boards)), &options)
 }
 
 fn wrong_shape(header: &Header) -> Diagnosis {
@@ -143,5 +138,8 @@ fn wrong_shape(header: &Header) -> Diagnosis {
             "use uint16 (N,2) for packed boards, (N,9) or (N,3,3) for cells, or 18 or 27 values a row for planes",
         ),
     };
-    refusal.offer("read (N,k) with", Setting::text("notation", Notation::Moves))
+    match header.shape[..] {
+        [_, _] => refusal.offer("if each row is a whole game, give", Setting::text("notation", Notation::Moves)),
+        _ => refusal,
+    }
 }

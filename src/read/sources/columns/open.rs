@@ -11,7 +11,7 @@ use super::parquet::ParquetFile;
 use super::piece::Pieces;
 use super::source::{Columns, Stored, is_read};
 use super::{ipc, sample};
-use crate::diagnosis::{Diagnosis, Problem};
+use crate::diagnosis::{Diagnosis, Problem, Remedy};
 use crate::read::bytes::layers::{ARROW, Bytes, Layers, PARQUET};
 use crate::read::bytes::seekable::{self, Seekable, seekable, unreadable};
 use crate::read::detect::{Detected, detect_columns};
@@ -120,15 +120,31 @@ impl Table<'_> {
         let named = options.collection();
         match detect_in(named.clone().unwrap_or_default()) {
             Err(refusal) if refusal.problem == Problem::NoRecords && options.columns.is_none() => {
-                let found: Vec<_> =
-                    collections(kind, Path::new()).into_iter().filter_map(|path| detect_in(path).ok()).collect();
-                let choices = found.iter().map(|(_, detected)| detected.findings.settings[..1].to_vec()).collect();
-                match <[_; 1]>::try_from(found) {
-                    Ok([only]) => Ok(only),
-                    Err(none) if none.is_empty() => Err(refusal),
-                    Err(_) => Err(Diagnosis::new(Problem::Ambiguous, "several lists hold records")
-                        .offer_any("pick one with", choices)),
+                let mut found = Vec::new();
+                let mut question = refusal;
+                let is_offer = |remedy: &Remedy| !remedy.choices.is_empty();
+                let mut has_other = false;
+                for path in collections(kind, Path::new()) {
+                    match detect_in(path) {
+                        Ok(detected) => found.push(detected),
+                        Err(other) if other.remedies.iter().any(is_offer) => {
+                            has_other = true;
+                            question.remedies.retain(is_offer);
+                            question.remedies.extend(other.remedies);
+                        }
+                        Err(_) => {}
+                    }
                 }
+                if found.len() == 1 && !has_other {
+                    return Ok(found.remove(0));
+                }
+                for (_, detected) in found {
+                    question.cause = "several lists hold records".into();
+                    question.remedies.retain(is_offer);
+                    question =
+                        question.offer("if this one holds them all, give", detected.findings.settings[0].clone());
+                }
+                Err(question)
             }
             detected => detected,
         }

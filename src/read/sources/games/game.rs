@@ -31,6 +31,8 @@ pub struct Game {
     slots: [Slot; MOST_ROWS],
     rows: u8,
     pub is_spoilt: bool,
+    /// Whether a column that may say who moves starts it unlike the others.
+    pub opens_otherwise: bool,
     /// The number of its values in the columns that a job asks for.
     pub values: u32,
 }
@@ -44,7 +46,7 @@ pub enum Misfit {
 impl Game {
     pub fn new(line: u64, ply: Option<i64>, values: u32) -> Self {
         let (plies, slots) = ([0; MOST_ROWS], [Slot::NONE; MOST_ROWS]);
-        Self { line, base: ply.unwrap_or(0), plies, slots, rows: 0, is_spoilt: false, values }
+        Self { line, base: ply.unwrap_or(0), plies, slots, rows: 0, is_spoilt: false, opens_otherwise: false, values }
     }
 
     fn plies(&self) -> &[i16] {
@@ -61,6 +63,12 @@ impl Game {
 
     pub fn has_gap(&self) -> bool {
         self.highest_ply() - self.lowest_ply() >= self.rows.max(1).into()
+    }
+
+    /// Whether a move at `ply`, or else after its rows, would come before all its others.
+    pub fn would_open(&self, ply: Option<i64>) -> bool {
+        let first = self.slots[..self.rows.into()].iter().position(|&slot| slot != Slot::NONE);
+        first.is_none_or(|first| ply.is_some_and(|ply| ply < self.base + i64::from(self.plies[first])))
     }
 
     /// Adds a row at `ply`, or else after the others.

@@ -5,6 +5,7 @@ use super::ids::Ids;
 use super::row::{Row, Step};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::game::Move;
+use crate::read::detect::findings::Seat;
 
 #[derive(Default)]
 pub struct Log {
@@ -18,15 +19,17 @@ pub struct Log {
     /// The game of the last row, and its id's number.
     last: Option<(u32, u32)>,
     buffer: Vec<Move>,
-    /// What most games have, and so all must: no gap between plies, and this first one.
-    are_dense: bool,
+    seat: Option<Seat>,
+    /// Whether all rows are in, so that a game which lacks one has lost it.
+    is_closed: bool,
+    /// The ply with which most games start, and so all must.
     first_ply: Option<i64>,
 }
 
 impl Log {
     /// If it `is_marked`, each row names its player.
-    pub fn new(is_marked: bool) -> Self {
-        Self { is_marked, ..Self::default() }
+    pub fn new(is_marked: bool, seat: Option<Seat>) -> Self {
+        Self { is_marked, seat, ..Self::default() }
     }
 
     /// An id that the last file ended with may be used again.
@@ -65,6 +68,12 @@ impl Log {
         } else if game.values != values && !game.is_spoilt {
             let cause = "this row differs from the others of its game, in a column that must hold for the whole game";
             return Err(Diagnosis::new(Problem::BadRow, cause).advise("name a column that has one value for each game"));
+        }
+        if let Some((seat, own)) = self.seat.as_ref().zip(row.seat)
+            && row.played.is_some()
+            && game.would_open(row.ply)
+        {
+            game.opens_otherwise = !own.eq_ignore_ascii_case(&seat.opener);
         }
         match game.add(row.ply, row.played) {
             Err(_) if row.is_malformed => Ok(number),
@@ -108,21 +117,24 @@ impl Log {
 
     /// Once all rows are in: notes how most games are numbered, so that one which has lost a row shows.
     pub fn close(&mut self) {
-        let is_usual =
-            |test: &dyn Fn(&Game) -> bool| 2 * self.games.iter().filter(|game| test(game)).count() >= self.games.len();
-        let lowest = self.games.iter().map(Game::lowest_ply).min();
-        self.are_dense = is_usual(&|game| !game.has_gap());
-        self.first_ply = lowest.filter(|&lowest| lowest <= 1 && is_usual(&|game| game.lowest_ply() == lowest));
+        let lowest = self.games.iter().map(Game::lowest_ply).min().unwrap_or(0);
+        let starting_so = self.games.iter().filter(|game| game.lowest_ply() == lowest).count();
+        // Plies that run on from game to game have no first. Those that all start at 2 have lost it.
+        self.first_ply = (lowest < 9 && 2 * starting_so >= self.games.len()).then_some(lowest.min(1));
+        self.is_closed = true;
         (self.ids, self.latest) = Default::default();
     }
 
     /// Replaces `moves` with those of `game`, or says why it is malformed.
     pub fn moves(&self, game: &Game, moves: &mut Vec<Move>) -> Result<(), Diagnosis> {
+        if let Some(seat) = self.seat.as_ref().filter(|_| game.opens_otherwise) {
+            return Err(seat.question.clone());
+        }
         let lacks_ply =
-            (self.are_dense && game.has_gap()) || self.first_ply.is_some_and(|first| game.lowest_ply() != first);
+            (self.is_closed && game.has_gap()) || self.first_ply.is_some_and(|first| game.lowest_ply() != first);
         let cause = match game.moves(self.is_marked, moves) {
             _ if game.is_spoilt => "this row cannot be read, and so neither can its game",
-            _ if lacks_ply => "this row's game lacks a ply that the others have",
+            _ if lacks_ply => "this row's game lacks a ply",
             false => "a row amid this row's game has no move",
             true => return Ok(()),
         };

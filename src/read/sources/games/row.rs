@@ -15,6 +15,8 @@ pub struct Row<'a> {
     /// Its values in the columns that a job asks for.
     pub values: &'a [u8],
     pub played: Option<Move>,
+    /// Its value in a column that may say who moves.
+    pub seat: Option<&'a [u8]>,
     pub is_malformed: bool,
     pub follows_blank_line: bool,
 }
@@ -35,12 +37,13 @@ pub fn row<'a>(
     values: &'a mut Vec<u8>,
 ) -> Result<Row<'a>, Diagnosis> {
     let is_malformed = rows.boards[index] == Board::MALFORMED;
-    let (mut id, mut ply) = (None, None);
+    let (mut id, mut ply, mut seat) = (None, None, None);
     values.clear();
     for (column, role) in roles.iter().enumerate() {
         let field = side_field(rows, chunk, index * roles.len() + column);
         match role {
             Role::Game => id = Some(bare(field)),
+            Role::Seat => seat = Some(bare(field)),
             Role::Ply => match number(bare(field)).filter(|&ply| ply.abs() < 1e15 && ply as i64 as f64 == ply) {
                 None if !is_malformed => {
                     return Err(
@@ -53,7 +56,7 @@ pub fn row<'a>(
         }
     }
     let played = only_move(rows.boards[index]).filter(|_| !is_malformed);
-    Ok(Row { line: 0, id, ply, values, played, is_malformed, follows_blank_line: false })
+    Ok(Row { line: 0, id, ply, values, played, seat, is_malformed, follows_blank_line: false })
 }
 
 /// The same as a step, if it is one.
@@ -63,12 +66,14 @@ pub fn step(rows: &Buffers, chunk: &[u8], roles: &[Role], index: usize) -> Optio
     for (column, &role) in roles.iter().enumerate() {
         match (role, side_field(rows, chunk, index * roles.len() + column)) {
             (Role::Ply, &[digit @ b'0'..=b'9']) => ply = Some((digit - b'0').into()),
+            (Role::Seat, _) => {}
             (_, field)
                 if role != Role::Ply && is_same(field, side_field(rows, chunk, above * roles.len() + column)) => {}
             _ => return None,
         }
     }
-    let are_read = !rows.boards[above..=index].contains(&Board::MALFORMED);
+    // The row of a game's first move may say who opens, so a step follows a move.
+    let are_read = !rows.boards[above..=index].contains(&Board::MALFORMED) && rows.boards[above] != Board::EMPTY;
     are_read.then(|| Step { ply, played: only_move(rows.boards[index]) })
 }
 

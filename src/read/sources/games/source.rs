@@ -29,7 +29,7 @@ const FIRST_CHUNKS: u64 = 16;
 pub fn gather(Opened { mut layout, source }: Opened) -> Opened {
     let Some(parts) = layout.coding.as_ref().and_then(Coding::row_parts) else { return Opened { layout, source } };
     layout.framing.insert_str(0, "move-rows in ");
-    let gathered = Gathered { log: Log::new(parts.is_marked), ..Gathered::default() };
+    let gathered = Gathered { log: Log::new(parts.is_marked, layout.findings.seat.clone()), ..Gathered::default() };
     let games = Games {
         rows: source,
         roles: layout.findings.roles.clone(),
@@ -229,7 +229,10 @@ fn give(log: &Log, games: Range<usize>, roles: &[Role], batch: &mut Buffers) {
     let (mut moves, mut copies) = (Vec::new(), foldhash::HashMap::default());
     for game in &log.games[games] {
         if let Err(error) = log.moves(game, &mut moves) {
-            match batch.reject(false, || RecordError { line: game.line, ..RecordError::new(error, String::new()) }) {
+            match batch.reject(game.opens_otherwise, || RecordError {
+                line: game.line,
+                ..RecordError::new(error, String::new())
+            }) {
                 true => {}
                 false if batch.goes_on() => continue,
                 false => return,
@@ -245,7 +248,7 @@ fn give(log: &Log, games: Range<usize>, roles: &[Role], batch: &mut Buffers) {
             text.len() - log.values.get(game.values).len()
         });
         for role in roles {
-            let length = text[at..].first_chunk().filter(|_| !matches!(role, Role::Game | Role::Ply));
+            let length = text[at..].first_chunk().filter(|_| !matches!(role, Role::Game | Role::Ply | Role::Seat));
             let start = at + length.map_or(0, |length| length.len());
             at = start + length.map_or(0, |&length| u32::from_le_bytes(length) as usize);
             side_fields.push(start..at);
@@ -275,8 +278,9 @@ fn read_kept(log: &Log, games: &[u32], batch: &mut Buffers, decode: impl FnOnce(
         batch.push(if read.is_ok() { play_out(&moves).0 } else { Board::MALFORMED }, &moves);
         let has_stopped = batch.summary.error.is_some();
         let counts = |error| {
-            malformed == Malformed::Invalid
-                || batch.reject(false, || RecordError { line, ..RecordError::new(error, String::new()) })
+            let is_fatal = log.games[game as usize].opens_otherwise;
+            (malformed == Malformed::Invalid && !is_fatal)
+                || batch.reject(is_fatal, || RecordError { line, ..RecordError::new(error, String::new()) })
         };
         is_kept.push(!has_stopped && read.err().is_none_or(counts));
     }

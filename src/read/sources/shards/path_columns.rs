@@ -6,6 +6,8 @@ use crate::read::files::Listed;
 use crate::read::input::Input;
 use crate::read::records::RowStyle;
 use crate::read::source::Opened;
+use crate::read::syntax::names::{self, Turn};
+use crate::read::turns;
 use crate::read::wants::Role;
 
 pub type Open = fn(Input) -> Result<Opened>;
@@ -47,6 +49,18 @@ pub fn open<'a>(input: Input<'a>, file: &Listed, open_one: Open) -> Result<(Open
         by.filter_map(|(_, name)| of_path(name).or_else(|| own.iter().find(|(_, own)| own == name).cloned())).collect();
     layout.partitions = (first + wanted.len()..).zip(kept.iter().cloned()).collect();
     wanted.extend(kept.into_iter().map(|key| (Role::By, key)));
+    if turns::could_matter(layout.coding.as_ref(), &options) {
+        let is_watched = |key: &String| {
+            let holds_player = file.column(key).is_some_and(|value| turns::letter(value.as_bytes()).is_some());
+            let is_named = options.named_columns().any(|name| name == key);
+            (holds_player || names::turn(key).is_some()) && !is_named && !names::is_result_name(key)
+        };
+        for key in file.found_keys().into_iter().filter(is_watched) {
+            let role = if let Some(Turn::Mover) = names::turn(&key) { Role::Mover } else { Role::Opener };
+            layout.findings.watched.push((first + wanted.len(), role, key.clone()));
+            wanted.push((Role::Watched, key));
+        }
+    }
     layout.findings.roles.extend(wanted.iter().map(|&(role, _)| role));
     Ok((opened, wanted.into_iter().map(|(_, name)| name).collect()))
 }

@@ -11,6 +11,7 @@ use crate::summary;
 /// that record. Gives the number of mistakes.
 pub fn converse(options: &ReadOptions, mut answer: impl FnMut(Reader) -> Result<Report>) -> Result<usize> {
     say("Type a board or a move list, such as XO./.X./..O or [0,0],[1,1]. Ctrl-D ends.");
+    let options = options.clone().typed();
     let (mut typed, mut mistakes, mut last_read_as) = (String::new(), 0, Vec::new());
     loop {
         let length = stdin().read_line(&mut typed).map_err(|cause| Error::io("stdin", cause))?;

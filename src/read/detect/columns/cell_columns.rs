@@ -1,0 +1,87 @@
+//! The runs of columns that could hold a cell or a bit of a plane each, though no series of names says so.
+
+use super::MOST_READINGS;
+use super::profile::{Profile, runs_of};
+use super::sheet::Sheet;
+use crate::read::detect::candidate::Candidate;
+use crate::read::detect::speech::{Name, Voice};
+use crate::read::records::Columns;
+use crate::read::syntax::names;
+
+/// Any nine of so many cells are part of a larger board.
+const LARGER_BOARD: usize = 16;
+
+/// Only the columns that are `free` may be part of a run.
+pub fn runs(sheet: &Sheet, profiles: &[Profile], free: &[bool]) -> Vec<Candidate> {
+    let planes = planes(sheet, profiles);
+    if planes.iter().any(|candidate| candidate.voice > Voice::Unfit) {
+        return planes;
+    }
+    let runs = runs_of(sheet.width(), |column| free[column] && profiles[column].holds_cells);
+    let firsts =
+        runs.into_iter().filter(|run| (9..LARGER_BOARD).contains(&run.len())).flat_map(|run| run.start..=run.end - 9);
+    let mut found = Vec::new();
+    for first in firsts.take(MOST_READINGS) {
+        let mut candidate = window(sheet, first, 9);
+        if names::speak_of_places(&sheet.names[first..first + 9]) {
+            candidate.hush();
+        }
+        found.push(candidate);
+    }
+    found.retain(|candidate| candidate.guess.is_boards());
+    found
+}
+
+/// 18 or 27 bits in a row, with at most two more columns of bits beside them unless their number is given.
+fn planes(sheet: &Sheet, profiles: &[Profile]) -> Vec<Candidate> {
+    let options = sheet.sample.options;
+    let given = options.plane_order().map(|planes| 9 * planes.order.len());
+    let holds_bits = |column: usize| {
+        profiles[column].holds_bits && !sheet.is_side_column(column) && !names::is_result_name(&sheet.names[column])
+    };
+    let mut found = Vec::new();
+    for run in runs_of(sheet.width(), |column| options.cells.is_none() && holds_bits(column)) {
+        let length = match (given, run.len()) {
+            (Some(given), length) if given <= length => given,
+            (None, 18..=20) => 18,
+            (None, 27..=29) => 27,
+            _ => continue,
+        };
+        found.extend((run.start..=run.end - length).take(MOST_READINGS).map(|first| window(sheet, first, length)));
+    }
+    found.retain(|candidate| candidate.guess.is_boards());
+    found
+}
+
+fn window(sheet: &Sheet, first: usize, length: usize) -> Candidate {
+    let name = if sheet.names[first].is_empty() { Name::None } else { Name::Unlisted };
+    sheet.read(&Columns::Fixed((first..first + length).collect()), name)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::read::detect::testing::{offers, read};
+
+    #[test]
+    fn a_run_of_exactly_nine_speaks() {
+        assert_eq!(read("ann,x,o,b,b,x,b,b,b,o,won\n"), "table (commas, columns 2-10)");
+        assert_eq!(
+            offers("ann,x,o,b,b,x,b,b,b,o,x\n"),
+            ["--columns 2-10 --delimiter ,", "--columns 3-11 --delimiter ,"]
+        );
+    }
+
+    #[test]
+    fn names_of_places_that_are_not_understood_ask() {
+        for header in
+            ["a1,a2,a3,b1,b2,b3,c1,c2,c3", "lower_left,lower,lower_right,left,mid,right,upper_left,upper,upper_right"]
+        {
+            assert_eq!(offers(&format!("{header}\nx,o,b,b,x,b,b,b,o\n")), ["--columns 1-9"]);
+        }
+    }
+
+    #[test]
+    fn eighteen_bits_ask_for_their_planes() {
+        assert!(read("ann,1,0,0,0,0,0,0,0,0,0,1,0,0,0,0,0,0,0\n").contains("--planes"));
+    }
+}
