@@ -79,7 +79,7 @@ pub struct Remedy {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Setting {
-    /// The option's name, such as `columns`.
+    /// The option's name, such as `columns`. Its flag has `-` for `_`.
     pub name: &'static str,
     /// Its value.
     pub value: SettingValue,
@@ -175,7 +175,7 @@ impl Setting {
             SettingValue::Text(text) => Some(text.clone()),
             SettingValue::List(items) => Some(items.join(",")),
         };
-        [format!("--{}", self.name)].into_iter().chain(value).collect()
+        [format!("--{}", self.name.replace('_', "-"))].into_iter().chain(value).collect()
     }
 }
 

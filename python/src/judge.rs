@@ -4,9 +4,10 @@ use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::json;
-use tictally::audit::Auditor;
+use tictally::audit::{Auditor, LabelMeans};
 use tictally::{Board, Details, Grade, Graded, Groups, Player, Rules, Target, Verdicts, Wants, Writer};
 
+use crate::error::exception;
 use crate::interrupt::interruptibly;
 use crate::keywords::{IfGiven, Keywords};
 use crate::source::{Inputs, Source};
@@ -53,14 +54,16 @@ pub fn audit(
     py: Python,
     data: Source,
     label: Option<String>,
+    label_means: Option<&str>,
     against: Option<Source>,
     options: Bound<PyDict>,
 ) -> PyResult<(String, Vec<Summary>)> {
     let (engine, rules, options) = Keywords(options).for_reading(Rules::XFirst)?;
+    let means = label_means.map(str::parse::<LabelMeans>).transpose().map_err(exception)?;
     let against = against.as_ref().map(|source| source.inputs(options.clone(), Wants::new())).transpose()?;
     let inputs = data.inputs(options, Wants::new().if_given(label, Wants::label))?;
     let read = |inputs: Inputs| -> tictally::Result<_> {
-        let mut auditor = Auditor::new(&engine, rules)?;
+        let mut auditor = Auditor::new(&engine, rules)?.if_given(means.clone(), Auditor::label_means);
         inputs.for_each(|reader| auditor.add(reader)).map(|()| auditor)
     };
     interruptibly(py, &engine, || {

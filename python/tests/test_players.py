@@ -27,6 +27,13 @@ def test_an_array_a_frame_and_a_file_are_one_player(tmp_path):
     assert tictally.simulate(10**6, x_policy=weights).x / 10**6 == pytest.approx(exact, abs=0.0025)
 
 
+def test_a_probability_weighs_its_action() -> None:
+    frame = pl.DataFrame({"board": ["X........"] * 2, "action": [4, 1], "probability": [1.0, 0.0]})
+    for player in [frame, frame.to_dicts()]:
+        rating = tictally.rate(player, unseen="perfect")
+        assert (rating["exploitability"], rating["positions_from_table"]) == (0, 1)
+
+
 def test_positions_are_a_player():
     assert tictally.rate(OPEN)["exploitability"] == 0
     one_game = tictally.positions(["03142"])

@@ -3,7 +3,7 @@
 import json
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -237,8 +237,9 @@ def rate(player: Player, *, unseen: str | None = None, **options: Unpack[ReadOpt
     """Gives the exact strength of `player`, with the keys of `tictally rate --json`.
 
     A player is "random", "perfect" or "mixed:P"; an array of nine weights for each of `positions(all=True)`; some
-    `Positions`; or a file or a frame with a `board`, and a `policy` or an `action`. `unseen` is how it plays where it
-    has no weight: "random" or "perfect". The other keywords say how a file is read.
+    `Positions`; or a file or a frame with a `board`, and a `policy` or an `action`. A column `weight`, `probability` or
+    `count` weighs the `action`. `unseen` is how it plays where it has no weight: "random" or "perfect". The other
+    keywords say how a file is read.
     """
     native, summaries = read_player(player, unseen, options)
     _warn(*summaries)
@@ -273,18 +274,40 @@ def convert(
 
 
 def audit(
-    data: Data, *, label: str | None = None, against: Data | None = None, **options: Unpack[ReadOptions]
+    data: Data,
+    *,
+    label: str | None = None,
+    label_means: str | Mapping[Any, str | Outcome] | None = None,
+    against: Data | None = None,
+    **options: Unpack[ReadOptions],
 ) -> dict[str, Any]:
     """Says what is in a corpus and what is wrong with it, with the keys of `tictally audit --json`.
 
     `label` names a column or key to compare with the verdicts, and `against` is a training set in which to look
     for the records. The rest is as for `count`, except that `rules` is "x-first" by default.
+
+    Labels that do not name outcomes need `label_means`: a name such as "reward" or "code", or a map such as
+    `{1: "x", 2: "o", 0: "draw"}`.
     """
+    if label is None and label_means is not None:
+        raise ValueError("label_means needs label")
+    means = _map_of_labels(label_means) if isinstance(label_means, Mapping) else label_means
     train = None if against is None else source(against, options, "against")
-    text, summaries = _native.audit(source(data, options), label, train, options)
+    text, summaries = _native.audit(source(data, options), label, means, train, options)
     _warn(*summaries)
     findings: dict[str, Any] = json.loads(text)
     return findings
+
+
+def _map_of_labels(outcomes: Mapping[Any, str | Outcome]) -> str:
+    """As the command takes it."""
+    entries: list[str] = []
+    for label, outcome in outcomes.items():
+        name = outcome.name if isinstance(outcome, Outcome) else outcome
+        # A missing value is empty in a frame, and `null` in a list of dicts.
+        spellings = ["", "null"] if label is None else [label]
+        entries += [f"{spelling}={name}" for spelling in spellings]
+    return ",".join(entries)
 
 
 def sniff(data: Data, **options: Unpack[ReadOptions]) -> dict[str, Any]:

@@ -1,9 +1,11 @@
 //! Auditing one corpus, of any number of inputs.
 
 use super::census::Census;
+use super::meaning::{LabelMeaning, LabelMeans};
+use super::question;
 use super::report::Audit;
 use crate::engine::{Engine, Run};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::read::Reader;
 use crate::report::Report;
@@ -12,23 +14,48 @@ use crate::report::Report;
 pub struct Auditor<'e> {
     job: Run<'e>,
     census: Census,
+    means: Option<LabelMeans>,
 }
 
 impl<'e> Auditor<'e> {
     /// An auditor of an empty corpus.
     pub fn new(engine: &'e Engine, rules: Rules) -> Result<Self> {
         let job = Run::open(engine, rules)?;
-        Ok(Self { census: Census::new(&job), job })
+        Ok(Self { census: Census::new(&job), job, means: None })
+    }
+
+    /// Says what the labels mean. Without this they have to speak for themselves, and tell the outcome.
+    ///
+    /// ```
+    /// use tictally::audit::Auditor;
+    /// use tictally::{Engine, Input, Reader, Rules, Wants};
+    ///
+    /// let engine = Engine::new();
+    /// let mut auditor = Auditor::new(&engine, Rules::XFirst)?.label_means("1=x,2=o,0=draw".parse()?);
+    /// let input = Input::text("board,winner\nXXXOO....,1\nXXXOO....,2\n");
+    /// auditor.add(Reader::open(input.wants(Wants::new().label("winner")))?)?;
+    /// assert_eq!(auditor.audit(None).labels.label_mismatches, Some(1));
+    /// # Ok::<(), tictally::Error>(())
+    /// ```
+    #[must_use]
+    pub fn label_means(self, means: LabelMeans) -> Self {
+        Self { means: Some(means), ..self }
     }
 
     /// Adds an input to the corpus. To have labels checked, open it with [`Wants::label`](crate::Wants::label).
+    ///
+    /// It fails if a label's meaning is not known, and asks for [`Auditor::label_means`].
     pub fn add(&mut self, reader: Reader) -> Result<()> {
-        self.census.add(&self.job, reader)
+        let layout = reader.layout.clone();
+        self.census.add(&self.job, reader)?;
+        question::check(&self.census.labels.0, self.means.as_ref(), &layout, &self.census.names)
+            .map_err(|question| Error::Options(question.into()))
     }
 
     /// The findings so far, with how much of this corpus is also in `train` if that is given.
     pub fn audit(&self, train: Option<&Auditor>) -> Audit {
-        Audit::new(&self.census, self.report().skipped, train.map(|train| &train.census))
+        let means = self.means.clone().unwrap_or(LabelMeaning::Outcome.into());
+        Audit::new(&self.census, &means, self.report().skipped, train.map(|train| &train.census))
     }
 
     /// How the inputs were read, and any warnings.

@@ -22,8 +22,6 @@ pub(super) struct Census {
     /// A byte a counter keeps a thread's table in its cache. Each wrap is carried over.
     tables: Vec<Vec<u8>>,
     has_boards: bool,
-    pub(super) is_x_negative: bool,
-    pub(super) has_opener: bool,
 }
 
 /// A distinct record and how often it occurs.
@@ -64,16 +62,12 @@ impl Census {
             carried: vec![0; RecordKey::COUNT],
             tables: Vec::new(),
             has_boards: false,
-            is_x_negative: false,
-            has_opener: false,
         }
     }
 
     /// Counts the records of an input.
     pub fn add(&mut self, job: &Run, reader: Reader) -> Result<()> {
         let (input, has_moves, boards_before) = (self.names.len(), reader.layout.has_moves(), self.tally.boards());
-        self.is_x_negative |= reader.layout.is_x_negative();
-        self.has_opener |= reader.layout.has_turns();
         let has_label = reader.layout.has(Role::Label);
 
         let tables = Mutex::new(std::mem::take(&mut self.tables));

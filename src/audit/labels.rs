@@ -1,8 +1,11 @@
 //! A corpus's own labels against the verdicts.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 
-use super::meaning::{Kind, LabelMeaning};
+use super::kind::Kind;
+use super::meaning::{Claim, LabelMeaning, LabelMeans};
 use super::occurrences::{Occurrences, PLACES, format_places};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::game::{Outcome, Tally};
@@ -12,9 +15,15 @@ use crate::simd::MIXER;
 /// A column with more values than this holds no results.
 const MAX_LABELS: usize = 64;
 
-/// Each label, in order of first appearance, with its records by kind.
+/// Each label, in order of first appearance.
 #[derive(Default)]
-pub struct Labels(Vec<(Vec<u8>, [Occurrences; Kind::COUNT])>);
+pub struct Labels(pub Vec<Label>);
+
+/// A label as it is written, and its records.
+pub struct Label {
+    bytes: Vec<u8>,
+    by_kind: [Occurrences; Kind::COUNT],
+}
 
 /// A label that has been met in a chunk, and its records by kind. The first few of each are in its row too.
 #[derive(Clone, Copy, Default)]
@@ -45,7 +54,7 @@ pub struct LabelRow {
 pub struct LabelReport {
     /// In order of first appearance.
     pub labels: Vec<LabelRow>,
-    /// What the labels were taken to say: whichever makes fewest of them wrong.
+    /// What the labels say: the outcome, unless [`Auditor::label_means`](super::Auditor::label_means) was told otherwise.
     pub label_meaning: Option<LabelMeaning>,
     /// The records whose label is wrong.
     pub label_mismatches: Option<u64>,
@@ -76,7 +85,7 @@ impl Labels {
     fn count_with_place(&mut self, label: Option<&[u8]>, key: u128, kind: Kind, index: usize, slot: &mut Recent) {
         let Some(label) = label.filter(|_| self.0.len() <= MAX_LABELS) else { return };
         let row = self.row(label);
-        self.0[row].1[kind.0].add(index);
+        self.0[row].by_kind[kind.0].add(index);
         if key != 0 {
             if slot.key != key {
                 self.flush(&std::mem::replace(slot, Recent { key, row, counts: [0; Kind::COUNT] }));
@@ -88,14 +97,14 @@ impl Labels {
     /// Adds the records that only `slot` has counted.
     fn flush(&mut self, slot: &Recent) {
         for (code, &count) in slot.counts.iter().enumerate().filter(|&(_, &count)| count > PLACES as u32) {
-            self.0[slot.row].1[code].count += u64::from(count) - PLACES as u64;
+            self.0[slot.row].by_kind[code].count += u64::from(count) - PLACES as u64;
         }
     }
 
     /// The index of `label`, which is added if it is new.
     fn row(&mut self, label: &[u8]) -> usize {
-        self.0.iter().position(|(known, _)| known == label).unwrap_or_else(|| {
-            self.0.push((label.to_vec(), Default::default()));
+        self.0.iter().position(|known| known.bytes == label).unwrap_or_else(|| {
+            self.0.push(Label { bytes: label.to_vec(), by_kind: Default::default() });
             self.0.len() - 1
         })
     }
@@ -103,20 +112,22 @@ impl Labels {
     /// The occurrences of which `earlier` has too few places.
     pub(super) fn unplaced(&mut self, earlier: &Self) -> Vec<&mut Occurrences> {
         let mut unplaced = Vec::new();
-        for (label, row) in &mut self.0 {
-            let known = earlier.0.iter().find(|(known, _)| known == label);
-            let is_open = |code: usize| known.is_none_or(|(_, row)| !row[code].is_full());
+        for Label { bytes, by_kind } in &mut self.0 {
+            let known = earlier.0.iter().find(|known| known.bytes == *bytes);
+            let is_open = |code: usize| known.is_none_or(|known| !known.by_kind[code].is_full());
             unplaced.extend(
-                row.iter_mut().enumerate().filter(|&(code, _)| is_open(code)).map(|(_, occurrences)| occurrences),
+                by_kind.iter_mut().enumerate().filter(|&(code, _)| is_open(code)).map(|(_, occurrences)| occurrences),
             );
         }
         unplaced
     }
 
     pub fn merge(&mut self, next: Self, place: impl Fn(u64) -> (usize, u64)) -> Result<(), Diagnosis> {
-        for (label, row) in next.0 {
-            let index = self.row(&label);
-            self.0[index].1.iter_mut().zip(&row).for_each(|(own, next)| own.merge(next, &place));
+        for label in next.0 {
+            let index = self.row(&label.bytes);
+            for (own, next) in self.0[index].by_kind.iter_mut().zip(&label.by_kind) {
+                own.merge(next, &place);
+            }
         }
         if self.0.len() > MAX_LABELS {
             let cause = format!("the column of labels has over {MAX_LABELS} different values");
@@ -126,26 +137,66 @@ impl Labels {
         Ok(())
     }
 
-    pub fn report(&self, names: &[String], is_x_negative: bool, has_opener: bool) -> LabelReport {
-        let texts: Vec<_> = self.0.iter().map(|(label, _)| String::from_utf8_lossy(label)).collect();
-        let counts = self.0.iter().map(|(_, by_kind)| by_kind.each_ref().map(|occurrences| occurrences.count));
-        let rows: Vec<_> = texts.iter().map(|text| &**text).zip(counts).collect();
-        let (meaning, mut labels, mut places) =
-            (LabelMeaning::fitting(&rows, is_x_negative, has_opener), Vec::new(), Vec::new());
-        for (row @ (label, counts), (_, by_kind)) in rows.iter().zip(&self.0) {
-            let (mut tally, mut mismatches) = (Tally::default(), 0);
-            (0..Kind::COUNT).for_each(|kind| tally[Kind(kind).outcome()] += counts[kind]);
-            for wrong in meaning.wrong_kinds(row, &rows).map(|kind| &by_kind[kind.0]) {
-                mismatches += wrong.count;
-                places.extend(&wrong.first);
-            }
-            let merges = meaning.merged_by(row, &rows).unwrap_or_default();
-            labels.push(LabelRow { label: (*label).into(), tally, mismatches, merges });
+    pub fn report(&self, means: &LabelMeans, names: &[String]) -> LabelReport {
+        if self.0.is_empty() {
+            return LabelReport::default();
         }
+        let mut places = Vec::new();
+        let labels: Vec<_> = self.0.iter().map(|label| label.judge(means, &mut places)).collect();
         places.sort_unstable();
         places.truncate(PLACES);
-        let label_mismatches = (!labels.is_empty()).then(|| labels.iter().map(|row| row.mismatches).sum());
-        let (label_meaning, label_mismatch_places) = (label_mismatches.map(|_| meaning), format_places(&places, names));
-        LabelReport { labels, label_meaning, label_mismatches, label_mismatch_places }
+        LabelReport {
+            label_meaning: Some(means.meaning),
+            label_mismatches: Some(labels.iter().map(|row| row.mismatches).sum()),
+            label_mismatch_places: format_places(&places, names),
+            labels,
+        }
+    }
+}
+
+impl Label {
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.bytes)
+    }
+
+    pub fn tally(&self) -> Tally {
+        let mut tally = Tally::default();
+        for (kind, records) in self.kinds() {
+            tally[kind.outcome()] += records.count;
+        }
+        tally
+    }
+
+    pub fn first_place(&self, names: &[String]) -> Option<String> {
+        let first = self.by_kind.iter().flat_map(|records| &records.first).min()?;
+        format_places(&[*first], names).pop()
+    }
+
+    /// The kinds of record that have it.
+    fn kinds(&self) -> impl Iterator<Item = (Kind, &Occurrences)> {
+        (0..).map(Kind).zip(&self.by_kind).filter(|(_, records)| records.count > 0)
+    }
+
+    /// Holds it against its records, and adds the first few that it does not fit to `places`.
+    fn judge(&self, means: &LabelMeans, places: &mut Vec<(usize, u64)>) -> LabelRow {
+        let claim = means.claim(&self.text());
+        let mut mismatches = 0;
+        let mut merges = Vec::new();
+        for (kind, records) in self.kinds() {
+            if claim.as_ref().is_some_and(|claim| means.meaning.allows(claim, kind)) {
+                merges.push(means.meaning.subject(kind));
+            } else {
+                mismatches += records.count;
+                places.extend(&records.first);
+            }
+        }
+        merges.retain(|&outcome| outcome != Outcome::Invalid);
+        merges.sort_unstable();
+        merges.dedup();
+        let names_outcomes = matches!(claim, Some(Claim::OneOf(_)));
+        if !names_outcomes || merges.len() == 1 {
+            merges.clear();
+        }
+        LabelRow { label: self.text().into(), tally: self.tally(), mismatches, merges }
     }
 }

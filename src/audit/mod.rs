@@ -19,19 +19,21 @@
 
 mod auditor;
 mod census;
+mod kind;
 mod labels;
 mod legality;
 mod meaning;
 mod occurrences;
 mod overlap;
 mod play;
+mod question;
 mod report;
 mod variety;
 
 pub use auditor::Auditor;
 pub use labels::{LabelReport, LabelRow};
 pub use legality::InvalidRecords;
-pub use meaning::LabelMeaning;
+pub use meaning::{LabelMeaning, LabelMeans};
 pub use overlap::PositionOverlap;
 pub use play::{Mistakes, PlayReport, Sides, WinningLine};
 pub use report::Audit;

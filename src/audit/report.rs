@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::census::Census;
 use super::labels::LabelReport;
 use super::legality::InvalidRecords;
+use super::meaning::LabelMeans;
 use super::overlap::PositionOverlap;
 use super::play::PlayReport;
 use super::variety::{Counter, Overlap, Variety};
@@ -48,7 +49,7 @@ pub struct Audit {
 
 impl Audit {
     /// The audit of `corpus`, from which `skipped` records were left out, and its overlap with `train`.
-    pub(super) fn new(corpus: &Census, skipped: u64, train: Option<&Census>) -> Self {
+    pub(super) fn new(corpus: &Census, means: &LabelMeans, skipped: u64, train: Option<&Census>) -> Self {
         let ((variety, overlap), play) = std::thread::scope(|scope| {
             let play = std::thread::Builder::new().spawn_scoped(scope, || PlayReport::of(corpus));
             let mut counter = Counter::new(train, corpus.has_moves());
@@ -63,7 +64,7 @@ impl Audit {
             invalid_by_reason: corpus.legality.faults(&corpus.names),
             legal_if_o_opens: corpus.legality.legal_if_o_opens,
             lists_out_of_turn: corpus.legality.lists_out_of_turn,
-            labels: corpus.labels.report(&corpus.names, corpus.is_x_negative, corpus.has_opener),
+            labels: corpus.labels.report(means, &corpus.names),
             variety,
             overlap,
             positions: train.map(|train| PositionOverlap::of(corpus, train)).unwrap_or_default(),

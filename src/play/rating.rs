@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::policy::{Play, Policy, shares};
-use super::table::evenly;
+use super::table::{PolicyTable, evenly};
 use super::tree::walk;
 use crate::error::Result;
 use crate::game::{Board, Outcome, Player, Rules, cells_of, solver};
@@ -27,6 +27,10 @@ pub struct Rating {
     pub exploitability: f64,
     /// The share of its weight that was on taken cells.
     pub illegal_share: f64,
+    /// The positions in which it can come to move, as X or as O, against any opponent.
+    pub positions_reached: u64,
+    /// How many of those its table has a weight for, if it is a table. In the rest it plays as [`Unseen`](crate::Unseen) says.
+    pub positions_from_table: Option<u64>,
     /// The positions that cost it most against the best answer, the dearest first.
     pub worst: Vec<Weakness>,
 }
@@ -91,9 +95,31 @@ impl Policy<'_> {
         worst.sort_by(|a, b| b.cost.total_cmp(&a.cost));
         worst.truncate(WORST);
         let gain = |side: Strength| side.vs_best_response.loss - side.vs_best_response.win;
-        let illegal_share = if let Self::Table(table) = self { table.illegal_share() } else { 0.0 };
-        Ok(Rating { as_x, as_o, exploitability: (gain(as_x) + gain(as_o)) / 2.0, illegal_share, worst })
+        let table = if let Self::Table(table) = self { Some(table) } else { None };
+        let reached = [reached(self, Player::X)?, reached(self, Player::O)?].concat();
+        Ok(Rating {
+            as_x,
+            as_o,
+            exploitability: (gain(as_x) + gain(as_o)) / 2.0,
+            illegal_share: table.map_or(0.0, PolicyTable::illegal_share),
+            positions_reached: reached.len() as u64,
+            positions_from_table: table.map(|table| reached.iter().filter(|&&board| table.has(board)).count() as u64),
+            worst,
+        })
     }
+}
+
+/// The positions in which `player` can come to move as `side`. A random opponent leads to all that any other does.
+fn reached(player: Policy, side: Player) -> Result<Vec<Board>> {
+    let mut boards = Vec::new();
+    walk(|board, mover, _| {
+        if mover != side {
+            return Ok(shares(evenly(board.empty_cells())));
+        }
+        boards.push(board);
+        player.chances(board, side)
+    })?;
+    Ok(boards)
 }
 
 /// The results of `player` as `side`. Adds the positions in which it gives up value to `weaknesses`.

@@ -10,7 +10,7 @@ use crate::game::{Board, Outcome, Player, Rules};
 /// 3^9: a board's row is its number in base 3.
 pub const ROWS: usize = 19_683;
 /// No sum of such weights overflows.
-const MOST_WEIGHT: f64 = 1e100;
+pub const MOST_WEIGHT: f64 = 1e100;
 
 /// Any player at all: a weight for each cell of each position.
 ///
@@ -109,13 +109,20 @@ impl PolicyTable {
         if self.given > 0.0 { self.illegal / self.given } else { 0.0 }
     }
 
+    /// Whether it has a weight of its own on an empty cell of `board`.
+    pub(super) fn has(&self, board: Board) -> bool {
+        self.weights[row_of(board)] != [0.0; 9]
+    }
+
     /// The weights that it plays by in the open position `board`, unless it has none.
     pub(super) fn weights(&self, board: Board) -> Option<[f64; 9]> {
-        let own = Some(self.weights[row_of(board)]).filter(|&own| own != [0.0; 9]);
-        own.or_else(|| match self.unseen? {
+        if self.has(board) {
+            return Some(self.weights[row_of(board)]);
+        }
+        match self.unseen? {
             Unseen::Random => Some(evenly(board.empty_cells())),
             Unseen::Perfect => Some(evenly(board.solve()?.best)),
-        })
+        }
     }
 
     /// The columns of each row. Those of a row with no weight pick cell 0, and no game reads them before it has ended.

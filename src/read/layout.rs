@@ -40,6 +40,8 @@ pub struct Layout {
     pub(crate) escapes: Escapes,
     /// Whether an empty board would look like a blank line.
     pub(super) has_blank_boards: bool,
+    /// The name of the column of labels.
+    pub(crate) label: Option<String>,
     /// The columns of the groups: which side field each is, and how it was named.
     pub(crate) by: Vec<(usize, String)>,
     /// The same for the partitions that rows which are kept get as columns.
@@ -64,6 +66,7 @@ pub enum Pace {
 
 impl Layout {
     pub(super) fn new(framing: String, coding: Option<Coding>, findings: Findings, options: &ReadOptions) -> Self {
+        let label = findings.columns.iter().find(|(_, role)| *role == Role::Label.name());
         Self {
             framing,
             // Packed boards say for themselves who holds each cell.
@@ -79,6 +82,7 @@ impl Layout {
             rows: Err("an array has no other columns to keep"),
             escapes: Escapes::None,
             has_blank_boards: false,
+            label: label.map(|(name, _)| name.clone()),
             by: options
                 .side_fields()
                 .enumerate()

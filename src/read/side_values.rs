@@ -184,24 +184,44 @@ impl<'a> SideValues<'a> {
             return;
         };
         for index in 0..chunk.boards.len() {
-            let read = || match layout.escapes.value(chunk.field(index, column)) {
-                field if layout.has(Role::Policy) => weights::of_policy(&field),
-                field => weights::of_action(&field, layout.action_base),
-            };
             let board = chunk.boards[index];
             let read = match PolicyTable::check_board(board, movers.get(index).copied().flatten()) {
                 Ok(()) if board.is_over() => Ok([0.0; 9]),
-                Ok(()) => self
-                    .weights
-                    .get(chunk.span(index, column), || read().map_err(Box::new))
-                    .map_err(|fault| (Some(column), fault)),
+                Ok(()) => self.weights_in_row(chunk, index, column),
                 Err(fault) => Err((None, fault.into())),
             };
-            all.push(
-                read.map_err(|(column, fault)| chunk.spoil(index, column, ParseErrorKind::NoPlayer(fault)))
-                    .unwrap_or_default(),
-            );
+            match read {
+                Ok(weights) => all.push(weights),
+                Err((column, fault)) => {
+                    chunk.spoil(index, column, ParseErrorKind::NoPlayer(fault));
+                    all.push([0.0; 9]);
+                }
+            }
         }
+    }
+
+    /// The weights of record `index`, whose policy or action is in `column`. A fault comes with its own column.
+    fn weights_in_row(
+        &mut self,
+        chunk: &Chunk,
+        index: usize,
+        column: usize,
+    ) -> Result<[f64; 9], (Option<usize>, Box<Diagnosis>)> {
+        let layout = self.layout;
+        let text = |column| layout.escapes.value(chunk.field(index, column));
+        let read = || match text(column) {
+            field if layout.has(Role::Policy) => weights::of_policy(&field),
+            field => weights::of_action(&field, layout.action_base),
+        };
+        let read = self.weights.get(chunk.span(index, column), || read().map_err(Box::new));
+        let cells = read.map_err(|fault| (Some(column), fault))?;
+
+        if let Some(late) = layout.side_fields(Role::LateWeight).find(|&late| !chunk.field(index, late).is_empty()) {
+            return Err((Some(late), weights::comes_late().into()));
+        }
+        let Some(column) = layout.side_fields(Role::Weight).next() else { return Ok(cells) };
+        let weight = weights::of_weight(&text(column)).map_err(|fault| (Some(column), fault.into()))?;
+        Ok(cells.map(|cell| cell * weight))
     }
 
     fn check_boards(&mut self, chunk: &mut Chunk) {

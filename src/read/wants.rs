@@ -20,6 +20,10 @@ named_enum! {
         /// A player's nine weights, or else its one cell.
         Policy = "policy",
         Action = "action",
+        /// How much that cell counts.
+        Weight = "weight",
+        /// A key that would say so, and that the first records lack.
+        LateWeight = "late weight",
         By = "by",
         Game = "game",
         Ply = "ply",
@@ -58,7 +62,7 @@ impl Wants {
         self.with(Role::By, columns)
     }
 
-    /// The column `policy`, or else `action`, of a table that is [a player](crate::Job::read_player).
+    /// The column `policy`, or else `action` and its weight, of a table that is [a player](crate::Job::read_player).
     pub fn player(self) -> Self {
         self.with(Role::Policy, ["policy"]).turns(true)
     }

@@ -1,10 +1,55 @@
-//! What a player does on one board: nine weights, or one cell.
+//! What a player does on one board: nine weights, or one cell and its weight.
 
 use super::proposal::{Place, ProposalCoding};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::play::PolicyTable;
-use crate::play::table::evenly;
+use crate::play::table::{MOST_WEIGHT, evenly};
 use crate::read::syntax::text::shown;
+
+/// The names of a column that weighs an action.
+pub const NAMES: [&str; 3] = ["weight", "probability", "count"];
+/// A column with one of these names may weigh it too, so it is neither used nor passed over.
+const DOUBTFUL_NAMES: [&str; 15] = [
+    "weights",
+    "counts",
+    "probabilities",
+    "probs",
+    "prob",
+    "p",
+    "n",
+    "visits",
+    "visitcount",
+    "frequency",
+    "freq",
+    "actionprob",
+    "actionprobability",
+    "moveprob",
+    "moveprobability",
+];
+
+/// Which of the columns with these `names` weighs a player's action, if any does.
+pub fn find_column(names: &[String]) -> Result<Option<usize>, Diagnosis> {
+    let among = |words: &[&str]| -> Vec<usize> {
+        (0..names.len()).filter(|&column| words.contains(&plain_name(&names[column]).as_str())).collect()
+    };
+    let name = |column: usize| shown(names[column].as_bytes());
+    match (&among(&NAMES)[..], among(&DOUBTFUL_NAMES).first()) {
+        (&[first, second, ..], _) => {
+            let cause = format!("both {} and {} could weigh the action", name(first), name(second));
+            Err(Diagnosis::new(Problem::Ambiguous, cause).advise("remove or rename one of them"))
+        }
+        (&[only], _) => Ok(Some(only)),
+        ([], Some(&doubtful)) => {
+            let cause = format!("the column {} may weigh the action", name(doubtful));
+            Err(Diagnosis::new(Problem::Ambiguous, cause).advise("call it `weight` if it does").advise("remove it"))
+        }
+        ([], None) => Ok(None),
+    }
+}
+
+fn plain_name(name: &str) -> String {
+    name.to_lowercase().replace([' ', '_', '-'], "")
+}
 
 /// Nine numbers between commas or spaces, in any brackets.
 pub fn of_policy(field: &str) -> Result<[f64; 9], Diagnosis> {
@@ -30,4 +75,21 @@ pub fn of_action(field: &str, base: u8) -> Result<[f64; 9], Diagnosis> {
             .offer("say where cells start with", Setting::open("base"))
     })?;
     Ok(evenly(1 << cell))
+}
+
+/// The weight beside an action.
+pub fn of_weight(field: &str) -> Result<f64, Diagnosis> {
+    let cause = match field.trim().parse::<f64>() {
+        Ok(weight) if (0.0..=MOST_WEIGHT).contains(&weight) => return Ok(weight),
+        Ok(weight) if weight < 0.0 => format!("the weight {} is negative", shown(field.as_bytes())),
+        _ if field.trim().is_empty() => "this action has no weight".into(),
+        _ => format!("{} is no weight", shown(field.as_bytes())),
+    };
+    Err(Diagnosis::new(Problem::BadRow, cause).advise("give each action a number from 0 to 1e100"))
+}
+
+/// The refusal of a weight under a key that the first records do not have.
+pub fn comes_late() -> Diagnosis {
+    Diagnosis::new(Problem::Changed, "this action has a weight under a key that the first records lack")
+        .advise("give every record one weight, under the same key")
 }

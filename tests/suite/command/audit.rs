@@ -88,12 +88,136 @@ fn impossible_boards_are_told_apart() {
     }
 }
 
+/// A win for X, a win for O, a draw and a game that goes on, with these labels in the column `mine`.
+fn labelled([x, o, draw, pending]: [&str; 4]) -> String {
+    format!("board,mine\nXXXOO....,{x}\nOOOXX.X..,{o}\nXOXXOOOXX,{draw}\nXO.......,{pending}\n")
+}
+
+fn mismatches(flags: &str, table: &str) -> u64 {
+    let ran = run(&format!("audit --json {flags}"), table);
+    let [count] = figures(&ran.json(), ["label_mismatches"]);
+    assert_eq!(ran.status, i32::from(count > 0));
+    count
+}
+
 #[test]
-fn other_labels_are_judged_by_the_majority() {
-    let text = "board,class\n".to_owned() + &"XXXOO....,1\nOOOXX.X..,0\n".repeat(5) + "XXXOO....,0\n";
-    let ran = run("audit --json --label class", text);
-    assert_eq!((ran.status, &ran.json()["label_mismatch_places"]), (1, &json!(["stdin:12"])));
-    run("audit --label nothing", "board,class\nXXXOO....,1\n").refuses_with("no column");
+fn labels_that_speak_for_themselves_tell_the_outcome() {
+    let cases = [
+        (["X", "o", "Draw", "PENDING"], 0),
+        (["A", "B", "tie", "-"], 0),
+        (["X wins", "o_won", "-", "-"], 0),
+        (["positive", "negative", "negative", "negative"], 0),
+        (["True", "False", "False", "False"], 0),
+        (["O", "X", "draw", "pending"], 2),
+        (["false", "true", "true", "true"], 4),
+        (["negative"; 4], 1),
+        (["-"; 4], 2),
+        // These would all be right as values.
+        (["x", "o", "draw", "x"], 1),
+    ];
+    for (labels, count) in cases {
+        assert_eq!(mismatches("--label mine", &labelled(labels)), count, "{labels:?}");
+    }
+    run("audit --label nothing", labelled(["x"; 4])).refuses_with("no column");
+}
+
+#[test]
+fn other_labels_stop_the_run_and_are_shown_by_verdict() {
+    let cases = [
+        ["0"; 4],
+        ["1", "0", "2", "3"],
+        ["1", "-1", "0", "0"],
+        ["win", "loss", "draw", "draw"],
+        ["yes", "no", "no", "no"],
+        ["x", "o", "", ""],
+        ["x", "o", "draw", "ongoing"],
+    ];
+    for labels in cases {
+        run("audit --label mine", labelled(labels)).refuses_with("--label-means");
+    }
+    let late = labelled(["x", "o", "draw", "pending"]) + &"XXXOO....,x\n".repeat(100_000) + "XOXXOOOXX,\u{1b}[2J\n";
+    let ran = run("audit --label mine", late);
+    ran.refuses_with(r"the label `\u{1b}[2J` does not say what it means");
+    let last_row: Vec<_> = ran.stderr.lines().last().unwrap().split_whitespace().collect();
+    assert_eq!(last_row, [r"`\u{1b}[2J`", "0", "0", "1", "0", "0", "stdin:100006"]);
+}
+
+#[test]
+fn a_meaning_that_is_given_is_held_to() {
+    let cases = [
+        ("code", ["0", "1", "2.0", "3"], 0),
+        ("code", ["1", "0", "2", "3"], 2),
+        ("code", ["0"; 4], 3),
+        ("reward", ["10", "-0.5", "-0", "0"], 0),
+        ("reward", ["0"; 4], 2),
+        ("reward", ["1", "-1", "", "NaN"], 2),
+        ("winners_cell", ["-1", "1", "0", "0"], 0),
+        ("value_as_cell", ["-1", "1", "0", "-1"], 0),
+        ("1=x,2=o,0=draw", ["1.0", "2", "0", "pending"], 0),
+        ("1=x,2=o,0=draw", ["2", "1", "0", "0"], 3),
+        ("-1=o,1=x,0=draw+pending", ["1", "-1", "0", "0"], 0),
+        ("yes=true,no=false", ["Yes", "no", "no", "no"], 0),
+        ("=-", ["x", "o", "", ""], 0),
+        ("a=o,b=x", ["b", "a", "-", "-"], 0),
+        ("value:1=x,2=o,0=draw", ["1", "2", "0", "1"], 0),
+    ];
+    for (means, labels, count) in cases {
+        let flags = format!("--label mine --label-means {means}");
+        assert_eq!(mismatches(&flags, &labelled(labels)), count, "{means}: {labels:?}");
+    }
+    let wrong_side = "board,mine\nXX.OO....,1\nXX.OO.X..,-1\nX...O....,0\nXO.X.....,1\n";
+    assert_eq!(mismatches("--label mine --label-means value_for_x", wrong_side), 0);
+    assert_eq!(mismatches("--label mine --label-means value_for_mover", wrong_side), 2);
+}
+
+#[test]
+fn a_meaning_that_is_faulty_or_leaves_a_label_out_is_refused() {
+    let cases = [
+        ("1=x,2=o", "does not cover the label `0`"),
+        ("code", "does not cover the label `7`"),
+        ("outcome", "does not cover the label `1`"),
+        ("1=x,1.0=o", "twice"),
+        ("1=x,2", "has no `=`"),
+        ("1=win", "is no outcome"),
+        ("rewards", "unknown meaning of labels"),
+    ];
+    for (means, cause) in cases {
+        run(&format!("audit --label mine --label-means {means}"), labelled(["1", "2", "0", "7"])).refuses_with(cause);
+    }
+    run("audit --label-means code", labelled(["0"; 4])).refuses_with("--label <COLUMN>");
+}
+
+#[test]
+fn a_column_called_value_asks_under_any_spelling() {
+    let positions = run("generate --games 100 --positions --to csv", "").stdout;
+    for column in ["value", "VALUE", "6"] {
+        run(&format!("audit --label {column}"), &positions).refuses_with("--label-means value");
+    }
+    run("audit --label info.value", r#"{"board": "XXXOO....", "info": {"value": "x"}}"#).refuses_with("--label-means");
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir_all(folder.path().join("all/value=x")).unwrap();
+    fs::write(folder.path().join("all/value=x/1.txt"), "XX.OO....\n").unwrap();
+    run_in(folder.path(), "audit all --label value", "").refuses_with("--label-means value");
+}
+
+#[test]
+fn the_labels_that_we_write_have_no_mismatch() {
+    let folder = tempfile::tempdir().unwrap();
+    let ran = |arguments: &str| run_in(folder.path(), arguments, "");
+    for format in ["csv", "jsonl", "parquet"] {
+        ran(&format!("generate --games 500 --unfinished 0.5 -o games.{format}"));
+        ran(&format!("eval games.{format} --keep --best -o solved.{format}"));
+        ran(&format!("convert games.{format} --positions -o positions.{format}"));
+        for arguments in [
+            format!("games.{format} --label outcome"),
+            format!("solved.{format} --label verdict"),
+            format!("solved.{format} --label value --label-means value"),
+            format!("positions.{format} --label value --label-means value"),
+        ] {
+            assert_eq!(ran(&format!("audit --json {arguments}")).json()["label_mismatches"], 0, "{arguments}");
+        }
+    }
 }
 
 #[test]
@@ -147,7 +271,9 @@ fn lists_out_of_turn_are_reported() {
 fn labels_of_any_length_and_number_are_counted_exactly() {
     let label = |row: usize| format!("{}{}", "win".repeat(row % 60 % 8), row % 60);
     let rows: String = (0..60_000).map(|row| format!("XXXOO....,\"{}\"\n", label(row))).collect();
-    let labels = super::run("audit --json --label label", format!("board,label\n{rows}")).json()["labels"].clone();
+    let map: Vec<_> = (0..60).map(|row| label(row) + "=x").collect();
+    let arguments = format!("audit --json --label label --label-means {}", map.join(","));
+    let labels = run(&arguments, format!("board,label\n{rows}")).json()["labels"].clone();
     let counts: Vec<_> = labels.as_array().unwrap().iter().map(|it| (it["label"].clone(), it["x"].clone())).collect();
     assert_eq!(counts, (0..60).map(|row| (label(row).into(), 1000.into())).collect::<Vec<_>>());
 }

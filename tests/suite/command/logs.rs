@@ -72,7 +72,9 @@ fn the_opener_and_the_mover_hold_in_every_job() {
     let games =
         "first,board,moves,reward\nO,OOOXX....,0 3 1 4 2,1\nX,XXXOO....,0 3 1 4 2,1\nO,OO.XXX..O,0 3 1 4 8 5,-1\n";
     assert_eq!(run("eval --opener first", games).stdout, "O\nX\nX\n");
-    let audit = run("audit --json --opener first --rules any-first --label reward", games).json();
+    let labelled = "audit --json --opener first --rules any-first --label reward";
+    run(labelled, games).refuses_with("--label-means reward_for_opener");
+    let audit = run(&format!("{labelled} --label-means reward_for_opener"), games).json();
     assert_eq!((&audit["label_meaning"], &audit["label_mismatches"]), (&json!("reward_for_opener"), &json!(0)));
     assert_eq!(run("eval --opener o --best", "0 3 1 4\n").stdout, "Pending: value O, best 2\n");
     assert_eq!(run("eval --mover o --best", "XX.OO....\n").stdout, "Pending: value O, best 2 5\n");

@@ -128,7 +128,7 @@ fn a_long_zstd_window_and_padded_gzip_are_read() {
 #[test]
 fn json_escapes_what_could_steer_a_terminal() {
     let label = "é\u{7f}\u{9b}\u{202e}\u{1b}";
-    for command in ["audit --json --label label", "sniff --json"] {
+    for command in [&format!("audit --json --label label --label-means {label}=x"), "sniff --json"] {
         let ran = run(command, format!("board,label\nXXXOO....,{label}\n"));
         assert!(
             ran.stdout.contains(r"é\u007f\u009b\u202e\u001b") && ran.json().to_string().contains('\u{202e}'),

@@ -35,6 +35,70 @@ fn rows_of_one_board_add_up_and_taken_cells_are_dropped() {
 }
 
 #[test]
+fn a_weight_beside_an_action_weighs_it() {
+    let rate = |table: &str| run("rate - --unseen perfect --json", table).json();
+    let repeated = rate("board,action\nX........,4\nX........,4\nX........,4\nX........,1\n");
+    let tables = [
+        "board,action,probability\nX........,4,0.75\nX........,1,.25\nX........,2,0\nXXXOO....,,\n",
+        "Count;board;action\n2;X........;4\n1;X........;1\n1;X........;4\n",
+        r#"[{"board": "X........", "action": 4, "weight": 3e2}, {"weight": "100", "board": "X........", "action": 1}]"#,
+    ];
+    for table in tables {
+        assert_eq!(rate(table), repeated, "{table}");
+    }
+    assert_eq!(rate("board,action,probability\nX........,4,1\nX........,1,0\n")["exploitability"], 0.0);
+}
+
+#[test]
+fn each_file_of_a_player_has_its_own_weights_in_any_format() {
+    let folder = tempfile::tempdir().unwrap();
+    let ran = |arguments: &str, stdin: &str| run_in(folder.path(), arguments, stdin);
+    let plain = "board,action\nX........,1\n";
+    let weighed = "board,action,count\nX........,4,3\n";
+    let expected = ran("rate - --unseen perfect --json", &format!("{plain}{}", "X........,4\n".repeat(3))).json();
+    for format in ["csv", "jsonl", "parquet"] {
+        std::fs::create_dir(folder.path().join(format)).unwrap();
+        let tables = match format {
+            "jsonl" => [r#"{"board":"X........","action":1}"#, r#"{"board":"X........","action":4,"count":3}"#],
+            _ => [plain, weighed],
+        };
+        for (number, table) in tables.iter().enumerate() {
+            let written = ran(&format!("convert --keep -o {format}/{number}.{format}"), table);
+            assert_eq!(written.status, 0, "{}", written.stderr);
+        }
+        assert_eq!(ran(&format!("rate {format} --unseen perfect --json"), "").json(), expected, "{format}");
+    }
+}
+
+#[test]
+fn a_weight_that_is_bad_or_in_doubt_stops_the_run() {
+    let rate = |table: &str| run("rate - --unseen perfect", table);
+    let start = format!("board,action,weight\n{}", "X........,4,1\n".repeat(50_000));
+    for (weight, cause) in
+        [("-1", "`-1` is negative"), ("50%", "is no weight"), ("nan", "is no weight"), ("", "no weight")]
+    {
+        let ran = rate(&format!("{start}X........,1,{weight}\n"));
+        ran.refuses_with("stdin:50002:");
+        ran.refuses_with(cause);
+    }
+    rate("board,action,count,probability\nX........,4,1,1\n").refuses_with("both `count` and `probability`");
+    rate("board,action,prob\nX........,4,1\n").refuses_with("`prob` may weigh the action");
+
+    let start = "{\"board\":\"X........\",\"action\":4}\n".repeat(50_000);
+    rate(&(start + r#"{"board":"X........","action":1,"weight":0}"#)).refuses_with("the first records lack");
+}
+
+#[test]
+fn a_rating_says_how_much_of_the_play_comes_from_the_table() {
+    // Having taken the centre, X never comes to the second of these. The third has no weight on an empty cell.
+    let table = "board,action\n.........,4\nXO.......,4\nX........,0\n.X.......,4\n";
+    assert_eq!(run("rate - --unseen random --json", table).json()["positions_from_table"], 2);
+    assert!(run("rate - --unseen random", table).stdout.contains("Positions from the table 2 of the "));
+    let random = run("rate random --json", "").json();
+    assert!(random["positions_from_table"].is_null() && random["positions_reached"] == 4520, "{random}");
+}
+
+#[test]
 fn a_bad_table_is_refused_with_its_row() {
     let rows = [
         ("X........,1 1 1 1 1 1 1 1", "found 8 weights"),

@@ -100,18 +100,19 @@ fn a_side_that_lacks_an_outcome_is_named() {
 }
 
 /// Audits every position, with the label that `label` gives for its verdict and its value.
-fn audit_labels(label: impl Fn(&str, &str, bool) -> &'static str) -> Value {
+fn audit_labels(means: &str, label: impl Fn(&str, &str, bool) -> &'static str) -> Value {
     let solved = run("eval --keep --best", run("generate --all positions --to csv", "").bytes).stdout;
     let row = |row: &str| {
         let [board, verdict, _, value, _] = row.split(',').collect::<Vec<_>>()[..] else { panic!("{row}") };
         let is_xs_turn = board.matches('.').count() % 2 == 1;
         format!("{board},{}\n", label(verdict, if value.is_empty() { verdict } else { value }, is_xs_turn))
     };
-    run("audit --json --label y", format!("board,y\n{}", solved.lines().skip(1).map(row).collect::<String>())).json()
+    let rows: String = solved.lines().skip(1).map(row).collect();
+    run(&format!("audit --json --label y --label-means {means}"), format!("board,y\n{rows}")).json()
 }
 
 #[test]
-fn an_audit_tells_values_and_rewards_apart_and_finds_their_faults() {
+fn an_audit_finds_the_faults_of_values_and_rewards() {
     fn pick(outcome: &str, [x, o, other]: [&'static str; 3]) -> &'static str {
         match outcome {
             "x" => x,
@@ -131,14 +132,14 @@ fn an_audit_tells_values_and_rewards_apart_and_finds_their_faults() {
             0,
         ),
         (|verdict, _, _| pick(verdict, ["1.0", "-1.0", "0.0"]), "reward", 0),
-        (|verdict, _, _| pick(verdict, ["0", "1", "-1"]), "outcome", 0),
+        (|verdict, _, _| pick(verdict, ["0", "1", if verdict == "draw" { "2" } else { "3" }]), "code", 0),
         // Draws that are labelled as losses, and a reward with the wrong sign.
         (|verdict, _, _| pick(verdict, ["1", "-1", if verdict == "draw" { "-1" } else { "0" }]), "reward", 16),
         (|_, value, _| pick(value, ["1", "-1", "-1"]), "value_for_x", 1068),
         (|verdict, _, _| pick(verdict, ["-1", "1", "0"]), "reward", 626 + 316),
     ];
     for (label, meaning, mismatches) in cases {
-        let audit = audit_labels(label);
+        let audit = audit_labels(meaning, label);
         assert_eq!((&audit["label_meaning"], &audit["label_mismatches"]), (&json!(meaning), &json!(mismatches)));
     }
 }
@@ -160,12 +161,19 @@ fn a_label_that_merges_outcomes_is_named_and_a_malformed_row_keeps_its_label() {
 
 #[test]
 fn labels_that_are_all_the_wrong_way_round_are_all_mismatches() {
-    let mismatches = |[x, o, draw]: [&str; 3]| {
+    let mismatches = |means: &str, [x, o, draw]: [&str; 3]| {
         let table = format!("board,label\nXXXOO....,{x}\nXXX.OO...,{x}\nOOOXX.X..,{o}\nXOXXOOOXX,{draw}\n");
-        run("audit --json --label label", table).json()["label_mismatches"].clone()
+        run(&format!("audit --json --label label --label-means {means}"), table).json()["label_mismatches"].clone()
     };
-    assert_eq!([["-1", "1", "0"], ["-10", "10", "0"], ["O wins", "x_win", "draw"]].map(mismatches), [3, 3, 3]);
-    assert_eq!([["10", "-10", "0"], ["W", "L", "D"], ["X wins", "O wins", "draw"]].map(mismatches), [0, 0, 0]);
+    let cases = [
+        ("reward", ["1", "-1", "0"]),
+        ("reward", ["10", "-10", "0"]),
+        ("reward", ["W", "L", "D"]),
+        ("outcome", ["x_win", "O wins", "draw"]),
+    ];
+    for (means, [x, o, draw]) in cases {
+        assert_eq!([mismatches(means, [x, o, draw]), mismatches(means, [o, x, draw])], [0, 3], "{x}");
+    }
 }
 
 #[test]

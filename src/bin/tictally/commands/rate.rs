@@ -4,13 +4,14 @@ use tictally::{Rating, Result, Shares, Strength, Weakness};
 
 use crate::flags::OutputFlag;
 use crate::json;
+use crate::numbers::grouped;
 use crate::player::TableFlags;
 
 /// Give a player's exact strength, from the game tree
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tictally rate mixed:0.9")]
 pub struct Rate {
-    /// random, perfect, mixed:P, or a table of `board` with `policy` (nine weights) or `action` (a cell)
+    /// random, perfect, mixed:P, or a table of `board` with `policy` (nine weights) or `action` (a cell, with any `weight`)
     player: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -33,7 +34,8 @@ fn percent(share: f64) -> String {
     format!("{:.2}%", 100.0 * share)
 }
 
-fn screen(Rating { as_x, as_o, exploitability, illegal_share, worst, .. }: &Rating) -> String {
+fn screen(rating: &Rating) -> String {
+    let Rating { as_x, as_o, exploitability, illegal_share, worst, .. } = rating;
     let mut lines = vec![format!("{:<28}{:>9}{:>9}{:>9}", "", "Win", "Draw", "Loss")];
     for (side, Strength { vs_random, vs_perfect, vs_best_response, .. }) in [("X", as_x), ("O", as_o)] {
         for (other, &Shares { win, draw, loss, .. }) in
@@ -48,6 +50,10 @@ fn screen(Rating { as_x, as_o, exploitability, illegal_share, worst, .. }: &Rati
         }
     }
     lines.push(format!("\nExploitability {exploitability:.6}\nWeight on taken cells {}", percent(*illegal_share)));
+    if let Some(from_table) = rating.positions_from_table {
+        let reached = grouped(rating.positions_reached);
+        lines.push(format!("Positions from the table {} of the {reached} that play reaches", grouped(from_table)));
+    }
     lines.extend(
         (!worst.is_empty())
             .then(|| "\nThe positions that cost it most, with its chance of each move (* keeps the value)".into()),

@@ -2,6 +2,7 @@
 
 use super::spec::{find_columns, format_columns, no_player, no_such_column};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
+use crate::read::boards::weights;
 use crate::read::detect::candidate::Candidate;
 use crate::read::detect::codings::guess::{Guess, ParseResult, Records};
 use crate::read::detect::codings::guess_coding;
@@ -115,6 +116,25 @@ impl<'a> Sheet<'a> {
                     return Err(Diagnosis::new(Problem::BadOptions, "several columns are named")
                         .offer("name one with", Setting::open(role.name())));
                 }
+            }
+        }
+        if self.side_column(Role::Action).is_some() {
+            self.find_weight()?;
+        }
+        Ok(())
+    }
+
+    /// Finds the column that weighs a player's action. In JSON, a key that would is watched for in later records.
+    fn find_weight(&mut self) -> Result<(), Diagnosis> {
+        if let Some(column) = weights::find_column(&self.names)? {
+            self.side_columns.push((Role::Weight, column));
+        }
+        let Origin::Json(_, paths) = &mut self.origin else { return Ok(()) };
+        for name in weights::NAMES {
+            if !self.names.iter().any(|known| known == name) {
+                self.side_columns.push((Role::LateWeight, self.names.len()));
+                self.names.push(name.into());
+                paths.push(vec![name.into()]);
             }
         }
         Ok(())

@@ -45,6 +45,9 @@ pub fn open<'a>(input: Input<'a>, file: &Listed, open_one: Open) -> Result<(Open
     let by = options.side_fields().filter(|(role, _)| *role == Role::By);
     layout.by =
         by.filter_map(|(_, name)| of_path(name).or_else(|| own.iter().find(|(_, own)| own == name).cloned())).collect();
+    if let Some((_, name)) = wanted.iter().find(|(role, _)| *role == Role::Label) {
+        layout.label = Some(name.clone());
+    }
     layout.partitions = (first + wanted.len()..).zip(kept.iter().cloned()).collect();
     wanted.extend(kept.into_iter().map(|key| (Role::By, key)));
     layout.findings.roles.extend(wanted.iter().map(|&(role, _)| role));

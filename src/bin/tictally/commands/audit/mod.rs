@@ -3,7 +3,7 @@ mod screen;
 use std::path::PathBuf;
 
 use serde_json::json;
-use tictally::audit::Auditor;
+use tictally::audit::{Auditor, LabelMeans};
 use tictally::{Engine, Error, Result, Rules, Wants};
 
 use crate::finding::Finding;
@@ -27,6 +27,13 @@ pub struct Audit {
     /// Compare the labels in this column or JSON key with the verdicts
     #[arg(long, value_name = "COLUMN")]
     label: Option<String>,
+    /// What the labels mean, unless they name outcomes: code, reward, value, ... or a map such as 1=x,2=o,0=draw
+    ///
+    /// outcome and value (under perfect play) take labels such as X, O and draw, and code takes 0 to 4. reward,
+    /// reward_for_opener, value_for_x and value_for_mover take scores. winners_cell and value_as_cell take -1 for X and
+    /// 1 for O. In a map, 0=o+draw gives a label several outcomes, and `value:` before it makes it a map of values.
+    #[arg(long, value_name = "MEANING", requires = "label", allow_hyphen_values = true)]
+    label_means: Option<LabelMeans>,
     /// Count the records that are also in these files, which are read with the same flags. Name the input first
     #[arg(long, value_name = "TRAIN", num_args = 1..)]
     against: Vec<PathBuf>,
@@ -89,7 +96,7 @@ impl Audit {
     }
 
     fn read<'e>(&self, engine: &'e Engine, inputs: &Inputs) -> Result<Auditor<'e>> {
-        let mut auditor = Auditor::new(engine, self.rules)?;
+        let mut auditor = Auditor::new(engine, self.rules)?.set_if(self.label_means.clone(), Auditor::label_means);
         inputs.for_each(|reader| auditor.add(reader)).map(|()| auditor)
     }
 }
