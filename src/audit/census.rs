@@ -69,6 +69,7 @@ impl Census {
     pub fn add(&mut self, job: &Run, reader: Reader) -> Result<()> {
         let (input, has_moves, boards_before) = (self.names.len(), reader.layout.has_moves(), self.tally.boards());
         let has_label = reader.layout.has(Role::Label);
+        let escapes = reader.layout.escapes;
 
         let tables = Mutex::new(std::mem::take(&mut self.tables));
         let shared = Mutex::new(&mut *self);
@@ -81,7 +82,8 @@ impl Census {
             lock(&tables).push(table);
 
             let mut legality = Legality::of(&parsed.records, &outcomes, job.rules);
-            let mut labels = if has_label { Labels::of(&parsed.records, &outcomes) } else { Labels::default() };
+            let mut labels =
+                if has_label { Labels::of(&parsed.records, &outcomes, escapes) } else { Labels::default() };
             // Finding lines is slow, so it is done only for places that earlier chunks have left open.
             let census = lock(&shared);
             let open = legality.unplaced(&census.legality).into_iter().chain(labels.unplaced(&census.labels));

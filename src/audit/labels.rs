@@ -1,7 +1,5 @@
 //! A corpus's own labels against the verdicts.
 
-use std::borrow::Cow;
-
 use serde::Serialize;
 
 use super::kind::Kind;
@@ -9,7 +7,7 @@ use super::meaning::{Claim, LabelMeaning, LabelMeans};
 use super::occurrences::{Occurrences, PLACES, format_places};
 use crate::diagnosis::{Diagnosis, Problem, Setting};
 use crate::game::{Outcome, Tally};
-use crate::read::Records;
+use crate::read::{Escapes, Records};
 use crate::simd::MIXER;
 
 /// A column with more values than this holds no results.
@@ -19,9 +17,12 @@ const MAX_LABELS: usize = 64;
 #[derive(Default)]
 pub struct Labels(pub Vec<Label>);
 
-/// A label as it is written, and its records.
+/// A label and its records.
 pub struct Label {
+    /// As it is written, which is quicker to compare.
     bytes: Vec<u8>,
+    /// With its escapes resolved, as a user would name it in a map.
+    pub text: String,
     by_kind: [Occurrences; Kind::COUNT],
 }
 
@@ -37,7 +38,7 @@ struct Recent {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct LabelRow {
-    /// As it is written.
+    /// Its text.
     pub label: String,
     /// The verdicts on its records.
     #[serde(flatten)]
@@ -63,7 +64,7 @@ pub struct LabelReport {
 }
 
 impl Labels {
-    pub fn of(records: &Records, outcomes: &[Outcome]) -> Self {
+    pub fn of(records: &Records, outcomes: &[Outcome], escapes: Escapes) -> Self {
         let mut labels = Self::default();
         // Labels come in no order, so a search among them would mispredict. A hash of the bytes does not.
         let mut recent = [Recent::default(); 256];
@@ -73,7 +74,7 @@ impl Labels {
             if slot.key == key && slot.counts[kind.0] >= PLACES as u32 {
                 slot.counts[kind.0] += 1;
             } else {
-                labels.count_with_place(records.side_field(index), key, kind, index, slot);
+                labels.count_with_place(records, escapes, key, kind, index, slot);
             }
         }
         recent.iter().for_each(|slot| labels.flush(slot));
@@ -82,9 +83,17 @@ impl Labels {
 
     /// Counts a record with its place, and has `slot` stand for its label if that has a `key`.
     #[cold]
-    fn count_with_place(&mut self, label: Option<&[u8]>, key: u128, kind: Kind, index: usize, slot: &mut Recent) {
-        let Some(label) = label.filter(|_| self.0.len() <= MAX_LABELS) else { return };
-        let row = self.row(label);
+    fn count_with_place(
+        &mut self,
+        records: &Records,
+        escapes: Escapes,
+        key: u128,
+        kind: Kind,
+        index: usize,
+        slot: &mut Recent,
+    ) {
+        let Some(label) = records.side_field(index).filter(|_| self.0.len() <= MAX_LABELS) else { return };
+        let row = self.row(label, || escapes.value(records.side_span(index, 0).text()).trim().into());
         self.0[row].by_kind[kind.0].add(index);
         if key != 0 {
             if slot.key != key {
@@ -101,10 +110,10 @@ impl Labels {
         }
     }
 
-    /// The index of `label`, which is added if it is new.
-    fn row(&mut self, label: &[u8]) -> usize {
+    /// The index of `label`, which is added with its `text` if it is new.
+    fn row(&mut self, label: &[u8], text: impl FnOnce() -> String) -> usize {
         self.0.iter().position(|known| known.bytes == label).unwrap_or_else(|| {
-            self.0.push(Label { bytes: label.to_vec(), by_kind: Default::default() });
+            self.0.push(Label { bytes: label.to_vec(), text: text(), by_kind: Default::default() });
             self.0.len() - 1
         })
     }
@@ -112,7 +121,7 @@ impl Labels {
     /// The occurrences of which `earlier` has too few places.
     pub(super) fn unplaced(&mut self, earlier: &Self) -> Vec<&mut Occurrences> {
         let mut unplaced = Vec::new();
-        for Label { bytes, by_kind } in &mut self.0 {
+        for Label { bytes, by_kind, .. } in &mut self.0 {
             let known = earlier.0.iter().find(|known| known.bytes == *bytes);
             let is_open = |code: usize| known.is_none_or(|known| !known.by_kind[code].is_full());
             unplaced.extend(
@@ -124,7 +133,7 @@ impl Labels {
 
     pub fn merge(&mut self, next: Self, place: impl Fn(u64) -> (usize, u64)) -> Result<(), Diagnosis> {
         for label in next.0 {
-            let index = self.row(&label.bytes);
+            let index = self.row(&label.bytes, || label.text);
             for (own, next) in self.0[index].by_kind.iter_mut().zip(&label.by_kind) {
                 own.merge(next, &place);
             }
@@ -155,10 +164,6 @@ impl Labels {
 }
 
 impl Label {
-    pub fn text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self.bytes)
-    }
-
     pub fn tally(&self) -> Tally {
         let mut tally = Tally::default();
         for (kind, records) in self.kinds() {
@@ -179,7 +184,7 @@ impl Label {
 
     /// Holds it against its records, and adds the first few that it does not fit to `places`.
     fn judge(&self, means: &LabelMeans, places: &mut Vec<(usize, u64)>) -> LabelRow {
-        let claim = means.claim(&self.text());
+        let claim = means.claim(&self.text);
         let mut mismatches = 0;
         let mut merges = Vec::new();
         for (kind, records) in self.kinds() {
@@ -197,6 +202,6 @@ impl Label {
         if !names_outcomes || merges.len() == 1 {
             merges.clear();
         }
-        LabelRow { label: self.text().into(), tally: self.tally(), mismatches, merges }
+        LabelRow { label: self.text.clone(), tally: self.tally(), mismatches, merges }
     }
 }

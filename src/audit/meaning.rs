@@ -182,8 +182,13 @@ impl FromStr for LabelMeans {
             None => (LabelMeaning::Outcome, text),
         };
         let mut means = Self::from(meaning);
-        for entry in entries.split(',') {
-            means.add_entry(entry)?;
+        let mut rest = entries;
+        while !rest.is_empty() {
+            // A label may hold a comma, so only one after the `=` ends an entry.
+            let equals = rest.find('=').unwrap_or(0);
+            let end = rest[equals..].find(',').map_or(rest.len(), |comma| equals + comma);
+            means.add_entry(&rest[..end])?;
+            rest = rest.get(end + 1..).unwrap_or_default();
         }
         Ok(means)
     }

@@ -42,7 +42,7 @@ pub fn check(labels: &[Label], means: Option<&LabelMeans>, layout: &Layout, name
 }
 
 fn is_understood(label: &Label, means: &LabelMeans) -> bool {
-    match means.claim(&label.text()) {
+    match means.claim(&label.text) {
         // An empty winner may stand for a draw, or for a game that goes on.
         Some(Claim::Missing) if means.meaning == LabelMeaning::Outcome => {
             let tally = label.tally();
@@ -68,7 +68,7 @@ fn applies(meaning: LabelMeaning, layout: &Layout) -> bool {
 }
 
 fn shown(label: &Label) -> String {
-    let text = label.text();
+    let text = &label.text;
     let rest = if text.chars().count() > WIDTH { "..." } else { "" };
     printable(&format!("`{text:.WIDTH$}{rest}`"))
 }

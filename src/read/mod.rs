@@ -54,4 +54,5 @@ pub use sniff::Sniffed;
 #[cfg(feature = "arrow")]
 pub use sources::columns::{ParquetFile, Stored, checksums};
 pub use summary::EXAMPLES;
+pub use syntax::escapes::Escapes;
 pub use wants::{Role, Wants};

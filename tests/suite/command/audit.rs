@@ -171,6 +171,14 @@ fn a_meaning_that_is_given_is_held_to() {
 }
 
 #[test]
+fn a_map_names_a_label_by_its_text_however_that_is_quoted() {
+    let escaped = r#"{"board": "XOXXOOOXX", "mine": "\u00e9galit\u00e9"}"#;
+    assert_eq!(mismatches("--label mine --label-means égalité=draw", escaped), 0);
+    let commas = labelled([r#""1,0""#, r#""0,1""#, r#""a""b""#, "-"]);
+    assert_eq!(mismatches(r#"--label mine --label-means 1,0=x,0,1=o,a"b=draw"#, &commas), 0);
+}
+
+#[test]
 fn a_meaning_that_is_faulty_or_leaves_a_label_out_is_refused() {
     let cases = [
         ("1=x,2=o", "does not cover the label `0`"),
