@@ -29,22 +29,29 @@ const DOUBTFUL_NAMES: [&str; 15] = [
 
 /// Which of the columns with these `names` weighs a player's action, if any does.
 pub fn find_column(names: &[String]) -> Result<Option<usize>, Diagnosis> {
-    let among = |words: &[&str]| -> Vec<usize> {
-        (0..names.len()).filter(|&column| words.contains(&plain_name(&names[column]).as_str())).collect()
-    };
+    let plain: Vec<_> = names.iter().map(|name| plain_name(name)).collect();
+    let weights: Vec<_> = (0..names.len()).filter(|&column| NAMES.contains(&plain[column].as_str())).collect();
     let name = |column: usize| shown(names[column].as_bytes());
-    match (&among(&NAMES)[..], among(&DOUBTFUL_NAMES).first()) {
+    match (&weights[..], plain.iter().position(|name| may_weigh(name))) {
         (&[first, second, ..], _) => {
             let cause = format!("both {} and {} could weigh the action", name(first), name(second));
             Err(Diagnosis::new(Problem::Ambiguous, cause).advise("remove or rename one of them"))
         }
         (&[only], _) => Ok(Some(only)),
-        ([], Some(&doubtful)) => {
+        ([], Some(doubtful)) => {
             let cause = format!("the column {} may weigh the action", name(doubtful));
-            Err(Diagnosis::new(Problem::Ambiguous, cause).advise("call it `weight` if it does").advise("remove it"))
+            Err(Diagnosis::new(Problem::Ambiguous, cause)
+                .advise("move it to a column `weight` if it does")
+                .advise("remove it"))
         }
         ([], None) => Ok(None),
     }
+}
+
+/// A nested key, such as `meta.weight`, may be about something else than the action.
+fn may_weigh(name: &str) -> bool {
+    let key = name.rsplit('.').next().unwrap_or(name);
+    NAMES.contains(&key) || DOUBTFUL_NAMES.contains(&key)
 }
 
 fn plain_name(name: &str) -> String {

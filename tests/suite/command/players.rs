@@ -1,5 +1,11 @@
 //! Players that are tables in files.
 
+use std::fs;
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, Float32Array, Int64Array, RecordBatch, StringArray};
+use parquet::arrow::ArrowWriter;
+
 use super::{run, run_in};
 
 const CENTRE: &str = "board,policy\n.........,\"[0, 0, 0, 0, 1, 0, 0, 0, 0]\"\n";
@@ -50,24 +56,35 @@ fn a_weight_beside_an_action_weighs_it() {
 }
 
 #[test]
-fn each_file_of_a_player_has_its_own_weights_in_any_format() {
+fn a_typed_column_weighs_an_action_too() {
+    let columns: [(&str, ArrayRef); 3] = [
+        ("board", Arc::new(StringArray::from(vec!["X........"; 2]))),
+        ("action", Arc::new(Int64Array::from(vec![4, 1]))),
+        ("probability", Arc::new(Float32Array::from(vec![0.75, 0.25]))),
+    ];
+    let batch = RecordBatch::try_from_iter(columns).unwrap();
+    let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), None).unwrap();
+    writer.write(&batch).unwrap();
+
     let folder = tempfile::tempdir().unwrap();
-    let ran = |arguments: &str, stdin: &str| run_in(folder.path(), arguments, stdin);
-    let plain = "board,action\nX........,1\n";
-    let weighed = "board,action,count\nX........,4,3\n";
-    let expected = ran("rate - --unseen perfect --json", &format!("{plain}{}", "X........,4\n".repeat(3))).json();
-    for format in ["csv", "jsonl", "parquet"] {
-        std::fs::create_dir(folder.path().join(format)).unwrap();
-        let tables = match format {
-            "jsonl" => [r#"{"board":"X........","action":1}"#, r#"{"board":"X........","action":4,"count":3}"#],
-            _ => [plain, weighed],
-        };
-        for (number, table) in tables.iter().enumerate() {
-            let written = ran(&format!("convert --keep -o {format}/{number}.{format}"), table);
-            assert_eq!(written.status, 0, "{}", written.stderr);
-        }
-        assert_eq!(ran(&format!("rate {format} --unseen perfect --json"), "").json(), expected, "{format}");
-    }
+    fs::write(folder.path().join("player.parquet"), writer.into_inner().unwrap()).unwrap();
+    let rating = run_in(folder.path(), "rate player.parquet --unseen perfect --json", "").json();
+    assert_eq!(rating["exploitability"], 0.125);
+}
+
+#[test]
+fn a_weight_in_a_later_file_is_not_passed_over() {
+    let rate = |first: &str, second: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("1"), first).unwrap();
+        fs::write(folder.path().join("2"), second).unwrap();
+        run_in(folder.path(), "rate . --unseen perfect --json", "")
+    };
+    let tables = rate("board,action\nX........,1\n", "board,action,count\nX........,4,3\n");
+    assert_eq!(tables.json()["exploitability"], 0.125);
+    // Files of JSON lines are read as one, by the keys of the first.
+    rate(r#"{"board":"X........","action":1}"#, r#"{"board":"X........","action":4,"count":3}"#)
+        .refuses_with("the first records lack");
 }
 
 #[test]
@@ -83,6 +100,7 @@ fn a_weight_that_is_bad_or_in_doubt_stops_the_run() {
     }
     rate("board,action,count,probability\nX........,4,1,1\n").refuses_with("both `count` and `probability`");
     rate("board,action,prob\nX........,4,1\n").refuses_with("`prob` may weigh the action");
+    rate(r#"{"board":"X........","action":4,"meta":{"weight":1}}"#).refuses_with("`meta.weight` may weigh the action");
 
     let start = "{\"board\":\"X........\",\"action\":4}\n".repeat(50_000);
     rate(&(start + r#"{"board":"X........","action":1,"weight":0}"#)).refuses_with("the first records lack");
