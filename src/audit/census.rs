@@ -22,8 +22,6 @@ pub(super) struct Census {
     /// A byte a counter keeps a thread's table in its cache. Each wrap is carried over.
     tables: Vec<Vec<u8>>,
     has_boards: bool,
-    pub(super) is_x_negative: bool,
-    pub(super) has_opener: bool,
 }
 
 /// A distinct record and how often it occurs.
@@ -64,17 +62,14 @@ impl Census {
             carried: vec![0; RecordKey::COUNT],
             tables: Vec::new(),
             has_boards: false,
-            is_x_negative: false,
-            has_opener: false,
         }
     }
 
     /// Counts the records of an input.
     pub fn add(&mut self, job: &Run, reader: Reader) -> Result<()> {
         let (input, has_moves, boards_before) = (self.names.len(), reader.layout.has_moves(), self.tally.boards());
-        self.is_x_negative |= reader.layout.is_x_negative();
-        self.has_opener |= reader.layout.has_turns();
         let has_label = reader.layout.has(Role::Label);
+        let escapes = reader.layout.escapes;
 
         let tables = Mutex::new(std::mem::take(&mut self.tables));
         let shared = Mutex::new(&mut *self);
@@ -87,7 +82,8 @@ impl Census {
             lock(&tables).push(table);
 
             let mut legality = Legality::of(&parsed.records, &outcomes, job.rules);
-            let mut labels = if has_label { Labels::of(&parsed.records, &outcomes) } else { Labels::default() };
+            let mut labels =
+                if has_label { Labels::of(&parsed.records, &outcomes, escapes) } else { Labels::default() };
             // Finding lines is slow, so it is done only for places that earlier chunks have left open.
             let census = lock(&shared);
             let open = legality.unplaced(&census.legality).into_iter().chain(labels.unplaced(&census.labels));

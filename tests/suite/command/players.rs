@@ -1,5 +1,11 @@
 //! Players that are tables in files.
 
+use std::fs;
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, Float32Array, Int64Array, RecordBatch, StringArray};
+use parquet::arrow::ArrowWriter;
+
 use super::{run, run_in};
 
 const CENTRE: &str = "board,policy\n.........,\"[0, 0, 0, 0, 1, 0, 0, 0, 0]\"\n";
@@ -32,6 +38,82 @@ fn rows_of_one_board_add_up_and_taken_cells_are_dropped() {
     );
     assert!(by_action["illegal_share"] == 0.25 && by_action["worst"][0]["board"] == "X........", "{by_action}");
     assert!(run("simulate --games 9 --o-policy - --unseen random", actions).stderr.contains("25.00% of the weight"));
+}
+
+#[test]
+fn a_weight_beside_an_action_weighs_it() {
+    let rate = |table: &str| run("rate - --unseen perfect --json", table).json();
+    let repeated = rate("board,action\nX........,4\nX........,4\nX........,4\nX........,1\n");
+    let tables = [
+        "board,action,probability\nX........,4,0.75\nX........,1,.25\nX........,2,0\nXXXOO....,,\n",
+        "Count;board;action\n2;X........;4\n1;X........;1\n1;X........;4\n",
+        r#"[{"board": "X........", "action": 4, "weight": 3e2}, {"weight": "100", "board": "X........", "action": 1}]"#,
+    ];
+    for table in tables {
+        assert_eq!(rate(table), repeated, "{table}");
+    }
+    assert_eq!(rate("board,action,probability\nX........,4,1\nX........,1,0\n")["exploitability"], 0.0);
+}
+
+#[test]
+fn a_typed_column_weighs_an_action_too() {
+    let columns: [(&str, ArrayRef); 3] = [
+        ("board", Arc::new(StringArray::from(vec!["X........"; 2]))),
+        ("action", Arc::new(Int64Array::from(vec![4, 1]))),
+        ("probability", Arc::new(Float32Array::from(vec![0.75, 0.25]))),
+    ];
+    let batch = RecordBatch::try_from_iter(columns).unwrap();
+    let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), None).unwrap();
+    writer.write(&batch).unwrap();
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("player.parquet"), writer.into_inner().unwrap()).unwrap();
+    let rating = run_in(folder.path(), "rate player.parquet --unseen perfect --json", "").json();
+    assert_eq!(rating["exploitability"], 0.125);
+}
+
+#[test]
+fn a_weight_in_a_later_file_is_not_passed_over() {
+    let rate = |first: &str, second: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("1"), first).unwrap();
+        fs::write(folder.path().join("2"), second).unwrap();
+        run_in(folder.path(), "rate . --unseen perfect --json", "")
+    };
+    let tables = rate("board,action\nX........,1\n", "board,action,count\nX........,4,3\n");
+    assert_eq!(tables.json()["exploitability"], 0.125);
+    // Files of JSON lines are read as one, by the keys of the first.
+    rate(r#"{"board":"X........","action":1}"#, r#"{"board":"X........","action":4,"count":3}"#)
+        .refuses_with("the first records lack");
+}
+
+#[test]
+fn a_weight_that_is_bad_or_in_doubt_stops_the_run() {
+    let rate = |table: &str| run("rate - --unseen perfect", table);
+    let start = format!("board,action,weight\n{}", "X........,4,1\n".repeat(50_000));
+    for (weight, cause) in
+        [("-1", "`-1` is negative"), ("50%", "is no weight"), ("nan", "is no weight"), ("", "no weight")]
+    {
+        let ran = rate(&format!("{start}X........,1,{weight}\n"));
+        ran.refuses_with("stdin:50002:");
+        ran.refuses_with(cause);
+    }
+    rate("board,action,count,probability\nX........,4,1,1\n").refuses_with("both `count` and `probability`");
+    rate("board,action,prob\nX........,4,1\n").refuses_with("`prob` may weigh the action");
+    rate(r#"{"board":"X........","action":4,"meta":{"weight":1}}"#).refuses_with("`meta.weight` may weigh the action");
+
+    let start = "{\"board\":\"X........\",\"action\":4}\n".repeat(50_000);
+    rate(&(start + r#"{"board":"X........","action":1,"weight":0}"#)).refuses_with("the first records lack");
+}
+
+#[test]
+fn a_rating_says_how_much_of_the_play_comes_from_the_table() {
+    // Having taken the centre, X never comes to the second of these. The third has no weight on an empty cell.
+    let table = "board,action\n.........,4\nXO.......,4\nX........,0\n.X.......,4\n";
+    assert_eq!(run("rate - --unseen random --json", table).json()["positions_from_table"], 2);
+    assert!(run("rate - --unseen random", table).stdout.contains("Positions from the table 2 of the "));
+    let random = run("rate random --json", "").json();
+    assert!(random["positions_from_table"].is_null() && random["positions_reached"] == 4520, "{random}");
 }
 
 #[test]
