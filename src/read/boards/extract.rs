@@ -46,13 +46,17 @@ pub enum Piece {
     Prose,
 }
 
-/// The last of each kind in a row.
+/// What a row holds.
 #[derive(Default)]
 pub struct Found {
+    /// The last board.
     pub board: Option<Vec<u8>>,
+    /// The first list.
     pub list: Option<Vec<u8>>,
-    /// Whether more moves stand apart from the list.
-    pub is_broken: bool,
+    /// The later lists, which have to be the same game.
+    pub repeats: Vec<Vec<u8>>,
+    /// Whether a lone move follows a list that no bracket ends.
+    pub has_stray_move: bool,
 }
 
 impl Finder {
@@ -91,25 +95,27 @@ impl Finder {
         }
         let inside = unquote(field);
         let text = unescape(inside, inside.len() < field.len()).map_or(Cow::Borrowed(inside), Cow::Owned);
-        let (mut at, mut is_bare, mut has_pairs) = (0, false, false);
+        let mut at = 0;
+        let mut follows_bare_list = false;
+        let mut follows_pairs = false;
         while at < text.len() {
             let (piece, length) = self.step(&text[at..]);
             let own = &text[at..at + length];
             at += length;
             // `[0,2]` is two cells, unless it follows pairs.
-            let is_list = piece == Piece::List
-                || (piece == Piece::Move && own[0] == b'[' && !has_pairs && (own.contains(&b',') || !self.boards));
+            let is_short_list = own.starts_with(b"[") && !follows_pairs && (own.contains(&b',') || !self.boards);
             match piece {
+                Piece::Prose => {}
                 Piece::Board => found.board = Some(own.to_vec()),
-                _ if is_list || piece == Piece::BareList => {
-                    has_pairs = piece != Piece::Move && self.kind(own) == Some(Kind::Moves(Style::Pairs));
-                    let earlier = found.list.replace(own.to_vec()).filter(|_| is_bare && !is_list);
-                    (found.is_broken, is_bare) =
-                        (earlier.is_some_and(|earlier| !is_corrected(&earlier, own)), !is_list);
+                Piece::Move if !is_short_list => found.has_stray_move |= follows_bare_list,
+                Piece::Move | Piece::List | Piece::BareList => {
+                    follows_bare_list = piece == Piece::BareList;
+                    follows_pairs = piece != Piece::Move && self.kind(own) == Some(Kind::Moves(Style::Pairs));
+                    match found.list {
+                        None => found.list = Some(own.to_vec()),
+                        Some(_) => found.repeats.push(own.to_vec()),
+                    }
                 }
-                // A bare list is whole only if no further move follows.
-                Piece::Move => found.is_broken |= is_bare,
-                _ => {}
             }
         }
     }
@@ -182,6 +188,7 @@ impl Finder {
     fn moves(&self, text: &[u8]) -> Option<(Piece, usize)> {
         if let Some(group) = closed_length(text).map(|length| &text[..length]) {
             match self.list(group) {
+                Some(_) if is_probabilities(group) => return Some((Piece::Prose, group.len())),
                 Some((_, moves)) if moves > 1 || group.starts_with(b"[[") => {
                     let (end, _) = self.linked(text, (group.len(), true));
                     return Some((if end > group.len() { Piece::BareList } else { Piece::List }, end));
@@ -268,12 +275,10 @@ fn words_length(text: &[u8]) -> usize {
     if end == 0 { 0 } else { end + text[end..].iter().take_while(is_of_word).count() }
 }
 
-/// Whether the `later` of two bare lists starts the game afresh: it has a move of the `earlier`, and no fewer.
-fn is_corrected(earlier: &[u8], later: &[u8]) -> bool {
-    let [earlier, later] =
-        [earlier, later].map(|list| text::tokens(list).filter(|token| token.iter().any(u8::is_ascii_digit)));
-    earlier.clone().count() <= later.clone().count()
-        && later.into_iter().any(|token| earlier.clone().any(|own| own == token))
+/// Whether `list` is like `[0.0, 1.0, 0.0]`: three or more decimals, none of them over 1.
+fn is_probabilities(list: &[u8]) -> bool {
+    let is_flat = !list[1..].iter().any(|byte| b"[({".contains(byte));
+    is_flat && text::count(list, b'.') >= 3 && !list.iter().any(|byte| matches!(byte, b'2'..=b'9'))
 }
 
 fn has_letter(cell: &[u8]) -> bool {

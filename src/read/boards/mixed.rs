@@ -13,7 +13,7 @@ use crate::read::syntax::text::has_word;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mixed {
     pub finder: Finder,
-    /// Whether the record is the last one found in the fields, and not all of them.
+    /// Whether the record is found amid the fields, and is not all of them.
     pub extracts: bool,
     /// The number of the first row or column.
     pub pair_base: u8,
@@ -26,12 +26,16 @@ pub struct Mixed {
 impl Mixed {
     pub fn read<'a>(&self, record: &mut Record<'a>) -> Result<(), ParseError<'a>> {
         let at = record.fields.first().copied().unwrap_or_default();
-        let Found { board, list, is_broken } = match self.extracts {
+        let Found { board, list, repeats, has_stray_move } = match self.extracts {
             true => self.finder.search(&record.fields),
             false => Found { list: Some(record.fields.join(&b',')), ..Found::default() },
         };
         let board = board.map(|text| self.read_text(&text));
-        let list = list.map(|text| if is_broken { Err(ParseErrorKind::BrokenList) } else { self.read_text(&text) });
+        let list = list.map(|text| {
+            let game = self.read_text(&text)?;
+            let differs = |repeat: &Vec<u8>| !self.read_text(repeat).is_ok_and(|other| other == game);
+            if has_stray_move || repeats.iter().any(differs) { Err(ParseErrorKind::BrokenList) } else { Ok(game) }
+        });
         let read = match (board, list) {
             (Some(Ok((shown, _))), Some(played)) if !played.as_ref().is_ok_and(|(board, _)| *board == shown) => {
                 Err(ParseErrorKind::BoardAndMoves)
@@ -83,7 +87,7 @@ impl Mixed {
             (false, _) => "move lists",
         };
         let base = self.cell_base.map(|base| format!(", cell numbers from {base}"));
-        let which = if self.extracts { ", the last in each record" } else { "" };
+        let which = if self.extracts { ", one from each record" } else { "" };
         format!("{kinds} in any notation{which}{}", base.unwrap_or_default())
     }
 }

@@ -231,9 +231,11 @@ impl ParseErrorKind {
                 &format!("`{path}` holds a move, and the first records have no such key"),
                 "give every record every key, with null for no move",
             ),
-            Self::BrokenList => {
-                say(BadMove, "words stand between these moves, so the game may not be whole", "write them as one list")
-            }
+            Self::BrokenList => say(
+                BadMove,
+                "these moves are not one list, so it is unclear which are the game",
+                "keep one list, in brackets",
+            ),
             Self::BoardAndMoves => {
                 Diagnosis::new(Problem::Ambiguous, "this record holds a board, and moves that do not lead to it")
                     .offer_any("say which to extract with", any_of("notation", ["boards", "moves"]))

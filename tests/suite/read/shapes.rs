@@ -265,9 +265,9 @@ fn moves_are_extracted_in_the_notation_of_each_record() {
     };
     let page =
         |game: Played| format!("Example {}: calling judge([{}]) tells who won, as in [3].\n", game.id, pairs(game));
-    let row =
-        |game: Played| format!("{},\"Not [0, 1, 2], on reflection.\nI play {} and rest.\",0.5\n", game.id, any(game));
-    let object = |game: Played| format!("{{\"q\":\"After 4 0?\",\"a\":\"Let me see.\\nIt went {}.\"}}\n", any(game));
+    let row = |game: Played| format!("{},\"Not 4, on reflection.\nI play {} and rest.\",0.5\n", game.id, any(game));
+    let object =
+        |game: Played| format!("{{\"q\":\"What of game 4?\",\"a\":\"Let me see.\\nIt went {}.\"}}\n", any(game));
     let cases = [
         (write("@", games(), page), none()),
         (write("id,answer,score\n@", games(), row), none().columns("answer").base(0)),
