@@ -5,7 +5,7 @@
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use tictally::{Backend, Engine, Input, Malformed, ReadOptions, Rules};
+use tictally::{Backend, Engine, Input, Malformed, ReadOptions, Rules, Wants};
 
 /// How much larger the second input is. Linear time grows by as much, and quadratic time by its square.
 const FACTOR: usize = 8;
@@ -17,6 +17,8 @@ const TRIES: usize = 3;
 
 /// The one record of all these inputs, which X has won.
 const WON: &str = "XXXOO....";
+/// The header of a table whose replies are graded.
+const GRADED: &str = "board,reply\n";
 
 /// A name, the larger size, the text of a size, its options, and the number of records unless it is to be refused.
 type Case = (&'static str, usize, fn(usize) -> String, ReadOptions, Option<u64>);
@@ -24,6 +26,11 @@ type Case = (&'static str, usize, fn(usize) -> String, ReadOptions, Option<u64>)
 /// `middle` between two pairs of records.
 fn amid(middle: String) -> String {
     format!("{WON}\n{WON}\n{middle}\n{WON}\n{WON}\n")
+}
+
+/// A row whose reply is `text`.
+fn reply(text: String) -> String {
+    format!("{GRADED}{WON},\"{text}\"\n")
 }
 
 fn numbered(count: usize, item: fn(usize) -> String) -> String {
@@ -34,6 +41,7 @@ fn numbered(count: usize, item: fn(usize) -> String) -> String {
 fn cases() -> Vec<Case> {
     let none = ReadOptions::new;
     let (skip, extract) = (|| none().malformed(Malformed::Skip), || none().extract(true));
+    let grade = || extract().base(0).malformed(Malformed::Invalid);
     let wide_table =
         |n| numbered(n, |i| format!("e{i},")) + "board\n" + &format!("{}{WON}\n", "0.25,".repeat(n)).repeat(2);
     let many_keys = |n| format!("{{{}\"board\":\"{WON}\"}}\n", numbered(n, |i| format!("\"k{i}\":0.25,"))).repeat(2);
@@ -73,15 +81,23 @@ fn cases() -> Vec<Case> {
         ("extract: quotes", 60_000, |n| format!("See {} or {WON}", "\"".repeat(n)), extract(), Some(1)),
         ("extract: blank lines", 80_000, |n| format!("See{}{WON}", "\n".repeat(n)), extract(), Some(1)),
         ("extract: a field", 60_000, |n| format!("id,reply\n1,{} {WON}\n", "(".repeat(n)), extract(), Some(1)),
+        ("extract: lists", 8_000, |n| format!("id,reply\n1,{}\n", "see [0 3 1 4 2] ".repeat(n)), extract(), Some(1)),
+        ("reply: labels", 80_000, |n| reply("Move: ".repeat(n)), grade(), Some(1)),
+        ("reply: lines of labels", 80_000, |n| reply("Move: \n".repeat(n)), grade(), Some(1)),
+        ("reply: open tags", 80_000, |n| reply("<answer>".repeat(n)), grade(), Some(1)),
+        ("reply: choices", 80_000, |n| reply("I play 2, ".repeat(n)), grade(), Some(1)),
+        ("reply: conditions", 80_000, |n| reply("if ".repeat(n)), grade(), Some(1)),
+        ("reply: blank lines", 80_000, |n| reply("* \n".repeat(n) + "I choose 8."), grade(), Some(1)),
     ]
 }
 
 /// The best time to read `text`, or what was wrong with the answer.
 fn time(text: &str, options: &ReadOptions, records: Option<u64>) -> Result<Duration, String> {
     let engine = Engine::new().backend(Backend::Cpu).threads(1);
+    let wants = if text.starts_with(GRADED) { Wants::new().grade("reply") } else { Wants::new() };
     (0..TRIES).try_fold(Duration::MAX, |best, _| {
         let started = Instant::now();
-        let report = engine.count(Input::text(text).options(options.clone()), Rules::Lines);
+        let report = engine.count(Input::text(text).options(options.clone()).wants(wants.clone()), Rules::Lines);
         let taken = started.elapsed();
         match (report.map(|report| report.tally), records) {
             (Ok(tally), Some(records)) if (tally.boards(), tally.x) == (records, records) => Ok(best.min(taken)),

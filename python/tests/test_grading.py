@@ -18,7 +18,7 @@ REPLIES = pl.DataFrame(
         "model": ["big", "big", "small", "small"],
         "step": [10, 2, 2, 2],
         "board": ["XX.OO...."] * 4,
-        "reply": ["I take c1.", "row 0, column 2", "(2, 2) looks good", None],
+        "reply": ["I take c1.", "row 0, column 2", "Move: (2, 2)", None],
     }
 )
 GRADING = {"grade": "reply", "extract": True, "malformed": "invalid"}

@@ -17,7 +17,6 @@ mod planes;
 pub mod proposal;
 mod record;
 mod reply;
-mod reply_moves;
 pub mod weights;
 pub mod written;
 

@@ -5,7 +5,7 @@ use super::padding::Padding;
 use crate::read::syntax::text::number;
 
 /// No move in brackets is longer.
-pub(super) const MOST_BYTES: usize = 80;
+const MOST_BYTES: usize = 80;
 
 /// A move with its numbers as they are written.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +35,10 @@ impl Written {
         };
         if let Some(cell) = whole_number(text) {
             return Some(Self::Cell(cell));
+        }
+        // A list may end in a separator, but `0,` is a pair that was cut off.
+        if text.last().is_some_and(|last| b",;:/|-?".contains(last)) {
+            return None;
         }
         let listed = if text.starts_with(b"{") { [b"[", text, b"]"].concat() } else { text.to_vec() };
         let mut tokens = Vec::new();

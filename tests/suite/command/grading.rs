@@ -162,3 +162,62 @@ fn a_row_that_lacks_its_group_keeps_its_grade() {
     let report = run("count --json --grade move --base 0 --by model", rows).json();
     assert_eq!([&report["grades"]["best"], &report["groups"][""]["grades"]["best"]], [2, 1]);
 }
+
+#[test]
+fn a_pattern_knows_unicode_and_ends_before_a_last_line_break() {
+    let grades = |pattern: &str, replies: &[&str]| {
+        let rows: Vec<_> = replies.iter().map(|reply| ("XX.OO....", json!(reply))).collect();
+        grades_of(&format!("--base 0 --answer {pattern}"), &rows)
+    };
+    let ends = ["Move:\u{a0}2\n", "Move:\u{3000}2\r\n", "Move: 8\nMove: 2", "Move: 2\nor not\n"];
+    assert_eq!(grades(r"Move:\s*(\d)$", &ends), ["best", "best", "best", "malformed"]);
+    assert_eq!(grades(r"(?m)^(\d)$", &["8\r\n2\r\nDone"]), ["best"]);
+    assert_eq!(grades(r"(\d)\n", &["8\n2\n"]), ["best"]);
+    assert_eq!(grades(r"(?i)ход\W+(\w+)", &["ХОД — c1"]), ["best"]);
+    assert_eq!(grades(r"\\boxed\{(.*)\}", &[r"\boxed{row 0, column 2}", r"\boxed{0,}"]), ["best", "malformed"]);
+}
+
+#[test]
+fn a_pattern_that_lacks_a_backslash_gets_a_hint() {
+    for pattern in [r"\\boxed{(\d)}", r#"{"move":(\d)}"#, r"\boxed{(\d)}", r"\boxed\{(\d)\}"] {
+        run(&format!("count --grade move --answer {pattern}"), REPLIES).refuses_with("backslash");
+    }
+}
+
+#[test]
+fn a_row_gives_its_last_board_or_its_only_list() {
+    let row = |text: &str| run("eval --extract --columns reply --base 0", format!("id,reply\n1,\"{text}\"\n"));
+    for text in [
+        "From XX.OO.... to XXXOO....",
+        "Game: [0, 3, 1, 4, 2]. X wins in 5.",
+        "Game: [0, 3, 1, 4, 2]. Once more: 0 3 1 4 2",
+        "Game 1: [0, 3, 1, 4, 2], or [[0,0],[1,0],[0,1],[1,1],[0,2]]",
+    ] {
+        assert_eq!(row(text).stdout, "X\n", "{text}");
+    }
+    for text in [
+        "Game: [0, 3, 1, 4, 2]. X wins on the top row [0, 1, 2].",
+        "The line 0-1-2 ends the game [0, 3, 1, 4, 2].",
+        "Game: [[0,0],[1,0],[0,1],[1,1],[0,2]]. The line is (0,0), (0,1), (0,2).",
+        "First 4 0, no: 0 3 1 4 2",
+        "I play 0, 3, 1, 4 and then 2",
+        "It went 0 3 1 4, and X ended it with 2",
+    ] {
+        row(text).refuses_with("stdin:2:");
+    }
+    let keys = r#"{"game": "It went [0, 3, 1, 4, 2].", "remark": "See the line [0, 1, 2]."}"#;
+    run("eval --extract --base 0", format!("{keys}\n")).refuses_with("stdin:1:");
+}
+
+#[test]
+fn probabilities_under_a_grid_are_no_games() {
+    let grid = "['X', '_', '_']\n['_', '_', '_']\n['_', '_', '_']\n\ntarget\n";
+    for target in [
+        "[0.0, 0.0, 0.0]\n[0.0, 1.0, 0.0]\n[0.0, 0.0, 0.0]",
+        "[[0. 0. 0.]\n [0. 1. 0.]\n [0. 0. 0.]]",
+        "[0.00, 0.25, 0.00]\n[0.00, 0.75, 0.00]\n[0.00, 0.00, 0.00]",
+        "[0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0]",
+    ] {
+        assert_eq!(run("eval --extract", format!("{grid}{target}\n")).stdout, "Pending\n", "{target}");
+    }
+}
