@@ -184,7 +184,12 @@ impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let quote = |argument: String| {
             let is_plain = argument.chars().all(|letter| letter.is_alphanumeric() || "-_.,:+".contains(letter));
-            if is_plain && !argument.is_empty() { argument } else { format!("'{}'", argument.replace('\'', r"'\''")) }
+            // Bare, `2..` would look like the end of a sentence.
+            if is_plain && !argument.is_empty() && !argument.ends_with('.') {
+                argument
+            } else {
+                format!("'{}'", argument.replace('\'', r"'\''"))
+            }
         };
         f.write_str(&self.arguments().into_iter().map(quote).collect::<Vec<_>>().join(" "))
     }

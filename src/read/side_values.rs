@@ -11,7 +11,7 @@ use super::fast::memo::Memo;
 use super::layout::Layout;
 use super::options::Malformed;
 use super::syntax::error_kind::ParseErrorKind;
-use super::syntax::text::{bare, is_missing_value, is_one_of};
+use super::syntax::text::{bare, is_filled, is_one_of};
 use super::turns::{self, Change};
 use super::wants::Role;
 use crate::diagnosis::Diagnosis;
@@ -236,7 +236,7 @@ impl<'a> SideValues<'a> {
             let read = || {
                 let mut record = Record::of(&fields().collect::<Vec<_>>());
                 // A board that was left out agrees with any moves, and one that cannot be read with none.
-                let is_absent = fields().all(|field| bare(field).is_empty() || is_missing_value(bare(field)));
+                let is_absent = !fields().any(is_filled);
                 if is_absent { Some(Board::EMPTY) } else { check.coding.read(&mut record).ok().map(|()| record.board) }
             };
             let key = if columns.len() == 1 {

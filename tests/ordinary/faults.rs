@@ -44,14 +44,16 @@ fn check(case: &Value) -> Option<String> {
         None => records.len() == times + 1 && records[times].verdict == part("last_verdict"),
     };
     let judgement = judge_text(&text, &arguments[1..], &Owner { is_right: &is_right, cells: None });
+    let states_assumption = case["assumes"].as_str().is_some_and(|words| judgement.stderr.contains(words));
     let worst = match (case["may_stop"] == true, case["advice_is_sound"] == true) {
         (false, _) => Class::Right,
-        (true, true) => Class::RefusedUnhelpfully,
+        (true, true) if !states_assumption => Class::RefusedUnhelpfully,
         // What is offered may be another honest reading.
-        (true, false) => Class::WrongAfterFlags,
+        (true, _) => Class::WrongAfterFlags,
     };
     let offers_a_part = case["never_offers"].as_str().is_some_and(|part| judgement.stderr.contains(part));
-    (judgement.class > worst || offers_a_part).then(|| format!("{}: {:?}, {}", case["kind"], judgement.class, judgement.stderr))
+    (judgement.class > worst || offers_a_part)
+        .then(|| format!("{}: {:?}, {}", case["kind"], judgement.class, judgement.stderr))
 }
 
 #[test]

@@ -1,14 +1,20 @@
 //! Small inputs that are easy to misread, each with its verdicts or with what its message must name.
+//! One that `asks` must get its verdicts from the first offer.
 
 use serde_json::Value;
 
+use crate::advice;
 use crate::command::{eval, saved, strings};
 use crate::offenders::assert_none;
 
 fn check(case: &Value, line_end: &str) -> Option<String> {
     let text = case["input"].as_str().unwrap().replace('\n', line_end);
     let flags = strings(&case["flags"]).unwrap();
-    let ran = eval(&flags, saved(&text));
+    let mut ran = eval(&flags, saved(&text));
+    if case["asks"] == true {
+        let offers = advice::alternatives(ran.message());
+        ran = eval(&advice::follow(&flags, offers.first().expect(&text)), saved(&text));
+    }
     let verdicts = ran.records().map(|records| records.into_iter().map(|record| record.verdict).collect::<Vec<_>>());
     let (is_right, expected) = match case["message_names"].as_str() {
         Some(name) => ((ran.is_refusal() || ran.has_warning()) && ran.stderr.contains(name), &case["message_names"]),

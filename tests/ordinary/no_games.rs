@@ -1,8 +1,9 @@
-//! Files that hold no games. They must be refused, and no flag that is offered may yield totals.
+//! Files that hold no games. They must be refused, and each flag that is offered must say what it assumes.
 
+use crate::advice::alternatives;
+use crate::command::{eval, saved};
 use crate::dice::Dice;
 use crate::generate::{Field, Framing};
-use crate::judge::{Class, Owner, judge_text};
 use crate::offenders::assert_none;
 use crate::seeds;
 
@@ -74,9 +75,15 @@ fn text(seed: u64) -> String {
 
 fn yields_totals(seed: u64) -> Option<String> {
     let text = text(seed);
-    let judgement = judge_text(&text, &[], &Owner { is_right: &|_| false, cells: None });
-    (judgement.class != Class::RefusedUnhelpfully)
-        .then(|| format!("seed {seed}, {:?}:\n{text:.300}\n{}", judgement.class, judgement.stderr))
+    let ran = eval(&[], saved(&text));
+    let is_conditional = |offer: &str| {
+        alternatives(offer).is_empty()
+            || ["if ", "legal under", "could start at either"].iter().any(|words| offer.contains(words))
+    };
+    // Years or zip codes with nothing beside or above them are spelt just as games are.
+    let is_bare_digits = text.lines().all(|line| line.bytes().all(|byte| byte.is_ascii_digit()));
+    let is_refused = ran.is_refusal() && ran.message().split("; or ").all(is_conditional);
+    (!is_refused && !is_bare_digits).then(|| format!("seed {seed}:\n{text:.300}\n{}", ran.stderr))
 }
 
 #[test]
@@ -89,8 +96,5 @@ fn surveys_scores_and_logs_yield_no_totals() {
 fn surveys_scores_and_logs_yield_no_totals_at_length() {
     let seeds = seeds::at_length();
     let files = (seeds.end - seeds.start) / 5;
-    let offenders: Vec<_> = seeds::map(seeds.start..seeds.start + files, yields_totals).into_iter().flatten().collect();
-    // The gate lets chance through less than once in 256 times.
-    assert!(256 * offenders.len() < files as usize, "{}", offenders.join("\n"));
-    println!("{} of {files} yield totals", offenders.len());
+    assert_none(seeds::map(seeds.start..seeds.start + files, yields_totals));
 }

@@ -34,6 +34,10 @@ fn flipped_by_damage(file: &OrdinaryFile) -> Option<String> {
         if ran.records().is_some_and(|records| keeps_all_but(row, &file.truth, &records)) {
             return None;
         }
+        // A first row of words is a header, and a key that has changed its name may say who opens. Both ask.
+        if ran.is_refusal() && ran.message().contains(": if ") && matches!(damage, Damage::Words | Damage::StrayDigit) {
+            return None;
+        }
         let details = &format!("record {} became {:?}\n{}", row + 1, rows[row], ran.stderr);
         Some(Offender { file, fault: &format!("{damage:?}"), text, flags, details }.report())
     })

@@ -16,18 +16,24 @@ pub struct Form {
     /// X, O and an empty cell, between bars.
     pub marks: &'static str,
     pub cells: Option<[i32; 3]>,
+    /// The answer to the question that it gets, if it does not speak for itself.
+    pub columns: Option<&'static str>,
 }
 
 const fn form(header: &'static str, record: &'static str, marks: &'static str) -> Form {
-    Form { header, record, marks, cells: None }
+    Form { header, record, marks, cells: None, columns: None }
 }
 
 const fn numeric(header: &'static str, record: &'static str, marks: &'static str, cells: [i32; 3]) -> Form {
-    Form { header, record, marks, cells: Some(cells) }
+    Form { header, record, marks, cells: Some(cells), columns: None }
+}
+
+const fn asked(header: &'static str, record: &'static str, marks: &'static str, columns: &'static str) -> Form {
+    Form { header, record, marks, cells: None, columns: Some(columns) }
 }
 
 pub const UCI: &str = "TL,TM,TR,ML,MM,MR,BL,BM,BR,class\n";
-pub const ARFF: &str = "% endgames\n@relation ttt\n\n@attribute 'top-left' {b,o,x}\n@attribute b {b,o,x}\n@attribute c {b,o,x}\n\
+pub const ARFF: &str = "% endgames\n@relation ttt\n\n@attribute 'a' {b,o,x}\n@attribute b {b,o,x}\n@attribute c {b,o,x}\n\
     @attribute d {b,o,x}\n@attribute e {b,o,x}\n@attribute f {b,o,x}\n@attribute g {b,o,x}\n@attribute h {b,o,x}\n\
     @attribute i {b,o,x}\n@attribute Class {positive,negative}\n\n@data\n";
 
@@ -103,7 +109,7 @@ pub const FORMS: &[Form] = &[
         "\"X\"|\"O\"|\" \"",
     ),
     form("1,2,3,4,5,6,7,8,9\n", "$,$,$,$,$,$,$,$,$\n", "X|O|."),
-    form("a1,a2,a3,b1,b2,b3,c1,c2,c3,winner\n", "$,$,$,$,$,$,$,$,$,X\n", "X|O|."),
+    asked("a1,a2,a3,b1,b2,b3,c1,c2,c3,winner\n", "$,$,$,$,$,$,$,$,$,X\n", "X|O|.", "1-9"),
     form("| id | board | winner |\n|---|---|---|\n", "| <id> | $$$$$$$$$ | <who> |\n", "X|O|."),
     form(ARFF, "$,$,$,$,$,$,$,$,$,<class>\n", "'x'|'o'|'b'"),
     form("", "$$$$$$$$$ <who>\n", "X|O|."),
@@ -124,31 +130,31 @@ pub const FORMS: &[Form] = &[
         "<who>,{R-C|,|---}\n",
         "",
     ),
-    form("0,1,2,3,4,5,6,7,8,label\n", "{N|,|?},<class>\n", ""),
-    form("", "<id>,{N|,|},<who>\n", ""),
-    form("", "<who>,{N|,}\n", ""),
-    form("", "{N|,},<who>\n", ""),
-    form("", "{N|,},X\n", ""),
-    form("", "{N|,|},O\n", ""),
-    form("", "X,{N|,|?}\n", ""),
-    form("", "<id>: {N| }\n", ""),
+    asked("0,1,2,3,4,5,6,7,8,label\n", "{N|,|?},<class>\n", "", "1-9"),
+    asked("", "<id>,{N|,|},<who>\n", "", "2-10"),
+    asked("", "<who>,{N|,}\n", "", "2.."),
+    asked("", "{N|,},<who>\n", "", "1..-2"),
+    asked("", "{N|,},X\n", "", "1..-2"),
+    asked("", "{N|,|},X\n", "", "1-9"),
+    asked("", "X,{N|,|?}\n", "", "2-10"),
+    asked("", "<id>: {N| }\n", "", "2.."),
     form("", "{Sr|,}\n", ""),
     form("", "{P:N|,}\n", ""),
-    form("", "<who>,{P:N|,}\n", ""),
+    asked("", "<who>,{P:N|,}\n", "", "2.."),
     form("id,moves,winner\n", "<id>,\"{N|;}\",<who>\n", ""),
     form("id,board,winner\n", "<id>,$|$|$|$|$|$|$|$|$,<who>\n", "X|O|."),
-    form("", "<id> {N| } <who>\n", ""),
-    form("", "{N| }\t1\n", ""),
-    form("", "{N|,};2\n", ""),
-    form("X1,O1,X2,O2,X3,O3,X4,O4,X5\n", "{N|,|}\n", ""),
-    form("0,1,2,3,4,5,6,7,8\n", "{N.0|,|}\n", ""),
+    asked("", "<id> {N| } <who>\n", "", "2..-2"),
+    asked("", "{N| }\t1\n", "", "1"),
+    asked("", "{N|,};2\n", "", "1"),
+    asked("X1,O1,X2,O2,X3,O3,X4,O4,X5\n", "{N|,|}\n", "", "1-9"),
+    asked("0,1,2,3,4,5,6,7,8\n", "{N.0|,|}\n", "", "1-9"),
     form("board,moves\n", "$$$$$$$$$,5\n", "X|O|."),
     form("", "$$$$$$$$$,in play\n", "x|o|b"),
     form("", "$$$$$$$$$,open\n", "A|B|?"),
     form("", "first run,$,$,$,$,$,$,$,$,$,still going\n", "X|O|"),
     numeric("NW,N,NE,W,C,E,SW,S,SE,winner\n", "$,$,$,$,$,$,$,$,$,1\n", "1|-1|0", [1, -1, 0]),
     form("game,final_board,moves\n", "<id>,.........,\"[{(R, C)|, }]\"\n", ""),
-    form("result\tsequence\n", "<who>\t{n|}\n", ""),
+    asked("result\tsequence\n", "<who>\t{n|}\n", "", "sequence"),
     form("", "[\"$$$\",\"$$$\",\"$$$\"]\n", "X|O| "),
     form(
         "",

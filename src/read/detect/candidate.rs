@@ -32,7 +32,8 @@ impl Found {
     }
 
     pub fn speaks(&self) -> bool {
-        self.has(Voice::Clear) || self.has(Voice::Faint)
+        // Empty boards may be where the games in another column begin.
+        self.has(Voice::Clear) || (self.has(Voice::Faint) && !self.candidates.iter().any(Candidate::is_offered))
     }
 
     /// The first of the two that speaks. If neither does, both are kept for the question.
@@ -41,7 +42,7 @@ impl Found {
             return self;
         }
         let next = next();
-        if next.speaks() {
+        if next.has(Voice::Clear) {
             return next;
         }
         self.add(next);
@@ -122,6 +123,16 @@ impl Candidate {
         }
     }
 
+    /// Whether it is silent and worth an offer. Nearly every column of small numbers parses, as games of a move or two.
+    pub fn is_offered(&self) -> bool {
+        let is_alone = matches!(self.name, Name::Whole | Name::Listed | Name::Given);
+        let is_number = self.guess.are_numbers && self.guess.most_moves <= 2;
+        let is_telling = self.guess.is_boards()
+            || (self.guess.most_moves > 1 && !is_number)
+            || self.guess.coding.row_parts().is_some();
+        self.voice == Voice::Silent && (is_alone || (is_telling && self.guess.is_sound()))
+    }
+
     pub fn hush_bare_digits(&mut self) {
         if !self.guess.is_boards() && self.guess.spelling == Spelling::Plain {
             self.hush();
@@ -133,6 +144,7 @@ impl Candidate {
         // An id or a rating parses as a game, and so may any key beside the collections.
         let holds_records = match self.voice {
             Voice::Unfit => false,
+            Voice::Faint if self.guess.is_boards() && !self.guess.is_letters() => false,
             Voice::Silent | Voice::Faint => {
                 self.collection.is_some() && !self.guess.are_numbers && self.guess.read() > 0
             }

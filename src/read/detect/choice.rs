@@ -1,7 +1,7 @@
 //! From what was found to the reading that is taken, or to the reason why none is.
 
 use super::candidate::{Candidate, Find, Found};
-use super::codings::guess::Guess;
+use super::codings::guess::{Guess, Spelling};
 use super::columns::spec::no_player;
 use super::framings::lines::read_as_lines;
 use super::preamble::{MAX_TITLES, Preamble};
@@ -27,6 +27,9 @@ pub fn choose(sample: Sample, find: Find) -> Result<Candidate, Diagnosis> {
     let mut chosen = if found.speaks() { only_match(&found)?.clone() } else { unread(sample, find, &found)? };
     chosen.findings.is_sound = chosen.guess.is_sound();
     chosen.findings.has_records = chosen.guess.read() > 0;
+    if found.speaks() && !chosen.findings.is_sound {
+        chosen.findings.remedies = question::instead_of(&chosen, &found);
+    }
     if let Some(option) = options.side_option().filter(|_| chosen.framing.side_fields() == 0) {
         return Err(no_columns(option));
     }
@@ -90,10 +93,13 @@ pub fn mostly_invalid(guess: &Guess) -> Option<Diagnosis> {
 
 /// When nothing speaks: the question, or a reading under which the parser can point at what is wrong.
 fn unread(sample: Sample, find: Find, found: &Found) -> Result<Candidate, Diagnosis> {
-    if let Some(side) = larger::side(sample.text) {
+    // Eight pairs are sixteen small numbers too.
+    let are_pairs = |candidate: &Candidate| candidate.is_offered() && candidate.guess.spelling == Spelling::Coordinates;
+    if let Some(side) = larger::side(sample.text).filter(|_| !found.candidates.iter().any(are_pairs)) {
         return Err(larger::refusal(side));
     }
     let question = question::about(sample, find, found);
+    let offers: Vec<_> = question.remedies.iter().filter(|remedy| !remedy.choices.is_empty()).cloned().collect();
     let unfit = || found.candidates.iter().filter(|candidate| candidate.voice == Voice::Unfit);
     let is_meant = |candidate: &&Candidate| match candidate.name {
         Name::Given | Name::Listed => true,
@@ -106,7 +112,7 @@ fn unread(sample: Sample, find: Find, found: &Found) -> Result<Candidate, Diagno
         unfit().rev().filter(is_meant).max_by_key(|meant| meant.guess.spelled()).filter(|_| !is_given_a_move)
     {
         let mut meant = meant.clone();
-        meant.findings.remedies = question.remedies;
+        meant.findings.remedies = offers;
         return Ok(meant);
     }
     if let Some(refusal) = &found.refusal {
@@ -117,12 +123,13 @@ fn unread(sample: Sample, find: Find, found: &Found) -> Result<Candidate, Diagno
     }
     // Lines that are graded may be mostly bad, and hold boards amid words.
     let stops = sample.options.malformed == Malformed::Stop;
-    if found.has(Voice::Silent) || (stops && question.remedies.iter().any(|remedy| !remedy.choices.is_empty())) {
+    if question::has_readings(found) || (stops && !offers.is_empty()) {
         return Err(question);
     }
     match damaged_records(sample, unfit()) {
         Some(mut damaged) => {
-            damaged.findings.remedies = question.remedies;
+            let is_long = damaged.guess.results.len() >= TYPED_LINES;
+            damaged.findings.remedies = if is_long { question.remedies } else { offers };
             Ok(damaged)
         }
         None => Err(sample.options.side_option().filter(|_| found.columns.is_empty()).map_or(question, no_columns)),
@@ -141,7 +148,8 @@ fn damaged_records<'a>(sample: Sample, unfit: impl DoubleEndedIterator<Item = &'
 
     let titles = &nearest.preamble;
     let is_all_titles = titles.has_prose() && (nearest.guess.results.is_empty() || titles.titles.len() == MAX_TITLES);
-    let is_long = text::lines(sample.text).nth(TYPED_LINES).is_some();
+    let typed_lines = if nearest.guess.spelled() == 0 { 1 } else { TYPED_LINES };
+    let is_long = text::lines(sample.text).nth(typed_lines).is_some();
     let is_foreign = is_long && has_word(first) && sample.options.malformed == Malformed::Stop && !has_games(nearest);
     if nearest.guess.results.is_empty() && !is_all_titles {
         Some(nearest.clone())
@@ -195,7 +203,7 @@ mod tests {
 
     #[test]
     fn mostly_invalid_games_stop_the_run() {
-        assert!(read(&"0 0 4\n".repeat(20)).contains("makes 20 of the first 20 records invalid"));
-        assert_eq!(read(&"0 0 4\n".repeat(19)), "moves");
+        assert!(read(&"0 0 4 5\n".repeat(20)).contains("makes 20 of the first 20 records invalid"));
+        assert_eq!(read(&"0 0 4 5\n".repeat(19)), "moves");
     }
 }

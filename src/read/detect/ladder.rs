@@ -57,7 +57,8 @@ fn climb(sample: Sample, titles: &Preamble) -> Found {
         return tables;
     }
     let whole = found.or_else(|| whole_records(sample, titles, has_header));
-    whole.or_else(|| tables).or_else(|| find_in_tables(headless))
+    // Where rows have a header, their columns are offered before their lines.
+    tables.or_else(|| whole).or_else(|| find_in_tables(headless))
 }
 
 fn grids(sample: Sample, titles: &Preamble) -> Candidate {
@@ -75,10 +76,12 @@ fn whole_records(sample: Sample, titles: &Preamble, has_header: bool) -> Found {
         lines.hush_bare_digits();
     }
     // A value that fits one record is one record, and not an array of them.
-    if lines.guess.unread() == 0 && lines.voice > Voice::Unfit {
+    let is_one_record = lines.guess.unread() == 0 && lines.guess.read() > 0;
+    if lines.voice > Voice::Silent && (is_one_record || json::array_start(sample, titles).is_none()) {
         return lines.into();
     }
-    json_lists(sample, titles).or_else(|| lines.into())
+    let lists = json_lists(sample, titles);
+    if lists.speaks() { lists } else { Found::from(lines).or_else(|| lists) }
 }
 
 fn json_lists(sample: Sample, titles: &Preamble) -> Found {
@@ -92,7 +95,6 @@ fn tables_of<'a>(sample: Sample<'a>, titles: &Preamble) -> Vec<Sheet<'a>> {
 
 /// The first of `sheets` in which something speaks. Once one is surely a table, no other delimiter is tried.
 fn find_in_tables(mut sheets: Vec<Sheet>) -> Found {
-    sheets.sort_by_key(|sheet| !sheet.is_headed());
     if let Some(delimiter) = sheets.iter().find(|sheet| sheet.is_surely_table()).map(Sheet::delimiter) {
         sheets.retain(|sheet| sheet.delimiter() == delimiter && sheet.is_headed());
     }

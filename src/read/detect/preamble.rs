@@ -30,17 +30,22 @@ impl Preamble {
         };
         let titles = Self::default()
             .and_lines(sample.text, |line| is_remark(line) || (passes_prose && is_far(line) && !has_token(line)));
-        if titles.has_prose() { titles } else { titles.and_forced_header(sample) }
+        if titles.has_prose() { titles } else { titles.and_header(sample) }
     }
 
     /// The same above records that are lines, where a title may have to count as a bad answer.
     pub fn above_lines(sample: Sample) -> Self {
-        if sample.grades_each_line() { Self::default().and_forced_header(sample) } else { Self::of_titles(sample) }
+        if sample.grades_each_line() { Self::default().and_header(sample) } else { Self::of_titles(sample) }
     }
 
-    /// With the next line too, if the options call it a header.
-    fn and_forced_header(self, sample: Sample) -> Self {
-        let (mut is_wanted, before) = (sample.options.header == Some(true), self.titles.len());
+    /// With the next line too, if the options call it a header, or it is the `0` that pandas writes above a series.
+    fn and_header(self, sample: Sample) -> Self {
+        let mut next = text::lines(&sample.text[self.length..]).filter(|line| !is_blank(line));
+        let is_spelt_otherwise =
+            |line: &[u8]| line.iter().any(|byte| b"\"[(".contains(byte) || byte.is_ascii_alphabetic());
+        let is_series = next.next() == Some(b"0") && next.next().is_some_and(is_spelt_otherwise);
+        let mut is_wanted = sample.options.header.unwrap_or(is_series);
+        let before = self.titles.len();
         let mut preamble = self.and_lines(sample.text, |_| std::mem::take(&mut is_wanted));
         preamble.header = preamble.titles.drain(before..).next();
         preamble

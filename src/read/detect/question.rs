@@ -10,36 +10,49 @@ use crate::read::syntax::text::{has_word, lines, shown};
 
 pub const MOST_OFFERS: usize = 8;
 const MOST_COLUMNS_SHOWN: usize = 16;
-/// No game ends sooner. A log or a page with no list so long is hardly one of games.
+/// No game ends sooner. Lists that are all shorter are hardly games.
 const SHORTEST_GAME: usize = 5;
 
 /// Which of several readings is meant.
 pub fn among(found: &Found, cause: &str) -> Diagnosis {
-    let mut remedies = readings(found);
-    remedies.truncate(MOST_OFFERS);
+    let remedies = readings(found).into_iter().take(MOST_OFFERS).map(offer).collect();
     Diagnosis { remedies, ..Diagnosis::new(Problem::Ambiguous, format!("{cause}{}", columns(found))) }
+}
+
+/// The other readings, for when the one that was `chosen` fails.
+pub fn instead_of(chosen: &Candidate, found: &Found) -> Vec<Remedy> {
+    readings(found).into_iter().filter(|other| other.spec != chosen.spec).take(MOST_OFFERS).map(offer).collect()
+}
+
+pub fn has_readings(found: &Found) -> bool {
+    !readings(found).is_empty()
 }
 
 /// How to read an input in which nothing speaks for itself.
 pub fn about(sample: Sample, find: Find, found: &Found) -> Diagnosis {
+    let readings = readings(found);
     let is_move = |candidate: &Candidate| {
         candidate.voice == Voice::Silent && speech::is_one_move(&candidate.guess, candidate.name)
     };
-    let has_single_moves = found.candidates.iter().any(is_move);
-    let mut remedies = logs(sample, find, if has_single_moves { 2 } else { SHORTEST_GAME });
-    remedies.splice(..0, readings(found));
+    let has_only_moves = found.candidates.iter().any(is_move) && readings.iter().all(|reading| is_move(reading));
+    let mut logs = logs(sample, find, if has_only_moves { 2 } else { SHORTEST_GAME });
+    // Some column of small numbers nearly always reads as a log's moves.
+    let has_whole_games = readings.iter().any(|reading| reading.guess.most_moves >= SHORTEST_GAME);
+    logs.retain(|log| log.voice > Voice::Silent || !has_whole_games);
+    let mut remedies: Vec<_> = logs.iter().map(offer_log).chain(readings.iter().copied().map(offer)).collect();
+    remedies.dedup();
+    let may_be_log = has_only_moves && !remedies.is_empty();
     if remedies.is_empty() {
         remedies
             .extend([Notation::Boards, Notation::Moves].into_iter().filter_map(|kind| extraction(sample, find, kind)));
     }
     remedies.truncate(MOST_OFFERS);
 
-    let whole =
-        found.candidates.iter().find(|candidate| candidate.name == Name::Whole && candidate.voice == Voice::Silent);
+    let whole = readings.iter().find(|reading| reading.name == Name::Whole && !reading.preamble.has_prose());
     let doubt = whole.and_then(|whole| speech::doubt_about_digits(&whole.guess, sample.options));
     let cause = match doubt {
         Some(doubt) => doubt.into(),
-        None if has_single_moves => format!("no record holds two moves, so each may be one move{}", columns(found)),
+        None if may_be_log => format!("no record holds two moves, so each may be one move{}", columns(found)),
         None if found.columns.is_empty() => {
             format!("no games were found in this input, which starts with {}", shown(sample.first_line().trim_ascii()))
         }
@@ -64,30 +77,21 @@ fn columns(found: &Found) -> String {
     if shown.is_empty() { String::new() } else { format!(" (it has {})", shown.join(", ")) }
 }
 
-/// An offer for each different reading that parses, those that speak first.
-fn readings(found: &Found) -> Vec<Remedy> {
+/// Each different reading that parses, those that speak first.
+fn readings(found: &Found) -> Vec<&Candidate> {
     let mut offered: Vec<&Candidate> = Vec::new();
     let speaking = found.candidates.iter().filter(|candidate| candidate.voice > Voice::Silent);
-    let silent =
-        found.candidates.iter().filter(|candidate| candidate.voice == Voice::Silent && is_worth_offering(candidate));
+    let mut silent: Vec<_> = found.candidates.iter().filter(|candidate| candidate.is_offered()).collect();
+    // Whole lines that are silent have something against them, and a number is most often an id.
+    silent.sort_by_key(|candidate| candidate.is_whole() || candidate.guess.are_numbers);
     for candidate in speaking.chain(silent) {
-        let is_split_otherwise = |other: &&Candidate| {
-            other.dialect() != candidate.dialect() && other.guess.results == candidate.guess.results
-        };
-        if !offered.iter().any(is_split_otherwise) {
+        let is_split_otherwise =
+            |other: &Candidate| other.dialect() != candidate.dialect() || other.spec == candidate.spec;
+        if !offered.iter().any(|other| is_split_otherwise(other) && other.guess.results == candidate.guess.results) {
             offered.push(candidate);
         }
     }
-    offered.into_iter().map(offer).collect()
-}
-
-/// Nearly every column of small numbers parses, as games of a move or two.
-fn is_worth_offering(candidate: &Candidate) -> bool {
-    let Candidate { guess, name, .. } = candidate;
-    let is_alone = matches!(name, Name::Whole | Name::Listed | Name::Given);
-    let is_numbers = guess.are_numbers && guess.most_moves <= 2;
-    let is_telling = guess.is_boards() || (guess.most_moves > 1 && !is_numbers);
-    guess.is_sound() && (is_alone || is_telling)
+    offered
 }
 
 fn offer(candidate: &Candidate) -> Remedy {
@@ -97,7 +101,9 @@ fn offer(candidate: &Candidate) -> Remedy {
     } else if candidate.guess.is_boards() {
         "a board"
     } else if speech::is_one_move(&candidate.guess, Name::Given) {
-        choice.extend(Some(Setting::text("notation", Notation::Moves)).filter(|notation| !choice.contains(notation)));
+        if !candidate.is_whole() {
+            choice.push(Setting::text("notation", Notation::Moves));
+        }
         "a whole game of one move"
     } else {
         "a whole game"
@@ -122,30 +128,32 @@ fn tried(sample: Sample, find: Find, options: ReadOptions) -> Vec<Candidate> {
     found
 }
 
-/// An offer for each way to join the rows into games, of which one has the `fewest` moves or more.
-fn logs(sample: Sample, find: Find, fewest: usize) -> Vec<Remedy> {
+/// The ways to join the rows into games, of which one has the `fewest` moves or more.
+fn logs(sample: Sample, find: Find, fewest: usize) -> Vec<Candidate> {
     if sample.options.has_move_rows() {
         return Vec::new();
     }
-    let are_games = |guess: &Guess| (fewest..=9).contains(&guess.most_moves) && 2 * guess.illegal() <= guess.read();
+    let are_games = |guess: &Guess| (fewest..=9).contains(&guess.most_moves) && 4 * guess.illegal() <= guess.read();
     let mut logs = tried(sample, find, sample.options.clone().format(Format::MoveRows));
-    logs.retain(|log| are_games(&log.guess));
-    let offer = |log: Candidate| {
-        let mut choice = log.row_settings.clone();
-        let assumption = match choice.first() {
-            Some(Setting { name: "game", .. }) => "each row is one move, and this column tells its game",
-            Some(_) => "each row is one move, and this column counts a game's moves",
-            None => "each row is one move, and only a blank line ends a game",
-        };
-        if choice.is_empty() {
-            choice.push(Setting::text("format", Format::MoveRows));
-        }
-        if log.voice == Voice::Silent {
-            choice.extend(log.choice());
-        }
-        Remedy { advice: format!("if {assumption}, give"), choices: vec![choice] }
+    // The items of a list in each record are the moves of its own game.
+    logs.retain(|log| are_games(&log.guess) && (log.collection.is_none() || !log.row_settings.is_empty()));
+    logs
+}
+
+fn offer_log(log: &Candidate) -> Remedy {
+    let mut choice = log.row_settings.clone();
+    let assumption = match choice.first() {
+        Some(Setting { name: "game", .. }) => "this column tells its game",
+        Some(_) => "this column counts a game's moves",
+        None => "only a blank line ends a game",
     };
-    logs.into_iter().map(offer).collect()
+    if choice.is_empty() {
+        choice.push(Setting::text("format", Format::MoveRows));
+    }
+    if log.voice == Voice::Silent {
+        choice.extend(log.choice());
+    }
+    Remedy { advice: format!("if each row is one move and {assumption}, give"), choices: vec![choice] }
 }
 
 /// The offer to extract records of one `kind`, with the first that would be taken.
@@ -159,7 +167,10 @@ fn extraction(sample: Sample, find: Find, kind: Notation) -> Option<Remedy> {
     let first = if kind == Notation::Boards {
         format!("boards, of which the first is `{}`", guess.boards().next()?)
     } else {
-        guess.lists.iter().find(|list| list.len() >= SHORTEST_GAME)?;
+        let whole_games = guess.lists.iter().filter(|list| list.len() >= SHORTEST_GAME).count();
+        if 2 * whole_games < guess.read() || 10 * guess.illegal() > guess.read() {
+            return None;
+        }
         let cells: Vec<_> = guess.lists.iter().find(|list| !list.is_empty())?.iter().map(u8::to_string).collect();
         format!("whole games, of which the first plays the cells `{}` of 0 to 8", cells.join(" "))
     };
@@ -188,7 +199,7 @@ mod tests {
 
     #[test]
     fn no_range_is_counted_from_the_end() {
-        assert_eq!(offers("0,3,1,4,2,won\n4,0,open\n8,0,7,1,6,won\n4,2,0,open\n"), [""; 0]);
+        assert_eq!(offers("0,3,1,4,2,won\n4,0,open\n8,0,7,1,6,won\n4,2,0,open\n"), ["--columns 1-5 --delimiter ,"]);
     }
 
     #[test]
@@ -198,7 +209,7 @@ mod tests {
 
     #[test]
     fn extraction_is_offered_with_a_notation_and_its_first_find() {
-        let question = read("We played [0,0],[1,0],[0,1],[1,1],[0,2] today.\n");
+        let question = read("We played judge([0,0],[1,0],[0,1],[1,1],[0,2]) today.\n");
         assert!(question.ends_with("`0 3 1 4 2` of 0 to 8, give --extract --notation moves"), "{question}");
     }
 }

@@ -82,6 +82,8 @@ fn has_three_values(guess: &Guess) -> bool {
 
 fn of_moves(guess: &Guess, name: Name, options: &ReadOptions) -> Voice {
     let speaks = match (name, guess.spelling) {
+        // Any empty field is a list of no moves.
+        (Name::None | Name::Unlisted | Name::Series, _) if guess.most_moves == 0 => return Voice::Unfit,
         _ if options.is_typed && name == Name::Whole => true,
         _ if is_one_move(guess, name) && !options.names_moves() => false,
         (Name::Given | Name::Series, _) => true,
@@ -98,8 +100,10 @@ fn of_moves(guess: &Guess, name: Name, options: &ReadOptions) -> Voice {
 
 /// Whether no record holds two moves, so that each may be one move of a longer game.
 pub fn is_one_move(guess: &Guess, name: Name) -> bool {
+    let are_pairs = guess.are_twos && !guess.are_numbers && guess.lists.iter().flatten().all(|&cell| cell <= 3);
+    let is_lone_record = guess.spelled() == 1 && !matches!(name, Name::None | Name::Unlisted);
     let is_listed_list = name == Name::Listed && !guess.are_numbers;
-    guess.most_moves == 1 && guess.results.len() > 1 && guess.coding.row_parts().is_none() && !is_listed_list
+    (guess.most_moves == 1 || are_pairs) && !is_lone_record && !is_listed_list && guess.coding.row_parts().is_none()
 }
 
 /// Why bare digits with no name may be something other than games.
@@ -110,7 +114,7 @@ pub fn doubt_about_digits(guess: &Guess, options: &ReadOptions) -> Option<&'stat
         Some("the first numbers of its records rise by one, as ids do")
     } else if guess.is_overlong && options.padding.named().next().is_none() {
         Some("its records have over nine numbers, so some are no moves")
-    } else if guess.most_moves == 2 && lists.iter().all(|list| list.len() == 2) && !options.names_moves() {
+    } else if guess.are_twos && !options.names_moves() {
         Some("each of its records has two numbers, as a row and a column do")
     } else {
         None

@@ -25,7 +25,8 @@ pub struct Spans {
 impl Spans {
     /// For fields that `framing` splits.
     pub fn new(framing: Framing, coding: &Coding, level: Level) -> Self {
-        let layout = Reading { framing, coding: coding.clone(), headings: Vec::new(), passes_remarks: false, page_kind: None };
+        let layout =
+            Reading { framing, coding: coding.clone(), headings: Vec::new(), passes_remarks: false, page_kind: None };
         let shapes = Shapes::new(&layout, level).filter(|_| coding.row_parts().is_none());
         Self { shapes, layout, boards: Memo::default() }
     }

@@ -169,14 +169,7 @@ impl ParseErrorKind {
                 // The other base has this number, so the records around it may be numbered so too.
                 let is_of_other_base = number(at) == Some(f64::from(if *first == 0 { last + 1 } else { 0 }));
                 let cause = format!("{part} {} is off the board", shown(at));
-                let diagnosis =
-                    say(if is_of_other_base { Changed } else { OffBoard }, &cause, &format!("use {first} to {last}"));
-                if is_of_other_base {
-                    let other = Setting::new("base", SettingValue::Number(1 - first));
-                    diagnosis.offer(format!("if all moves count from {}, give", 1 - first), other)
-                } else {
-                    diagnosis
-                }
+                say(if is_of_other_base { Changed } else { OffBoard }, &cause, &format!("use {first} to {last}"))
             }
             Self::ColumnLetter => say(OffBoard, &format!("column {} is off the board", shown(at)), "use a to c"),
             Self::UnknownBase => unknown_base(),

@@ -96,6 +96,12 @@ pub fn is_missing_value(text: &[u8]) -> bool {
     is_one_of(text, &["null", "none", "nan", "na"])
 }
 
+/// Whether a field holds a value.
+pub fn is_filled(field: &[u8]) -> bool {
+    let value = bare(field);
+    !value.is_empty() && !is_missing_value(value)
+}
+
 /// The length of the quoted string that starts `text`, if it closes. A doubled quote does not
 /// close it, and nor does one after `escape`. With the quote itself for `escape`, that is RFC 4180.
 pub fn quoted_length(text: &[u8], escape: u8) -> Option<usize> {

@@ -61,7 +61,7 @@ fn a_file_that_does_not_fit_is_detected_afresh() {
         (from_one, "0 3 1 4 2\n", "X Draw X"),
         ("board,note\nXXXOO....,a\n", "note,board\nb,OOOXX.X..\n", "X O"),
         ("XXX345OO8\n", "000XX.X..\n", "X O"),
-        ("101,0,3,1,4,2\n102,0,3,1,4,8,5\n103,4,0,8\n", "8,0,3,1,4,5,2,7,6\n6,0,7,1,8\n", "X O Pending X X"),
+        ("ann,XXXOO....\n", "OOOXX.X..,bob\n", "X O"),
         ("XXXOO....", "", "X"),
         ("", "XXXOO....", "X"),
         ("XXXOO....\n", "1\nOOOXX.X..\n", "X O"),
@@ -194,7 +194,8 @@ fn a_folder_is_one_log() {
     ran(&root, "count d --game game").refuses_with("one log");
 
     let (bare, marked) = (r#"{"game":1,"move":0}"#, r#"{"game":2,"player":"O","move":0}"#);
-    ran(&folder(&[("d/1", bare), ("d/2", marked)]), "count d --game game").refuses_with("one log");
+    ran(&folder(&[("d/1", bare), ("d/2", marked)]), "count d --game game")
+        .refuses_with("d/2:1:20: this may say who opens");
 
     let game = "game,move\n1,0\n1,3\n1,1\n1,4\n1,2\n";
     let root = folder(&[("d/1", game), ("d/2", game)]);

@@ -112,7 +112,7 @@ fn noise_after_the_end_changes_no_total() {
     let header = format!("{:117}\n", "{'descr': '|u1', 'fortran_order': False, 'shape': (3000, 12), }");
     let inputs = [
         ("</s> --pad <s>", text("</s>", |list| format!("<s> {}", list.join(" ")))),
-        ("EOS", text("EOS", |list| json!({"tokens": list}).to_string())),
+        ("EOS --columns tokens", text("EOS", |list| json!({"tokens": list}).to_string())),
         ("10", text("10", |list| format!("[{}]", list.join(", ")))),
         ("10", text("10", |list| list.join(","))),
         ("9", text("9", |list| list.concat())),

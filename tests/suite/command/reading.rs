@@ -90,9 +90,8 @@ fn an_archive_is_read_from_a_file_and_from_stdin() {
 }
 
 #[test]
-fn reading_nothing_but_skipping_some_prints_a_warning() {
+fn reading_nothing_but_skipping_some_is_an_error() {
     let ran =
         run("count --backend cpu --json --columns moves --malformed skip", "{\"moves\":\"resigned\"}\n".repeat(3000));
-    assert_eq!((ran.status, ran.counts()), (0, [0, 0, 0, 0, 0, 0, 3000]));
-    assert!(ran.stderr.contains("warning: stdin: no record was read, and 3000 were skipped"), "{}", ran.stderr);
+    ran.refuses_with("stdin: no record was read, and 3000 were skipped");
 }

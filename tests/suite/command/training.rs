@@ -46,7 +46,10 @@ fn positions_are_numbered_alike_however_they_are_made() {
 
 #[test]
 fn images_come_in_a_fixed_order_with_their_moves_turned() {
-    assert_eq!(run("convert --symmetries --to digits --base 0", "01\n").stdout, "01\n67\n21\n87\n03\n25\n63\n85\n");
+    assert_eq!(
+        run("convert --symmetries --to digits --notation moves --base 0", "01\n").stdout,
+        "01\n67\n21\n87\n03\n25\n63\n85\n"
+    );
     assert_eq!(
         run("convert --symmetries --unique --to line", "X........\n").stdout,
         "X........\n......X..\n..X......\n........X\n"

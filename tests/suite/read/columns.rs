@@ -57,7 +57,8 @@ fn table(kind: usize, rows: usize, faults: &[(usize, bool)]) -> (RecordBatch, Re
     let labels: ArrayRef = Arc::new(games().map(|it| Some(["a", "b", "c"][it.id % 3])).collect::<StringArray>());
     let named = records.into_iter().enumerate().map(|(at, column)| (format!("c{at}"), column));
     let batch = RecordBatch::try_from_iter([("label".into(), labels)].into_iter().chain(named)).unwrap();
-    (batch, if kind == 5 { ReadOptions::new().cells(1, -1, 0) } else { ReadOptions::new() })
+    let options = if batch.num_columns() == 2 { ReadOptions::new().columns("c0") } else { ReadOptions::new() };
+    (batch, if kind == 5 { options.cells(1, -1, 0) } else { options })
 }
 
 /// As Parquet, an Arrow file and an Arrow stream, each in several parts.

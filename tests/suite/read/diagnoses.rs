@@ -51,11 +51,18 @@ fn an_error_has_its_problem_and_place_as_data() {
 fn a_remedy_holds_settings_and_no_flags() {
     let error = count("first,second\nXO.......,X........\n", ReadOptions::new()).unwrap_err();
     let diagnosis = error.diagnosis().unwrap();
-    let settings = diagnosis.remedies[0].choices.iter().flatten().map(|setting| (setting.name, setting.value.clone()));
+    let settings = diagnosis
+        .remedies
+        .iter()
+        .flat_map(|remedy| &remedy.choices[0])
+        .map(|setting| (setting.name, setting.value.clone()));
     let expected = ["first", "second"].map(|name| ("columns", SettingValue::Text(name.into())));
     assert_eq!((diagnosis.problem, settings.collect::<Vec<_>>()), (Problem::Ambiguous, expected.into()));
     let worded = diagnosis.worded(|choice| format!("<{}>", choice[0].name));
-    assert!(worded.ends_with("<columns> or <columns>") && !worded.contains("--"), "{worded}");
+    assert!(
+        worded.ends_with("<columns>; or if `second` is a board, give <columns>") && !worded.contains("--"),
+        "{worded}"
+    );
 }
 
 #[test]
@@ -167,12 +174,10 @@ fn a_row_of_totals_or_units_has_its_place_and_the_flag_that_passes_over_it() {
 }
 
 #[test]
-fn a_run_that_skips_every_record_warns() {
+fn a_run_that_skips_every_record_fails() {
     let skip = || ReadOptions::new().columns("board").malformed(Malformed::Skip);
     let broken = "id,board\n".to_owned() + &rows(3000, |game| format!("{},lost\n", game.id));
-    let report = count(&broken, skip()).unwrap();
-    let problems: Vec<_> = report.warnings.iter().map(|warning| warning.diagnosis.problem).collect();
-    assert_eq!((report.tally.boards(), report.skipped, problems), (0, 3000, vec![Problem::NoRecords]));
+    assert_eq!(count(&broken, skip()).unwrap_err().diagnosis().unwrap().problem, Problem::NoRecords);
     assert_eq!(count("id,board\n", skip()).unwrap().warnings, []);
     let report = count(broken + "3000,XXXOO....\n", skip()).unwrap();
     assert_eq!((report.tally.x, report.skipped, report.warnings), (1, 3000, vec![]));

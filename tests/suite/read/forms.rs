@@ -1,6 +1,6 @@
 //! The ways in which people write a corpus, crossed with the ways in which they save it.
 
-use tictally::{Board, Game, Play, ReadOptions};
+use tictally::{Board, Format, Game, Play, ReadOptions};
 
 use super::boards;
 use crate::forms::{ARFF, UCI, Writable};
@@ -23,7 +23,8 @@ impl Writable for Game {
 
 impl Form {
     pub fn options(&self) -> ReadOptions {
-        self.cells.map_or(ReadOptions::new(), |[x, o, empty]| ReadOptions::new().cells(x, o, empty))
+        let options = self.columns.map_or(ReadOptions::new(), |columns| ReadOptions::new().columns(columns));
+        self.cells.map_or(options.clone(), |[x, o, empty]| options.cells(x, o, empty))
     }
 }
 
@@ -38,6 +39,9 @@ fn every_form_reads_the_same_however_it_is_saved() {
     let mut failures = Vec::new();
     for form in FORMS {
         let text = form.write(&games);
+        if form.columns.is_some() && boards(&text, &ReadOptions::new()).is_ok() {
+            failures.push(format!("NOT ASKED {:?}", form.record));
+        }
         let utf16 =
             |order: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(order).collect::<Vec<_>>();
         let is_json = form.record.contains("{{") || form.record.contains("None");
@@ -105,7 +109,7 @@ fn small_inputs_mean_what_they_say() {
         ("X.O\n\n...\n\nO.X\n\n\n\nXXX\n\n...\n\nOO.\n", none(), &["X.O...O.X", "XXX...OO."]),
         ("2\nX.O\n...\nO.X\n\nXXX\n...\nOO.\n", none(), &["X.O...O.X", "XXX...OO."]),
         ("XXXOO....\nend\n", none(), &["XXXOO...."]),
-        ("48\n04\n", none(), &["....X...O", "X...O...."]),
+        ("48\n04\n", none().format(Format::Moves), &["....X...O", "X...O...."]),
         ("1 5 9", none(), &["X...O...X"]),
         ("1 5 8", none().base(1), &["X...O..X."]),
         ("4,0,9,9,10", none().pad([9, 10]), &["O...X...."]),
@@ -124,22 +128,26 @@ fn small_inputs_mean_what_they_say() {
         ("x,,,,o,,,,\n,,,,,,,,\n", none(), &["X...O....", "........."]),
         ("---\n---\n---\n\nXOX\nXOO\nOXX\n", none(), &[".........", "XOXXOOOXX"]),
         ("A1,B1,A2,B2,A3\nB2,A2,B1,C2,B3\n", none(), &["XO.XO.X..", ".X.OXO.X."]),
-        ("0 1 2 4 3 5 7 6 O\n", none().columns("1-8"), &["XOXXOOOX."]),
-        ("b2 a1 Pending\nb2 c3 a1 c1 Pending\nc3 a1 b2 Pending\n", none(), &["O...X....", "X.O.X...O", "O...X...X"]),
+        ("0 1 2 4 3 5 7 6 O\n", none().columns("1-8").opener("x"), &["XOXXOOOX."]),
+        (
+            "b2 a1 Pending\nb2 c3 a1 c1 Pending\nc3 a1 b2 Pending\n",
+            none().columns("1..-2"),
+            &["O...X....", "X.O.X...O", "O...X...X"],
+        ),
         (
             "draw,8,4\nO,7,3,8,4,0,5\ndraw,2,8,5,4\ndraw,0\n",
-            none(),
+            none().columns("2.."),
             &["....O...X", "X..OOO.XX", "..X.OX..O", "X........"],
         ),
         ("#1,XXXOO....\n#2,OOOXX.X..\n", none(), &["XXXOO....", "OOOXX.X.."]),
-        ("0,3,1,4,2,X\n0,3,1,4,8,5,O\n", none(), &["XXXOO....", "XX.OOO..X"]),
+        ("0,3,1,4,2,X\n0,3,1,4,8,5,O\n", none().columns("1..-2").opener("x"), &["XXXOO....", "XX.OOO..X"]),
         ("X,O,,,,,,,,continue\nO,O,O,X,X,,X,,,O wins\n", none(), &["XO.......", "OOOXX.X.."]),
         ("\"x,x,x,o,o,b,b,b,b\",X wins\n\"x,b,b,b,b,b,b,b,b\",open\n", none(), &["XXXOO....", "X........"]),
         ("{\"board\":\"XO.......\",\"moves\":2}", none(), &["XO......."]),
         ("{\"moves\":[0]}", none(), &["X........"]),
         ("moves,winner\n0,3,1,4,2,1\n0,3,1,4,8,5,2\n", none(), &["XXXOO....", "XX.OOO..X"]),
         ("id,moves,winner\n1,4,0,2,8,3,6,1,7,O\n", none(), &["OXXXX.OOO"]),
-        (&"0,3,1,4,2,1\n0,3,1,4,8,5,2\n".repeat(5), none(), &["XXXOO....", "XX.OOO..X"].repeat(5)),
+        (&"0,3,1,4,2,1\n0,3,1,4,8,5,2\n".repeat(5), none().columns("1..-2"), &["XXXOO....", "XX.OOO..X"].repeat(5)),
         ("_X_|_X_|_X_\n_O_|_O_|___\n___|___|___\n", none(), &["XXXOO...."]),
         ("1,,,,-1,,,,", none().cells(1, -1, f64::NAN), &["X...O...."]),
     ];

@@ -37,12 +37,12 @@ pub fn guess_cells(records: &Records, options: &ReadOptions) -> Guess {
     let types_zero = coding.role(b"0") == Some(1);
     let notes = types_zero.then(|| "0 taken for a typed O, not for an empty cell".into()).into_iter().collect();
     let guess = Guess::new(Coding::Cells(coding), results(coding, &spelled.collect()));
-    // Nine answers to a survey may be A or B too.
-    let marks_empty_cells = boards.iter().flatten().any(|cell| matches!(cell, [b'.' | b'_' | b'-' | b'?']));
+    // Nine answers to a survey may be A or B too, but leave none open.
+    let has_empty_cells = guess.boards().any(|board| board.empty_cells() != 0);
     // And one player's marks alone may be ticks on a form.
     let has_both = guess.boards().any(|board| board.x != 0) && guess.boards().any(|board| board.o != 0);
     let are_openings = !guess.is_blank() && guess.illegal() == 0;
-    let is_marked = (coding.role(b"X").is_some() || marks_empty_cells) && (has_both || are_openings);
+    let is_marked = (coding.role(b"X").is_some() || has_empty_cells) && (has_both || are_openings);
     Guess { notes, spelling: if is_marked { Spelling::Marked } else { Spelling::Plain }, ..guess }
 }
 

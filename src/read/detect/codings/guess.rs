@@ -47,6 +47,8 @@ pub struct Guess {
     pub spelling: Spelling,
     /// Whether each record is written as one number, as an id or a count is.
     pub are_numbers: bool,
+    /// Whether every list of cells has two items.
+    pub are_twos: bool,
     /// Whether most lists of cells have over nine items, with their padding.
     pub is_overlong: bool,
     pub notes: Vec<String>,
@@ -63,6 +65,7 @@ impl Guess {
             most_moves: 0,
             spelling: Spelling::Plain,
             are_numbers: false,
+            are_twos: false,
             is_overlong: false,
             notes: Vec::new(),
             needs: None,

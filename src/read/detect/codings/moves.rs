@@ -69,8 +69,10 @@ fn guess_among(styles: [Style; 3], row_parts: Option<RowParts>, records: &Record
     coding.is_marked = mark.is_some();
     coding.a_and_b = mark.map_or(is_bracketed, |mark| matches!(mark, b'a' | b'b'));
     coding.row_parts = row_parts.map(|parts| RowParts { is_marked: mark.is_some(), ..parts });
+    let holds_object =
+        |(fields, game): (&Vec<&[u8]>, &Option<_>)| game.is_some() && has(std::slice::from_ref(fields), b"{");
     let spelling = match coding.style {
-        _ if mark.is_some() || has(records, b"{") => Spelling::Marked,
+        _ if mark.is_some() || records.iter().zip(&games).any(holds_object) => Spelling::Marked,
         Style::Pairs | Style::Squares => Spelling::Coordinates,
         Style::Numbers => Spelling::Plain,
     };
@@ -78,11 +80,14 @@ fn guess_among(styles: [Style; 3], row_parts: Option<RowParts>, records: &Record
         |field: &[u8]| field.iter().all(u8::is_ascii_digit) || number(field).is_some() || is_missing_value(field);
     let are_numbers =
         records.iter().all(|fields| fields.len() < 2 && fields.iter().all(|field| is_number(field.trim_ascii())));
-    let overlong =
-        records.iter().zip(&games).filter(|(fields, game)| game.as_ref().is_some_and(|game| items(fields, game) > 9));
-    let is_overlong = 2 * overlong.count() > records.len();
-    let from =
-        |base| Guess { spelling, are_numbers, is_overlong, ..play(MoveCoding { base, ..coding.clone() }, &games) };
+    let lengths: Vec<_> =
+        records.iter().zip(&games).filter_map(|(fields, game)| Some(items(fields, game.as_ref()?))).collect();
+    let are_twos = coding.style == Style::Numbers && !lengths.is_empty() && lengths.iter().all(|&length| length == 2);
+    let is_overlong = 2 * lengths.iter().filter(|&&length| length > 9).count() > records.len();
+    let from = |base| {
+        let guess = play(MoveCoding { base, ..coding.clone() }, &games);
+        Guess { spelling, are_numbers, are_twos, is_overlong, ..guess }
+    };
 
     let highest = if coding.style == Style::Pairs { 3 } else { 9 };
     match (coding.style, options.base.or_else(|| shown_base(&games, highest))) {

@@ -1,5 +1,8 @@
 //! The runs of columns that could hold a cell or a bit of a plane each, though no series of names says so.
 
+use std::collections::HashSet;
+use std::ops::Range;
+
 use super::MOST_READINGS;
 use super::profile::{Profile, runs_of};
 use super::sheet::Sheet;
@@ -18,10 +21,20 @@ pub fn runs(sheet: &Sheet, profiles: &[Profile], free: &[bool]) -> Vec<Candidate
         return planes;
     }
     let runs = runs_of(sheet.width(), |column| free[column] && profiles[column].holds_cells);
-    let firsts =
-        runs.into_iter().filter(|run| (9..LARGER_BOARD).contains(&run.len())).flat_map(|run| run.start..=run.end - 9);
+    let runs = runs.into_iter().filter(|run| (9..LARGER_BOARD).contains(&run.len()));
+    let mut firsts: Vec<_> =
+        runs.map(|run| trimmed(sheet, profiles, run)).flat_map(|run| run.start..=run.end - 9).collect();
+    if firsts.is_empty() {
+        // With a bad cell among nine that were meant, the parser can say what is wrong.
+        let letters =
+            |first: usize| profiles[first..first + 9].iter().filter(|own| own.holds_cells && own.holds_letters).count();
+        let first = (0..(sheet.width() + 1).saturating_sub(9)).find(|&first| letters(first) >= 8);
+        let damaged = first.map(|first| sheet.read(&Columns::Fixed((first..first + 9).collect()), Name::Series));
+        return damaged.into_iter().filter(|damaged| damaged.voice == Voice::Unfit).collect();
+    }
+    firsts.truncate(MOST_READINGS);
     let mut found = Vec::new();
-    for first in firsts.take(MOST_READINGS) {
+    for first in firsts {
         let mut candidate = window(sheet, first, 9);
         if names::speak_of_places(&sheet.names[first..first + 9]) {
             candidate.hush();
@@ -30,6 +43,21 @@ pub fn runs(sheet: &Sheet, profiles: &[Profile], free: &[bool]) -> Vec<Candidate
     }
     found.retain(|candidate| candidate.guess.is_boards());
     found
+}
+
+/// A `run` of over nine without the ends that are spelt unlike its letters, as a number or a trailing delimiter is.
+fn trimmed(sheet: &Sheet, profiles: &[Profile], mut run: Range<usize>) -> Range<usize> {
+    let lettered = run.clone().filter(|&column| profiles[column].holds_letters);
+    let marks: HashSet<_> = lettered.flat_map(|column| sheet.values(column)).collect();
+    let has_empty_cells = marks.iter().any(|mark| !matches!(mark, [b'x' | b'X' | b'o' | b'O']));
+    let is_unlike = |column: usize| has_empty_cells && !sheet.values(column).any(|value| marks.contains(value));
+    while run.len() > 9 && is_unlike(run.end - 1) {
+        run.end -= 1;
+    }
+    while run.len() > 9 && is_unlike(run.start) {
+        run.start += 1;
+    }
+    run
 }
 
 /// 18 or 27 bits in a row, with at most two more columns of bits beside them unless their number is given.
@@ -65,6 +93,7 @@ mod tests {
     #[test]
     fn a_run_of_exactly_nine_speaks() {
         assert_eq!(read("ann,x,o,b,b,x,b,b,b,o,won\n"), "table (commas, columns 2-10)");
+        assert_eq!(read("x,o,b,b,x,b,b,b,o,1\n"), "table (commas, columns 1-9)");
         assert_eq!(
             offers("ann,x,o,b,b,x,b,b,b,o,x\n"),
             ["--columns 2-10 --delimiter ,", "--columns 3-11 --delimiter ,"]

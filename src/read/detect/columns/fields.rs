@@ -6,7 +6,7 @@ use super::sheet::Sheet;
 use crate::read::detect::candidate::Candidate;
 use crate::read::detect::speech::Name;
 use crate::read::records::Columns;
-use crate::read::syntax::text::is_blank;
+use crate::read::syntax::text::is_filled;
 
 /// The rows on which a column is tried before the whole sample is.
 const SCREENED_ROWS: usize = 12;
@@ -34,10 +34,10 @@ pub fn candidates(sheet: &Sheet, profiles: &[Profile]) -> Vec<Candidate> {
 }
 
 fn passes_screen(sheet: &Sheet, column: usize) -> bool {
-    let values = sheet.rows.iter().filter_map(|row| row.fields.get(column)).filter(|field| !is_blank(field));
+    let values = sheet.rows.iter().filter_map(|row| row.fields.get(column)).filter(|field| is_filled(field));
     let step = values.clone().count() / SCREENED_ROWS + 1;
     let records: Vec<_> = values.step_by(step).map(|field| vec![*field]).collect();
-    sheet.guess(&records, &Columns::Fixed(vec![column])).share() >= 0.25
+    4 * sheet.guess(&records, &Columns::Fixed(vec![column])).spelled() >= records.len()
 }
 
 #[cfg(test)]

@@ -24,11 +24,17 @@ pub fn runs(sheet: &Sheet, profiles: &[Profile], free: &[bool]) -> Vec<Candidate
             return vec![sheet.read(&Columns::Span { first, after: sheet.width() - 1 - first }, Name::Listed)];
         }
         if let Some(first) = (0..sheet.width()).find(|&column| may_be_move(column) && !profiles[column].is_blank) {
-            let firsts = [first].into_iter().chain(profiles[first].may_label().then_some(first + 1));
-            picks.extend(firsts.filter(|&first| first < sheet.width()).map(|first| Columns::Span { first, after: 0 }));
+            // An id such as `g1` is spelt like a square.
+            let is_id =
+                profiles[first].may_label() || sheet.values(first).any(|value| matches!(value, [b'd'..=b'i', ..]));
+            let after = usize::from(ends_in_words(sheet));
+            let firsts = [first].into_iter().chain(is_id.then_some(first + 1));
+            picks.extend(
+                firsts.filter(|first| first + after + 1 < sheet.width()).map(|first| Columns::Span { first, after }),
+            );
         }
     } else if is_table || sheet.names.iter().all(String::is_empty) {
-        let runs = runs_of(sheet.width(), may_be_move).into_iter().filter(|run| (2..18).contains(&run.len()));
+        let runs = runs_of(sheet.width(), may_be_move).into_iter().filter(|run| (3..18).contains(&run.len()));
         picks.extend(runs.flat_map(|run| parts_of(run, profiles)).map(|part| Columns::Fixed(part.collect())));
     }
 
@@ -36,9 +42,15 @@ pub fn runs(sheet: &Sheet, profiles: &[Profile], free: &[bool]) -> Vec<Candidate
     for columns in picks.into_iter().take(MOST_READINGS).filter(|columns| !cuts_a_list(sheet, columns)) {
         let mut candidate = sheet.read(&columns, Name::Unlisted);
         candidate.hush();
+        if let Columns::Span { first, after: 1 } = columns {
+            // This range stands for the span only for as long as a word ends the rows.
+            candidate.spec = Some(format!("{}-{}", first + 1, sheet.width() - 1));
+        }
         // A run that is one column off makes most games illegal.
         let is_plausible = 2 * candidate.guess.illegal() <= candidate.guess.read();
-        if !candidate.guess.is_boards() && candidate.voice == Voice::Silent && is_plausible {
+        // In a lone line, a word after a few moves is a mistake sooner than a label.
+        let is_typo = sheet.rows.len() == 1 && !sheet.is_headed() && candidate.guess.most_moves < 5;
+        if !candidate.guess.is_boards() && candidate.voice == Voice::Silent && is_plausible && !is_typo {
             found.push(candidate);
         }
     }
@@ -58,7 +70,7 @@ fn parts_of(run: Range<usize>, profiles: &[Profile]) -> Vec<Range<usize>> {
     parts
 }
 
-/// Whether in most rows a field beside `columns` is the end of the list that they are in, as `moves=[4` and `8]` are.
+/// Whether in many rows a field beside `columns` is the end of the list that they are in, as `moves=[4` and `8]` are.
 fn cuts_a_list(sheet: &Sheet, columns: &Columns) -> bool {
     let indices = sheet.indices(columns);
     let is_cut = |fields: &[&[u8]]| {
@@ -67,7 +79,7 @@ fn cuts_a_list(sheet: &Sheet, columns: &Columns) -> bool {
         before.is_some_and(|field| is_end_of_list(field, tokens(field).last()))
             || after.is_some_and(|field| is_end_of_list(field, tokens(field).next()))
     };
-    2 * sheet.rows.iter().filter(|row| is_cut(&row.fields)).count() >= sheet.rows.len()
+    5 * sheet.rows.iter().filter(|row| is_cut(&row.fields)).count() > sheet.rows.len()
 }
 
 /// Whether `field`, of which `nearest` is the token next to a run, has a move stuck to something else.
@@ -86,12 +98,16 @@ pub fn as_span(sheet: &Sheet, columns: &Columns) -> Option<Columns> {
     let after = sheet.width() - 1 - columns.last()?;
     let is_range = columns.len() > 1 && columns.iter().copied().eq(first..first + columns.len());
 
-    let ending_in_words = sheet.rows.iter().filter(|row| row.fields.last().is_some_and(|field| is_word_label(field)));
-    let runs_to_end = after == 0 || (after == 1 && 2 * ending_in_words.count() > sheet.rows.len());
+    let runs_to_end = after == 0 || (after == 1 && ends_in_words(sheet));
     // If every game so far has filled its row, nothing shows that a shorter one would be padded.
     let is_move = |value: &[u8]| matches!(value, [b'0'..=b'9' | b'a'..=b'c' | b'(' | b'[', ..]);
     let are_all_full = sheet.delimiter().is_some() && columns.len() == 9 && sheet.values(columns[8]).all(is_move);
     (is_range && runs_to_end && (sheet.is_ragged || are_all_full)).then_some(Columns::Span { first, after })
+}
+
+fn ends_in_words(sheet: &Sheet) -> bool {
+    let rows = sheet.rows.iter().filter(|row| row.fields.last().is_some_and(|field| is_word_label(field)));
+    2 * rows.count() > sheet.rows.len()
 }
 
 #[cfg(test)]
@@ -111,6 +127,6 @@ mod tests {
 
     #[test]
     fn a_listed_name_may_stand_above_many_fields() {
-        assert_eq!(read("moves,winner\n0,3,1,4,2,1\n0,3,1,4,8,5,2\n"), "table (commas, columns 1..-2)");
+        assert_eq!(read("moves,winner\n0,3,1,4,2,1\n0,3,1,4,8,5,2\n"), "table (commas, column 1..-2)");
     }
 }

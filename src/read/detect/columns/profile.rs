@@ -6,7 +6,7 @@ use super::sheet::Sheet;
 use crate::read::boards::move_spelling::{self, Style};
 use crate::read::boards::{Mark, Padding};
 use crate::read::syntax::names;
-use crate::read::syntax::text::{is_one_of, number};
+use crate::read::syntax::text::{is_filled, is_one_of, number};
 
 /// The rows that a profile is made from.
 const PROFILED_ROWS: usize = 60;
@@ -36,6 +36,7 @@ impl Profile {
     }
 
     pub fn of(all: &[&[u8]], pads: &Padding) -> Self {
+        let filled = || all.iter().filter(|value| is_filled(value));
         // Sorted files begin unlike they go on.
         let values: Vec<_> = all.iter().copied().step_by(all.len() / PROFILED_ROWS + 1).collect();
         let is_mostly = |is_wanted: &dyn Fn(&[u8]) -> bool| {
@@ -60,7 +61,8 @@ impl Profile {
         let is_counter =
             steps > 0 && steps + if numbers.len() < 15 { 1 } else { 3 + numbers.len() / 10 } >= numbers.len();
         // A column of winners is mostly X and O.
-        let holds_results = 20 * all.iter().filter(|value| names::is_result(value)).count() > all.len();
+        let results = all.iter().filter(|value| names::is_result(value)).count();
+        let holds_results = results > 1 && 20 * results > all.len();
         Self {
             holds_cells: !holds_results && is_mostly(&|value| Mark::of(value).is_some()),
             holds_letters: values.iter().any(|value| matches!(Mark::of(value), Some(Mark::Letter(_)))),
@@ -70,9 +72,8 @@ impl Profile {
             holds_moves: is_mostly(&is_move),
             holds_fractions: is_mostly(&|value| value.contains(&b'.') && number(value).is_some()),
             is_blank: all.iter().all(|value| value.is_empty()),
-            is_tiny: values.iter().filter(|value| !matches!(value, [] | [_] | [_, b'.', b'0'])).count()
-                <= values.iter().filter(|value| !value.is_empty()).count() / 20,
-            has_few_values: distinct.len() <= 3 + values.len() / 20,
+            is_tiny: 20 * filled().filter(|value| !matches!(value, [_] | [_, b'.', b'0'])).count() <= filled().count(),
+            has_few_values: values.len() > 5 && distinct.len() <= 3 + values.len() / 20,
             counted_rows: if is_counter { all.len() } else { 0 },
         }
     }

@@ -19,7 +19,7 @@ use crate::read::records::{Columns, Framing, Json, Table};
 use crate::read::syntax::json::Path;
 use crate::read::syntax::names;
 use crate::read::syntax::remark::is_set_off;
-use crate::read::syntax::text::{bare, is_blank, is_one_of, number, shown};
+use crate::read::syntax::text::{bare, is_blank, is_filled, is_one_of, number, shown};
 use crate::read::wants::Role;
 
 pub enum Origin {
@@ -75,12 +75,10 @@ impl<'a> Sheet<'a> {
 
     /// Whether it has a header that cannot be a sentence.
     pub fn has_plain_header(&self) -> bool {
+        let Some(header) = &self.preamble.header else { return false };
+        let has_pause = header.windows(2).any(|two| two == b", ");
         let is_sentence = self.names.iter().any(|name| name.matches(' ').count() > 1)
-            || self
-                .preamble
-                .header
-                .as_ref()
-                .is_none_or(|header| header.windows(2).any(|two| two == b", ") && self.is_ragged);
+            || (has_pause && (self.is_ragged || self.names.iter().all(|name| name.contains(' '))));
         !matches!(self.delimiter(), Some(b' ' | b':')) && !is_sentence
     }
 
@@ -92,14 +90,18 @@ impl<'a> Sheet<'a> {
     /// Whether no other framing or delimiter would explain it.
     pub fn is_surely_table(&self) -> bool {
         let has_listed_name = self.names.iter().any(|name| names::listed(name).is_some());
-        let has_header = self.has_plain_header() && !self.rows.is_empty() && (!self.is_ragged || has_listed_name);
+        let has_series = || names::series(&self.names).iter().any(|series| series.len() > 4);
+        let has_columns =
+            self.width() > 1 && !self.rows.is_empty() && (!self.is_ragged || has_listed_name || has_series());
+        let has_header = self.has_plain_header() && has_columns;
         has_header || self.spans_lines()
     }
 
     /// Whether its rows are lines with a verdict after a tab, as `eval --keep` writes them.
     pub fn has_our_verdicts(&self) -> bool {
-        let is_verdict = |value| is_one_of(value, &["x", "o", "a", "b", "draw", "pending", "invalid"]);
-        self.delimiter() == Some(b'\t') && self.preamble.header.is_none() && self.values(1).all(is_verdict)
+        let is_verdict = |value: &&[u8]| is_one_of(value, &["x", "o", "a", "b", "draw", "pending", "invalid"]);
+        let is_plain = self.delimiter() == Some(b'\t') && self.preamble.header.is_none();
+        is_plain && 10 * self.values(1).filter(is_verdict).count() >= 9 * self.rows.len()
     }
 
     /// Whether `column` has one value for each game, where a game is several rows.
@@ -318,6 +320,13 @@ impl<'a> Sheet<'a> {
             rows = games.iter().map(|game| joined(game.iter().map(|&row| &rows[row]))).collect();
         }
         let mut guess = guess(&rows.iter().map(|row| row.fields.clone()).collect::<Vec<_>>());
+
+        for (row, result) in rows.iter().zip(&mut guess.results) {
+            // What a field is shows in its filled values.
+            if *result == ParseResult::Unread && matches!(row.fields[..], [only] if !is_filled(only)) {
+                *result = ParseResult::Void;
+            }
+        }
 
         // A comment, or a title between spaces, may hold a number or two.
         let is_record = |(row, result): (&Row, &ParseResult)| {

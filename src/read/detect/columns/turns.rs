@@ -7,7 +7,7 @@ use crate::read::boards::Coding;
 use crate::read::detect::candidate::Candidate;
 use crate::read::records::Framing;
 use crate::read::syntax::names::{self, Turn};
-use crate::read::syntax::text::is_missing_value;
+use crate::read::syntax::text::is_filled;
 use crate::read::turns;
 use crate::read::wants::Role;
 
@@ -42,7 +42,7 @@ pub fn watch(sheet: &Sheet, candidate: &mut Candidate) {
 /// What `column` would say, if it may hold only X and O. One that is empty so far may.
 fn role(sheet: &Sheet, candidate: &Candidate, column: usize) -> Option<Role> {
     let name = &sheet.names[column];
-    let filled: Vec<_> = sheet.values(column).filter(|value| !value.is_empty() && !is_missing_value(value)).collect();
+    let filled: Vec<_> = sheet.values(column).filter(|value| is_filled(value)).collect();
     let letters = filled.iter().filter(|value| turns::letter(value).is_some()).count();
     let turn = names::turn(name);
     let holds_players = match turn {

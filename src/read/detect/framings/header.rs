@@ -8,10 +8,13 @@ use crate::read::detect::sample::{Row, Sample};
 use crate::read::records::Dialect;
 use crate::read::syntax::names::{self, Hint};
 use crate::read::syntax::remark::is_remark;
-use crate::read::syntax::text::{self, bare, first_line, has_word, number, strip_prefix_ignoring_case, unquote};
+use crate::read::syntax::text::{
+    self, bare, first_line, has_word, is_blank, number, strip_prefix_ignoring_case, unquote,
+};
 
 /// How many rows below a line it is compared with.
 const ROWS_COMPARED: usize = 50;
+const MOST_PADDED_TITLES: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -40,6 +43,7 @@ impl Kind {
             [] | [b'-' | b'?'] => Self::Blank,
             [b'a'..=b'z' | b'A'..=b'Z'] if width < 9 => Self::Word,
             _ if Mark::of(field).is_some() => Self::Value,
+            [b'0'..=b'9', b',' | b';'] => Self::Value,
             [b'a'..=b'c' | b'A'..=b'C', b'1'..=b'3'] | [b'x' | b'o' | b'X' | b'O', b'0'..=b'9'] => Self::Move,
             [b'[' | b'{', ..] if digits > 0 || !has_word(field) => Self::Record,
             _ if is_mostly_marks(field) || without_lead_in(field).len() < field.len() => Self::Record,
@@ -89,8 +93,11 @@ fn is_unlike_rows(row: &[&[u8]], below: &[Row]) -> bool {
         let has_letters = values.iter().any(|value| matches!(Mark::of(value), Some(Mark::Letter(_))));
         let is_above_cells = (1..=4).contains(&values.len()) || (has_letters && values.len() < 8);
         let is_above_floats = !row[start].contains(&b'.') && values.iter().any(|value| value.ends_with(b".0"));
+        let is_padding = |value: &&[u8]| value.is_empty() || number(value) == Some(-1.0);
+        let is_above_padding = counts(0) && values.iter().any(is_padding);
         (counts(0) || counts(1))
             && (is_above_cells
+                || is_above_padding
                 || is_above_floats
                 || differ > 0
                 || row[0].is_empty()
@@ -141,7 +148,11 @@ pub fn take_headings<'a>(
         let is_better = || {
             let is_sentence =
                 |names: &[String]| dialect.delimiter == b' ' || names.iter().any(|name| name.contains(' '));
-            let replaces_title = is_sentence(&names) && (dialect.delimiter == b' ' || !is_sentence(&named));
+            let is_wanted =
+                |name: &String| names::listed(name).is_some() || sample.options.named_columns().any(|own| own == name);
+            let replaces_title = !names.iter().any(is_wanted)
+                && is_sentence(&names)
+                && (dialect.delimiter == b' ' || !is_sentence(&named));
             replaces_title || has_name(&[Hint::Moves, Hint::Board, Hint::Label]) || !names::series(&named).is_empty()
         };
         let is_header = match preamble.header {
@@ -150,11 +161,17 @@ pub fn take_headings<'a>(
             // Below a header, only a better one is passed over: anything else may be a damaged record.
             Some(_) => is_full && is_better() && is_unlike(),
         };
-        let is_above_header = || below.first().is_some_and(|next| is_unlike_rows(&next.fields, &below[1..]));
+        let is_above_header = || {
+            let is_filled =
+                |row: &Row| 2 * row.fields.iter().filter(|field| !is_blank(field)).count() > row.fields.len();
+            // A spreadsheet fills up titles and blank lines with empty fields.
+            let next = below.iter().take(MOST_PADDED_TITLES).position(is_filled).unwrap_or(0);
+            below.get(next).is_some_and(|header| is_unlike_rows(&header.fields, &below[next + 1..]))
+        };
         let is_title = || match preamble.header {
             None if filled == 0 => is_above_header(),
             None if is_full => wanted.is_none() && is_far(line) && below.len() > 1 && is_above_header(),
-            None => wanted != Some(false) && is_far(line) && (!is_as_wide || is_unlike()),
+            None => wanted != Some(false) && is_far(line) && (!is_as_wide || is_unlike() || is_above_header()),
             Some(_) => is_rule(line, true) && text::count(line, b'-') > fields.len(),
         };
         if is_header {

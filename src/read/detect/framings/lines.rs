@@ -22,7 +22,9 @@ pub fn read_whole(sample: Sample, framing: Framing, preamble: &Preamble, wanted:
     let rows = sample.rows(preamble.length, &framing, split);
     let guess = guess_coding(&rows.iter().map(|row| row.fields.clone()).collect::<Vec<_>>(), wanted, sample.options);
     let title = preamble.header.as_ref().or(preamble.titles.last()).map(|title| String::from_utf8_lossy(bare(title)));
-    let is_one_word = |title: &Cow<str>| title.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    let is_one_word = |title: &Cow<str>| {
+        title.starts_with(char::is_alphabetic) && title.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+    };
     let name = match (Name::of_whole(sample.options), title.filter(is_one_word)) {
         // A word above bare digits is the header of their column.
         (Name::Whole, Some(title)) if guess.spelling == Spelling::Plain && !guess.is_boards() => Name::of(&title),

@@ -12,7 +12,7 @@ use crate::read::detect::speech::{Name, Voice};
 use crate::read::records::json::Shape;
 use crate::read::records::{Framing, Json};
 use crate::read::syntax::json::{Path, members, string, value_length};
-use crate::read::syntax::names;
+use crate::read::syntax::names::{self, Listed};
 use crate::read::syntax::text::{has_word, is_blank};
 
 /// The most collections that are tried.
@@ -52,7 +52,7 @@ pub fn find_in_json(sample: Sample, titles: &Preamble) -> Found {
 
 /// Whether an array that reads as a `whole` is one record, and no log of several games.
 fn is_one_record(whole: &Candidate, array: &[u8]) -> bool {
-    whole.guess.is_boards() || (whole.guess.most_moves <= 9 && move_object::out_of_order(array).is_none())
+    whole.guess.is_boards() || ((1..=9).contains(&whole.guess.most_moves) && move_object::out_of_order(array).is_none())
 }
 
 /// The readings of each JSON value as a whole, or by its keys.
@@ -101,8 +101,9 @@ pub fn within(sample: Sample, collection: &Path, find: impl Fn(Sample) -> Found)
         } else if was_whole {
             let key = collection.iter().rev().find(|step| !is_wildcard(step));
             candidate.rename(key.map_or(Name::None, |key| Name::of(key)), &options);
-            if !candidate.guess.is_boards() && candidate.guess.most_moves <= 2 {
-                // These are the moves of one game.
+            let is_in_board = key.is_some_and(|key| names::listed(key) == Some(Listed::Board));
+            if !candidate.guess.is_boards() && (candidate.guess.most_moves <= 2 || is_in_board) {
+                // These are the moves of one game, or the rows of one board.
                 candidate.voice = Voice::Unfit;
             }
         }
@@ -131,7 +132,9 @@ fn add_collection(found: &mut Found, sample: Sample, titles: &Preamble, collecti
     }
     // One part of a collection is not all of it.
     if items.candidates.iter().any(|item| item.voice > Voice::Unfit && !item.guess.are_numbers) {
-        let is_part = |other: &Candidate| (other.collection.is_none() || *is_several) && !depths(other).is_empty();
+        let is_member =
+            |other: &Candidate| other.collection.is_none() && depths(other).iter().any(|&depth| depth >= path.len());
+        let is_part = |other: &Candidate| is_member(other) || (*is_several && !depths(other).is_empty());
         found.candidates.retain(|other| !is_part(other));
     }
     found.add(items);
@@ -146,8 +149,9 @@ fn all_alike(found: &Found) -> Option<Path> {
         let (mut path, its) = own.collection.clone().zip(other.collection.as_ref())?;
         let differing: Vec<_> = (0..path.len()).filter(|&step| its.get(step) != Some(&path[step])).collect();
         let [step] = differing[..] else { return None };
+        let are_keys = !is_wildcard(&path[step]) && !is_wildcard(its.get(step)?);
         path[step] = EVERY.into();
-        (path.len() == its.len() && inner(own) == inner(other) && other.guess.read() > 0).then_some(path)
+        (are_keys && path.len() == its.len() && inner(own) == inner(other) && other.guess.spelled() > 0).then_some(path)
     };
     let mut readings = found.candidates.iter().filter(|own| own.voice > Voice::Unfit && !own.guess.are_numbers);
     readings.find_map(|own| found.candidates.iter().find_map(|other| both(own, other)))
@@ -226,7 +230,7 @@ mod tests {
 
     #[test]
     fn two_collections_ask_whatever_their_size() {
-        let text = r#"{"games":[{"moves":[0,3,1,4,2]},{"moves":[4,0,8]}],"more":[{"seq":[4,4]}]}"#;
+        let text = r#"{"games":[{"moves":[0,3,1,4,2]},{"moves":[4,0,8]}],"more":[{"seq":[4,4,0]}]}"#;
         assert_eq!(offers(text), ["--columns games.*.moves", "--columns more.*.seq"]);
     }
 

@@ -56,8 +56,8 @@ fn split(sample: Sample, dialect: Dialect, least_width: usize) -> Option<Sheet> 
     let start = arff.as_ref().map_or(0, |arff| arff.preamble.length);
     let mut rows = sample.rows(start, &Framing::Table(table.clone()), |row| dialect.fields(row).collect());
     // Titles may outnumber the rows of a short file, but they are never its last line.
-    let later: Vec<_> = rows[rows.len() / 2..].iter().filter(|row| !is_remark(row.text.trim_ascii())).collect();
-    let first_widths = widths(later.into_iter());
+    let uncommented: Vec<_> = rows.iter().filter(|row| !is_remark(row.text.trim_ascii())).collect();
+    let first_widths = widths(uncommented[uncommented.len() / 2..].iter().copied());
     let Headings { preamble, mut names, last_titles } =
         arff.unwrap_or_else(|| take_headings(sample, dialect, &mut rows, first_widths));
     let (headings, width) = (preamble.recurring(), names.len().max(first_widths[0]));
