@@ -115,6 +115,12 @@ impl InputState {
                 .offer("see what is wrong with the first with", Setting::text("malformed", Malformed::Stop));
             return Err(refuse(refusal));
         }
+        let has_passed_over =
+            layout.findings.has_only_titles || (self.passed_over > 0 && layout.findings.header.is_none());
+        if self.read == 0 && has_passed_over {
+            let refusal = Diagnosis::new(Problem::NoRecords, "it holds nothing but titles and comments");
+            return Err(refuse(refusal.advise("check that this is the file with the games")));
+        }
         self.describe(layout, report);
         Ok(())
     }

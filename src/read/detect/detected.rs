@@ -118,13 +118,14 @@ fn decide(sample: Sample, find: Find) -> Result<Detected, Diagnosis> {
     let passes_remarks = !sample.grades_each_line() || !framing.has_a_record_a_line() || options.has_move_rows();
     let headings = if passes_remarks || preamble.header.is_some() { preamble.recurring() } else { Vec::new() };
     let notes = preamble.describe().into_iter().chain(guess.notes).collect();
+    let has_only_titles = preamble.header.is_none() && !preamble.titles.is_empty();
     let page_kind = match framing {
         Framing::Prose(_) if options.notation.is_none() => page_kind(&guess.lists, sample.next)?,
         _ => None,
     };
     Ok(Detected {
         reading: Reading { framing, coding: guess.coding, headings, passes_remarks, page_kind },
-        findings: Findings { notes, announced: preamble.count, header: preamble.header, ..findings },
+        findings: Findings { notes, announced: preamble.count, header: preamble.header, has_only_titles, ..findings },
         start: preamble.length,
         collection,
     })

@@ -22,6 +22,8 @@ pub struct Findings {
     pub alternatives: Vec<Alternative>,
     /// The row that names the columns, trimmed.
     pub header: Option<Vec<u8>>,
+    /// Whether titles or comments stand above the records, and no header.
+    pub has_only_titles: bool,
     /// All that stands above the first record.
     pub preamble: Vec<u8>,
     /// Why each of a record's side fields is read.

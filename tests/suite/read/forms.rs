@@ -86,7 +86,7 @@ fn small_inputs_mean_what_they_say() {
     let none = ReadOptions::new;
     let cases: &[(&str, ReadOptions, &[&str])] = &[
         ("", none(), &[]),
-        ("\n \n# nothing yet\n", none(), &[]),
+        ("\n \n", none(), &[]),
         ("board,outcome\n", none(), &[]),
         (UCI, none(), &[]),
         ("[]", none(), &["........."]),

@@ -96,9 +96,7 @@ fn guess_among(styles: [Style; 3], row_parts: Option<RowParts>, records: &Record
             Guess { notes: vec![format!("numbered from 1, since it holds a {highest}")], ..from(1) }
         }
         (_, Some(base)) => from(base),
-        (Style::Numbers, None) if games.iter().flatten().any(|game| !game.is_empty()) => {
-            Guess { needs: Some(unknown_base()), ..from(0) }
-        }
+        (Style::Numbers, None) if from(0).read() > 0 => Guess { needs: Some(unknown_base()), ..from(0) },
         (_, None) => from(0),
     }
 }

@@ -51,7 +51,8 @@ fn candidates(sheet: &mut Sheet) -> Result<Vec<Candidate>, Diagnosis> {
     let has_halves =
         found.iter().any(|candidate| candidate.voice > Voice::Unfit && turns::is_one_players(sheet, candidate));
 
-    let series = series(sheet, &profiles);
+    let mut series = series(sheet, &profiles);
+    series.retain(|candidate| !turns::is_one_players(sheet, candidate));
     let is_claimed = |column: usize| {
         let is_in = |series: &Candidate| series.voice > Voice::Unfit && series.columns.contains(&column);
         sheet.is_side_column(column) || series.iter().any(is_in)
