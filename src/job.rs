@@ -2,16 +2,16 @@
 
 use std::io::Write;
 
+use tictally_formats::read::{Files, Input, Reader, Role};
+use tictally_formats::report::{Details, Report, Verdicts};
+use tictally_formats::write::{Arrays, Writer};
+use tictally_rules::errors::{Diagnosis, Error, Problem, Result, Setting};
+use tictally_rules::game::{Board, Game, Position, Rules};
+use tictally_rules::play::{Play, PolicyTable, Set};
+
 use crate::convert::{self, Filter, RecordSource};
-use crate::diagnosis::{Diagnosis, Problem, Setting};
-use crate::engine::{AsyncGpu, Details, Engine, Parsed, Run, Verdicts, Worker};
-use crate::error::{Error, Result};
-use crate::game::{Board, Game, Position, Rules};
+use crate::engine::{AsyncGpu, Engine, Parsed, Run, Worker};
 use crate::groups::Groups;
-use crate::play::{Play, PolicyTable, Set};
-use crate::read::{Files, Input, Reader, Role};
-use crate::report::Report;
-use crate::write::{Arrays, Writer};
 
 /// Work that may span several inputs. Each method runs on every core in flat memory, and adds the outcomes of all that it
 /// reads or plays to one [`Report`].

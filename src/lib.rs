@@ -55,59 +55,101 @@ pub mod audit;
 pub mod bench;
 mod convert;
 mod cpu;
-mod diagnosis;
 mod engine;
-mod error;
-mod game;
 mod gpu;
 mod groups;
 mod job;
-mod machine;
-mod named;
-mod play;
-mod printable;
-mod read;
-mod report;
-mod sequencer;
-mod simd;
-mod sync;
-mod threads;
-mod unwind;
 pub mod verify;
-mod write;
 
 /// The Arrow crate whose arrays [`Input::columns`] takes.
 #[cfg(feature = "arrow")]
 pub use arrow_array;
 pub use convert::{Filter, LeftOut, Part, Split};
-pub use diagnosis::{Diagnosis, Problem, Remedy, Setting, SettingValue};
-pub use engine::{AsyncGpu, Backend, Class, Details, Engine, Progress, Verdicts};
-pub use error::{Error, RecordError, Result, Warning};
-pub use game::solver::Solution;
-pub use job::Job;
-pub use report::{RanOn, Report};
-
-pub use game::{
-    Board, Game, Grade, Graded, IllegalMove, Illegality, Move, Outcome, Player, Position, Reason, Record, Rules, Tally,
-    cells_of,
-};
-pub use gpu::{Device, DeviceLimits, Resident, WrongWord, devices, missing_driver};
+pub use engine::{AsyncGpu, Backend, Engine, Progress};
+pub use gpu::machine::Machine;
+pub use gpu::{Resident, WrongWord, devices, missing_driver};
 pub use groups::{Blame, Counts, Grades, Groups, SideResults};
-pub use machine::Machine;
-pub use play::{Play, Policy, PolicyTable, Rating, Set, Shares, Strength, Unseen, Weakness};
-pub use read::{
-    Alternative, Batch, Empty, Files, Format, Input, Malformed, Notation, Quoting, ReadFlag, ReadOptions, Reader,
-    Sniffed, Wants,
+pub use job::Job;
+#[doc(inline)]
+pub use tictally_formats::{
+    Alternative, Array, Arrays, Batch, Class, Details, Device, DeviceLimits, Empty, Format, Input, Malformed, Notation,
+    Quoting, RanOn, ReadFlag, Reader, Report, SimdLevel, Sniffed, Target, Verdicts, Wants, Written,
 };
-pub use simd::SimdLevel;
-pub use write::{Array, Arrays, Target, Writer, Written};
+#[doc(inline)]
+pub use tictally_rules::{
+    Board, Error, Game, Grade, Graded, IllegalMove, Illegality, Move, Outcome, Player, Policy, PolicyTable, Position,
+    Problem, Rating, Reason, Record, RecordError, Remedy, Result, Rules, Set, Setting, SettingValue, Shares, Solution,
+    Strength, Tally, Unseen, Warning, Weakness, cells_of,
+};
+
+// The examples of these need an engine, which their own crates lack.
+
+/// ```
+/// use tictally::{Engine, Files, Input, Reader, Rules};
+///
+/// let (engine, mut files) = (Engine::new(), Files::find(["samples/shards"])?);
+/// let job = engine.job(Rules::Lines)?;
+/// while let Some(input) = Input::next_of(&mut files) {
+///     job.count(Reader::open(input)?)?;
+/// }
+/// assert_eq!(job.finish().tally.boards(), 40);
+/// # Ok::<(), tictally::Error>(())
+/// ```
+#[doc(inline)]
+pub use tictally_formats::Files;
+
+/// ```
+/// use tictally::{Engine, Input, ReadOptions, Rules};
+///
+/// let input = Input::text("1,1,1,-1,-1,0,0,0,0").options(ReadOptions::new().cells(1, -1, 0));
+/// assert_eq!(Engine::new().count(input, Rules::Lines)?.tally.x, 1);
+/// # Ok::<(), tictally::Error>(())
+/// ```
+#[doc(inline)]
+pub use tictally_formats::ReadOptions;
+
+/// ```
+/// use tictally::{Details, Engine, Filter, Input, Reader, Rules, Wants, Writer};
+///
+/// let reader = Reader::open(Input::text("id;board\r\n007;XXXOO....\r\n").wants(Wants::new().rows(true)))?;
+/// let mut writer = Writer::rows(Vec::new()).verdicts(Details::new());
+/// Engine::new().job(Rules::Lines)?.convert(reader, &mut Filter::new(), &mut writer)?;
+/// assert_eq!(writer.finish()?.output, b"id;board;verdict\r\n007;XXXOO....;x\r\n");
+/// # Ok::<(), tictally::Error>(())
+/// ```
+#[doc(inline)]
+pub use tictally_formats::Writer;
+
+/// ```
+/// use tictally::{Engine, Input, Problem, Rules};
+///
+/// let error = Engine::new().count(Input::text("1 5 8"), Rules::Lines).unwrap_err();
+/// let diagnosis = error.diagnosis().unwrap();
+/// assert_eq!(diagnosis.problem, Problem::Ambiguous);
+/// assert_eq!(diagnosis.remedies[0].choices[1][0].to_string(), "--base 1");
+/// ```
+#[doc(inline)]
+pub use tictally_rules::Diagnosis;
+
+/// ```
+/// use tictally::{Engine, Play, Policy};
+///
+/// let play = Play::new(1000).seed(7).x_policy(Policy::Perfect).o_policy(Policy::Perfect);
+/// let engine = Engine::new();
+/// let job = engine.job(tictally::Rules::Lines)?;
+/// job.simulate(&play)?;
+/// assert_eq!(job.finish().tally.draw, 1000);
+/// # Ok::<(), tictally::Error>(())
+/// ```
+#[doc(inline)]
+pub use tictally_rules::Play;
 
 /// Hooks for this crate's own tests and benchmarks. Any release may change them, and they can make a shader unsound.
 #[cfg(feature = "testing")]
 pub mod testing {
     pub use crate::engine::Tuning;
-    pub use crate::game::reference;
     pub use crate::gpu::{GpuTuning, Kernel};
+    pub use tictally_rules::game::reference;
 }
 
 /// Has the manual's Rust examples run as doctests.

@@ -3,11 +3,9 @@
 //! The last four bytes of the data are not text: they pick the format, two options and the size of a chunk.
 #![no_main]
 
-use tictally::testing::Tuning;
-use tictally::{
-    Backend, Board, Details, Engine, Format, Input, Malformed, Move, Notation, Quoting, ReadOptions, Reader, Rules,
-    Verdicts, Wants,
-};
+use tictally_formats::read::{FastPaths, InputState};
+use tictally_formats::{Format, Input, Malformed, Notation, Quoting, ReadOptions, Reader, Report, SimdLevel, Wants};
+use tictally_rules::{Board, Move, Result};
 
 /// The fast path leaves the end of a chunk alone, so a short text is also tried repeated to this length.
 const LONG_ENOUGH: usize = 1500;
@@ -54,21 +52,34 @@ fn options(choice: u8, more: [u8; 2]) -> ReadOptions {
     more.into_iter().fold(options, with_option)
 }
 
-/// The records and the number of those skipped, or the error.
-fn read(input: Input, tuning: Tuning, keeps_moves: bool) -> Result<(Vec<Record>, u64), String> {
-    let (engine, mut all) = (Engine::new().backend(Backend::Cpu).threads(1).tuning(tuning), Vec::new());
-    let job = engine.job(Rules::Lines).unwrap();
-    let copy = |verdicts: Verdicts| {
-        let record = |(index, &board)| (board, verdicts.moves(index).map(<[Move]>::to_vec));
-        verdicts.boards.iter().enumerate().map(record).collect::<Vec<Record>>()
-    };
-    let keep = |part| {
-        all.extend(part);
-        Ok(())
-    };
-    let read = Reader::open(input)
-        .and_then(|reader| job.evaluate(reader, Details::new().boards(true).moves(keeps_moves), copy, keep));
-    read.map(|()| (all, job.finish().skipped)).map_err(|error| error.to_string())
+#[derive(Clone, Copy)]
+struct Way {
+    fast: Option<FastPaths>,
+    chunk_bytes: usize,
+    keeps_moves: bool,
+}
+
+/// The records and the number of those skipped.
+fn records(input: Input, way: Way) -> Result<(Vec<Record>, u64)> {
+    let reader = Reader::open(input)?;
+    let mut parser = reader.parser(way.keeps_moves, way.fast);
+    let mut state = InputState::new(reader.name(), &reader.layout);
+    let mut report = Report::default();
+    let mut all = Vec::new();
+    while parser.advance(way.chunk_bytes)?.is_some() {
+        let summary = parser.parse();
+        let records = parser.records();
+        state.add(records.boards.len(), summary, &mut report)?;
+        for (index, &board) in records.boards.iter().enumerate() {
+            all.push((board, records.moves(index).filter(|_| way.keeps_moves).map(<[Move]>::to_vec)));
+        }
+    }
+    reader.close(&state, &mut report)?;
+    Ok((all, report.skipped))
+}
+
+fn read(input: Input, way: Way) -> Result<(Vec<Record>, u64), String> {
+    records(input, way).map_err(|error| error.to_string())
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -83,20 +94,25 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let in_place = || Input::bytes("in", &text).options(options.clone()).wants(wants.clone());
     let stream = Input::reader("in", &text[..]).options(options.clone()).wants(wants.clone());
 
-    let plain = read(in_place(), Tuning { no_fast_path: true, ..Tuning::default() }, true);
-    assert_eq!(read(in_place(), Tuning::default(), true), plain, "on the fast path");
-    let by_fields = Tuning { prefers_fields: true, ..Tuning::default() };
-    assert_eq!(read(in_place(), by_fields, true), plain, "field by field");
-    let chunks =
-        Tuning { chunk_bytes: Some(1 + usize::from(chunk)), prefers_fields: chunk % 8 < 4, ..Tuning::default() };
-    assert_eq!(read(if chunk % 4 < 2 { in_place() } else { stream }, chunks, true), plain, "in chunks");
+    let level = SimdLevel::best().require().unwrap();
+    let fast = |prefers_fields| Some(FastPaths { level, prefers_fields });
+    let usual = Way { fast: fast(false), chunk_bytes: 1 << 18, keeps_moves: true };
+    let plain = read(in_place(), Way { fast: None, ..usual });
+    assert_eq!(read(in_place(), usual), plain, "on the fast path");
+    assert_eq!(read(in_place(), Way { fast: fast(true), ..usual }), plain, "field by field");
+    let chunks = Way { fast: fast(chunk % 8 < 4), chunk_bytes: 1 + usize::from(chunk), ..usual };
+    assert_eq!(read(if chunk % 4 < 2 { in_place() } else { stream }, chunks), plain, "in chunks");
 
     match plain {
         Err(error) => assert!(!error.contains(|letter: char| letter.is_control() && letter != '\n')),
         Ok((records, skipped)) => {
             // A count keeps no moves, and the fast path then has another way to the boards.
             let boards = records.into_iter().map(|(board, _)| (board, None)).collect();
-            assert_eq!(read(in_place(), Tuning::default(), false), Ok((boards, skipped)), "with no moves kept");
+            assert_eq!(
+                read(in_place(), Way { keeps_moves: false, ..usual }),
+                Ok((boards, skipped)),
+                "with no moves kept"
+            );
             Reader::open(in_place()).and_then(Reader::sniff).expect("what can be read can be sniffed");
         }
     }

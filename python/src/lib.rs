@@ -9,8 +9,6 @@ mod judge;
 mod keywords;
 mod play;
 mod player;
-#[path = "../../src/printable.rs"]
-mod printable;
 mod sniff;
 mod source;
 mod summary;

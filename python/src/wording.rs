@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 use tictally::{Diagnosis, RecordError, Setting, SettingValue};
 
-use crate::printable::printable;
+use tictally_rules::errors::printable;
 
 /// The cause and its remedies, after the `name` of the input if it is about one.
 pub fn diagnosis(name: Option<&str>, diagnosis: &Diagnosis) -> String {

@@ -1,14 +1,15 @@
 //! Auditing one corpus, of any number of inputs.
 
+use tictally_formats::read::Reader;
+use tictally_formats::report::Report;
+use tictally_rules::errors::{Error, Result};
+use tictally_rules::game::Rules;
+
 use super::census::Census;
 use super::meaning::{LabelMeaning, LabelMeans};
 use super::question;
 use super::report::Audit;
 use crate::engine::{Engine, Run};
-use crate::error::{Error, Result};
-use crate::game::Rules;
-use crate::read::Reader;
-use crate::report::Report;
 
 /// Reads a corpus once, in flat memory, and then says what is in it.
 pub struct Auditor<'e> {

@@ -2,13 +2,14 @@
 
 use std::sync::Mutex;
 
+use tictally_formats::parallel::lock;
+use tictally_formats::read::{InputState, Reader, Records, Role};
+use tictally_rules::errors::{Error, Result};
+use tictally_rules::game::{Board, Move, RecordKey, Rules, Tally, play_out};
+
 use super::labels::Labels;
 use super::legality::Legality;
 use crate::engine::{Parsed, Run, Worker};
-use crate::error::{Error, Result};
-use crate::game::{Board, Move, RecordKey, Rules, Tally, play_out};
-use crate::read::{InputState, Reader, Records, Role};
-use crate::sync::lock;
 
 /// How often each board and each game occurs in some inputs, and where their faults are.
 pub(super) struct Census {

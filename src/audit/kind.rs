@@ -1,7 +1,7 @@
 //! The kinds of record that a label can tell apart.
 
-use crate::game::{Outcome, Player};
-use crate::read::Records;
+use tictally_formats::read::Records;
+use tictally_rules::game::{Outcome, Player};
 
 /// All that any meaning needs to know of a record: its outcome, or for one that can go on, whose turn and what value.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,14 +1,15 @@
 //! A corpus's own labels against the verdicts.
 
 use serde::Serialize;
+use tictally_formats::read::Records;
+use tictally_formats::simd::MIXER;
+use tictally_rules::errors::{Diagnosis, Problem, Setting};
+use tictally_rules::game::{Outcome, Tally};
+use tictally_rules::syntax::escapes::Escapes;
 
 use super::kind::Kind;
 use super::meaning::{Claim, LabelMeaning, LabelMeans};
 use super::occurrences::{Occurrences, PLACES, format_places};
-use crate::diagnosis::{Diagnosis, Problem, Setting};
-use crate::game::{Outcome, Tally};
-use crate::read::{Escapes, Records};
-use crate::simd::MIXER;
 
 /// A column with more values than this holds no results.
 const MAX_LABELS: usize = 64;

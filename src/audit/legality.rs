@@ -1,10 +1,10 @@
 //! Invalid records, by reason.
 
 use serde::Serialize;
+use tictally_formats::read::Records;
+use tictally_rules::game::{Move, MoveLists, Outcome, Player, Reason, Rules};
 
 use super::occurrences::{Occurrences, format_places};
-use crate::game::{Move, MoveLists, Outcome, Player, Reason, Rules};
-use crate::read::Records;
 
 /// The records that are invalid for one reason.
 #[derive(Clone, Debug, Serialize)]

@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 use std::str::FromStr;
 
+use tictally_rules::errors::{Error, Result};
+use tictally_rules::game::{Outcome, Player};
+use tictally_rules::named_enum;
+
 use super::kind::Kind;
-use crate::error::{Error, Result};
-use crate::game::{Outcome, Player};
-use crate::named::named_enum;
 
 named_enum! {
     /// What a column of labels says.

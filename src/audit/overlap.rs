@@ -1,9 +1,9 @@
 //! The positions that two corpora share. Different games pass through the same ones.
 
 use serde::Serialize;
+use tictally_rules::game::{Board, Outcome};
 
 use super::census::Census;
-use crate::game::{Board, Outcome};
 
 /// The different positions that the valid records show or pass through. All is null if there is no other corpus.
 #[derive(Clone, Copy, Debug, Default, Serialize)]

@@ -1,9 +1,9 @@
 //! How the valid records of a corpus were played.
 
 use serde::Serialize;
+use tictally_rules::game::{Board, Grade, LINES, Outcome, Player, Rules, Tally, cells_of, graded_moves};
 
 use super::census::{Census, Entry};
-use crate::game::{Board, Grade, LINES, Outcome, Player, Rules, Tally, cells_of, graded_moves};
 
 /// A figure for each player.
 #[derive(Clone, Copy, Debug, Default, Serialize)]

@@ -1,11 +1,11 @@
 //! Asking what labels mean, where they do not say.
 
+use tictally_formats::read::Layout;
+use tictally_rules::errors::{Diagnosis, Problem, Setting, printable};
+use tictally_rules::game::Outcome;
+
 use super::labels::Label;
 use super::meaning::{Claim, EXAMPLE, LabelMeaning, LabelMeans};
-use crate::diagnosis::{Diagnosis, Problem, Setting};
-use crate::game::Outcome;
-use crate::printable::printable;
-use crate::read::Layout;
 
 const OPTION: &str = "label_means";
 /// A longer label is cut short in the table.

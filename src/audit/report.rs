@@ -1,6 +1,7 @@
 //! The findings of an audit.
 
 use serde::Serialize;
+use tictally_rules::game::{Rules, Tally};
 
 use super::census::Census;
 use super::labels::LabelReport;
@@ -9,7 +10,6 @@ use super::meaning::LabelMeans;
 use super::overlap::PositionOverlap;
 use super::play::PlayReport;
 use super::variety::{Counter, Overlap, Variety};
-use crate::game::{Rules, Tally};
 
 /// The findings. Their JSON form is the command's output, so its keys are kept for good.
 #[derive(Clone, Debug, Serialize)]

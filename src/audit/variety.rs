@@ -1,9 +1,9 @@
 //! How many different records a corpus has, and how many of them another corpus has too.
 
 use serde::Serialize;
+use tictally_rules::game::{Board, Move, Outcome, Player, RecordKey, Rules, symmetry};
 
 use super::census::{Census, Entry};
-use crate::game::{Board, Move, Outcome, Player, RecordKey, Rules, symmetry};
 
 /// How many records differ. The figures for games are null unless every record is a move list.
 #[derive(Clone, Debug, Serialize)]

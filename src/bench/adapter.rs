@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
+use tictally_formats::report::Device;
+use tictally_rules::errors::Result;
+use tictally_rules::game::{Board, Rules};
 
 use crate::engine::Engine;
-use crate::error::Result;
-use crate::game::{Board, Rules};
-use crate::gpu::Device;
 
 /// An adapter that was measured.
 #[derive(Clone, Debug, Serialize)]

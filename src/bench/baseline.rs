@@ -1,13 +1,12 @@
 //! Comparing a benchmark with an earlier one.
 
 use serde::Deserialize;
+use tictally_formats::report::Device;
+use tictally_rules::errors::{Error, Result, printable};
 
 use super::measurement::Measurement;
 use super::report::{Bench, ComparedRow, Comparison};
 use super::row::Row;
-use crate::error::{Error, Result};
-use crate::gpu::Device;
-use crate::printable::printable;
 
 /// Where the spreads of two runs add up to more than this, their medians say nothing.
 const WIDEST_SPREADS: f64 = 1.0;

@@ -48,7 +48,7 @@ mod tests {
 
     use super::*;
     use crate::bench::measurement::Trial;
-    use crate::gpu::Device;
+    use tictally_formats::Device;
 
     fn measured(row: Row, milliseconds: u64, is_on_device_clock: bool) -> Measurement {
         let wall = Duration::from_millis(milliseconds);

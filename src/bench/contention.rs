@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::threads::side_by_side;
+use tictally_formats::parallel::side_by_side;
 
 /// Several of a scheduler's time slices.
 const PROBE: Duration = Duration::from_millis(25);

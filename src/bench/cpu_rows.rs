@@ -1,14 +1,15 @@
 //! The rows that run on the CPU.
 
+use tictally_formats::parallel::side_by_side;
+use tictally_rules::errors::Result;
+use tictally_rules::game::{Board, Rules, Tally};
+
 use super::data::{Sample, reference_tally};
 use super::measurement::Trial;
 use super::race::Contestant;
 use super::row::Row;
 use crate::cpu;
 use crate::engine::{Backend, Engine, Run};
-use crate::error::Result;
-use crate::game::{Board, Rules, Tally};
-use crate::threads::side_by_side;
 
 /// A thread takes longer to start than fewer boards take to tally.
 const BOARDS_PER_THREAD: usize = 1 << 19;

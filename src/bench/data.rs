@@ -2,11 +2,12 @@
 
 use std::cell::OnceCell;
 
+use tictally_rules::errors::{Error, Result};
+use tictally_rules::game::{Board, Game, Rules, Tally, reference};
+use tictally_rules::play::{Plan, Play};
+
 use crate::cpu;
 use crate::engine::Engine;
-use crate::error::{Error, Result};
-use crate::game::{Board, Game, Rules, Tally, reference};
-use crate::play::{Plan, Play};
 
 pub const DESCRIPTION: &str =
     "1,048,573 random games of seed 0, a fifth of them unfinished and every 17th made invalid, repeated; rules: lines";

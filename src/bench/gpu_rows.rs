@@ -3,15 +3,16 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use tictally_rules::errors::Result;
+use tictally_rules::game::{Rules, Tally};
+use tictally_rules::play::Plan;
+
 use super::data::Sample;
 use super::measurement::Trial;
 use super::race::Contestant;
 use super::row::Row;
 use crate::engine::Engine;
-use crate::error::Result;
-use crate::game::{Rules, Tally};
 use crate::gpu::{GameLauncher, Gpu, Kernel, Resident};
-use crate::play::Plan;
 
 const RULES: Rules = Rules::Lines;
 

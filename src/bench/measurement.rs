@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
+use tictally_rules::errors::Result;
 
 use super::row::Row;
-use crate::error::Result;
 
 /// A smaller corpus may stay in the caches of the largest cards and processors: 256 MiB.
 const UNCACHED_BOARDS: usize = 1 << 26;

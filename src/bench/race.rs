@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use tictally_rules::errors::{Error, Result};
+
 use super::contention::Contention;
 use super::measurement::{Measurement, Trial};
 use super::row::Row;
-use crate::error::{Error, Result};
 
 const ROUNDS: usize = 3;
 /// A turn takes one sample, and more until it has lasted this long or has the most.

@@ -1,12 +1,12 @@
 //! What a benchmark found.
 
 use serde::Serialize;
+use tictally_formats::simd::SimdLevel;
 
 use super::adapter::Adapter;
 use super::measurement::Measurement;
 use super::row::Row;
-use crate::machine::Machine;
-use crate::simd::SimdLevel;
+use crate::gpu::machine::Machine;
 
 /// A whole benchmark. Its JSON form is the command's output, so its keys are kept for good.
 #[derive(Clone, Debug, Serialize)]

@@ -1,6 +1,6 @@
 //! The kinds of work that are timed.
 
-use crate::named::named_enum;
+use tictally_rules::named_enum;
 
 named_enum! {
     /// One kind of work that is timed.

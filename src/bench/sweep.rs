@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use tictally_rules::errors::{Error, Result};
+
 use super::adapter::Adapter;
 use super::baseline::Baseline;
 use super::data::{self, Data};
@@ -11,9 +13,8 @@ use super::report::Bench;
 use super::row::Row;
 use super::{compare, cpu_rows, gpu_rows};
 use crate::engine::{Backend, Engine};
-use crate::error::{Error, Result};
+use crate::gpu::machine::Machine;
 use crate::gpu::{Gpu, devices, missing_driver};
-use crate::machine::Machine;
 
 const SMALLEST: usize = 1 << 12;
 /// 256 MiB, well past a CPU's caches. A software adapter would take too long over more.

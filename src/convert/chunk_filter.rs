@@ -1,13 +1,14 @@
 //! One chunk's way through a filter.
 
+use tictally_formats::parallel::Ticket;
+use tictally_formats::read::Records;
+use tictally_formats::report::Verdicts;
+use tictally_rules::errors::Diagnosis;
+use tictally_rules::game::symmetry::Symmetry;
+use tictally_rules::game::{Board, Move, MoveLists, Outcome, Position, RecordKey};
+
 use super::filter::{Account, Memory, Steps};
 use super::seen::Seen;
-use crate::diagnosis::Diagnosis;
-use crate::engine::Verdicts;
-use crate::game::symmetry::Symmetry;
-use crate::game::{Board, Move, MoveLists, Outcome, Position, RecordKey};
-use crate::read::Records;
-use crate::sequencer::Ticket;
 
 pub struct ChunkFilter<'a, 'm> {
     pub steps: &'a Steps,

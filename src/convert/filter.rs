@@ -1,9 +1,10 @@
 //! Which records to write.
 
+use tictally_formats::report::Class;
+use tictally_rules::game::{Outcome, Tally};
+
 use super::seen::Seen;
 use super::split::Split;
-use crate::engine::Class;
-use crate::game::{Outcome, Tally};
 
 /// How many records a [`Filter`] left out. A record counts for the first test that refuses it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,17 +2,18 @@
 
 use std::io::Write;
 
+use tictally_formats::parallel::lock;
+use tictally_formats::read::{Pace, Reader};
+use tictally_formats::report::Details;
+use tictally_formats::write::{Arrays, Column, Coming, Kept, Open, Schema, Table, Target, Writer};
+use tictally_rules::errors::{Diagnosis, Problem, Result, Setting};
+use tictally_rules::game::Position;
+use tictally_rules::play::{Plan, Play};
+
 use super::chunk_filter::ChunkFilter;
 use super::filter::Filter;
 use super::source::{Needs, RecordSource, Refused};
-use crate::diagnosis::{Diagnosis, Problem, Setting};
-use crate::engine::{Details, Run};
-use crate::error::Result;
-use crate::game::Position;
-use crate::play::{Plan, Play};
-use crate::read::{Pace, Reader};
-use crate::sync::lock;
-use crate::write::{Arrays, Column, Coming, Kept, Open, Schema, Table, Target, Writer};
+use crate::engine::Run;
 
 pub fn write_games(run: &Run, play: &Play, filter: &mut Filter, writer: &mut Writer<impl Write + Send>) -> Result<()> {
     let plan = Plan::new(play)?;

@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 
 use roaring::RoaringBitmap;
-
-use crate::diagnosis::{Diagnosis, Problem, Setting};
-use crate::game::{Board, Move, RecordKey};
+use tictally_rules::errors::{Diagnosis, Problem, Setting};
+use tictally_rules::game::{Board, Move, RecordKey};
 
 /// With these two limits the sets stay under 256 MiB. A list counts as its moves, and 48 more for its upkeep.
 const MAX_IMPOSSIBLE_BOARDS: u64 = 30_000_000;
@@ -62,7 +61,7 @@ impl Seen {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Player;
+    use tictally_rules::game::Player;
 
     #[test]
     fn impossible_records_are_told_apart_up_to_the_limit() {

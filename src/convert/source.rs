@@ -1,14 +1,15 @@
 //! Taking records from a reader or a generator through a filter, a bounded number at a time.
 
+use tictally_formats::parallel::Sequencer;
+use tictally_formats::read::{InputState, Reader, Records};
+use tictally_formats::report::{Class, Details, Verdicts};
+use tictally_rules::errors::{Diagnosis, Error, Problem, RecordError, Result, Setting};
+use tictally_rules::game::{Board, Game, MoveLists};
+use tictally_rules::play::{Play, Set};
+
 use super::chunk_filter::ChunkFilter;
 use super::filter::Filter;
-use crate::diagnosis::{Diagnosis, Problem, Setting};
-use crate::engine::{Class, Details, Parsed, Run, Verdicts, Worker};
-use crate::error::{Error, RecordError, Result};
-use crate::game::{Board, Game, MoveLists};
-use crate::play::{Play, Set};
-use crate::read::{InputState, Reader, Records};
-use crate::sequencer::Sequencer;
+use crate::engine::{Parsed, Run, Worker};
 
 /// Text that is written can be ten times as long as what is read. Typed columns are shorter, and cost more for each batch.
 const CHUNK_BYTES: usize = 1 << 18;
@@ -146,5 +147,5 @@ impl RecordSource<'_> {
 fn place(parsed: &Parsed, index: usize, why: Diagnosis) -> RecordError {
     let board = Some(parsed.records.boards[index]).filter(|&board| board != Board::MALFORMED);
     let error = RecordError::new(why, board.map(|board| board.to_string()).unwrap_or_default());
-    RecordError { line: parsed.lines(index)[index], ..error }
+    error.in_line(parsed.lines(index)[index])
 }

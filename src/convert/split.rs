@@ -1,9 +1,9 @@
 //! Dividing records into a training and a test set.
 
-use crate::error::{Error, Result};
-use crate::game::{Board, Move, symmetry};
-use crate::named::named_enum;
-use crate::play::threefry::{threefry, words};
+use tictally_rules::errors::{Error, Result};
+use tictally_rules::game::{Board, Move, symmetry};
+use tictally_rules::named_enum;
+use tictally_rules::play::threefry::{threefry, words};
 
 named_enum! {
     /// A side of a [`Split`].

@@ -2,10 +2,10 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
+use tictally_formats::simd::prefetch_ahead;
+use tictally_rules::game::{Board, Outcome, Rules, Tally};
 
 use super::planes::{Counters, MAX_LANES, Planes};
-use crate::game::{Board, Outcome, Rules, Tally};
-use crate::simd::prefetch_ahead;
 
 const CACHE_LINE: usize = 64;
 

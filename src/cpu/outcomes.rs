@@ -6,11 +6,11 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use fearless_simd::prelude::*;
+use tictally_rules::game::{Board, Outcome, Player, Rules, Tally, cells_of, solver};
+use tictally_rules::play::{CHOICES, COINS, CUT, Plan};
 
 use super::planes::MAX_LANES;
 use super::random_words::{Fraction, random_words};
-use crate::game::{Board, Outcome, Player, Rules, Tally, cells_of, solver};
-use crate::play::{CHOICES, COINS, CUT, Plan};
 
 /// The moves from a position, as one word: where the positions that they lead to start, and how many there are.
 type Moves = u32;

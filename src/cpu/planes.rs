@@ -4,9 +4,8 @@
 //! `tbl`) that tests all eight lines at once.
 
 use fearless_simd::prelude::*;
-
-use crate::game::{Board, LINES, Rules};
-use crate::simd::table;
+use tictally_formats::simd::table;
+use tictally_rules::game::{Board, LINES, Rules};
 
 /// The most byte lanes in a vector of any instruction set.
 pub const MAX_LANES: usize = 64;

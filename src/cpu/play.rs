@@ -2,13 +2,13 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
+use tictally_rules::game::{Board, Game, Rules, Tally};
+use tictally_rules::play::Plan;
 
 use super::judge::tally;
 use super::planes::{Counters, MAX_LANES};
 use super::random_play::RandomGames;
 use super::{outcomes, policy_play};
-use crate::game::{Board, Game, Rules, Tally};
-use crate::play::Plan;
 
 fn is_all_random(plan: &Plan) -> bool {
     !plan.has_perfect_moves() && !plan.has_tables() && plan.unfinished == 0

@@ -1,12 +1,12 @@
 //! Whole games under any policies, one to a 32-bit lane as in `play.wgsl`.
 
 use fearless_simd::prelude::*;
+use tictally_formats::simd::table;
+use tictally_rules::game::{ALL_CELLS, Board, Game, lines_in_lanes, solver};
+use tictally_rules::play::{CHOICES, COINS, CUT, Plan};
 
 use super::planes::MAX_LANES;
 use super::random_words::{Fraction, random_words};
-use crate::game::{ALL_CELLS, Board, Game, lines_in_lanes, solver};
-use crate::play::{CHOICES, COINS, CUT, Plan};
-use crate::simd::table;
 
 /// As many games as a vector has words.
 #[derive(Clone, Copy)]

@@ -1,12 +1,12 @@
 //! Whole games of random against random, one to a byte lane, with no branch.
 
 use fearless_simd::prelude::*;
+use tictally_formats::simd::bit_table;
+use tictally_rules::game::Game;
+use tictally_rules::play::{CHOICES, Plan};
 
 use super::planes::{Masks, Planes};
 use super::random_words::{Fraction, random_words};
-use crate::game::Game;
-use crate::play::{CHOICES, Plan};
-use crate::simd::bit_table;
 
 /// As many games as a vector has bytes.
 pub struct RandomGames<S: Simd> {

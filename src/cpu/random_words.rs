@@ -1,8 +1,7 @@
 //! Threefry for a vector of consecutive games, and the fractions that its words make.
 
 use fearless_simd::prelude::*;
-
-use crate::play::threefry::{ROTATIONS, key_schedule, words};
+use tictally_rules::play::threefry::{ROTATIONS, key_schedule, words};
 
 /// The two words that `key` gives for each game from `first` on, as four vectors' worth of games.
 ///

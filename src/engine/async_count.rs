@@ -2,15 +2,16 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use tictally_formats::parallel::lock;
+use tictally_formats::read::{EXAMPLES, Reader};
+use tictally_formats::report::Report;
+use tictally_rules::errors::{Error, Result};
+use tictally_rules::game::Board;
+
 use super::async_gpu::AsyncGpu;
 use super::run::Run;
 use crate::cpu;
-use crate::error::{Error, Result};
-use crate::game::Board;
 use crate::gpu::{Kernel, Opened, Ring};
-use crate::read::{EXAMPLES, Reader};
-use crate::report::Report;
-use crate::sync::lock;
 
 impl Run<'_> {
     pub(crate) async fn count_async(

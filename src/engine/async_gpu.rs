@@ -1,9 +1,11 @@
 //! A GPU for a program that must not block, as one in a browser must not.
 
-use crate::error::Result;
-use crate::game::{Board, Rules, Tally};
-use crate::gpu::{Device, GameLauncher, Gpu, Kernel, Resident, Ring};
-use crate::play::{Plan, Play};
+use tictally_formats::report::Device;
+use tictally_rules::errors::Result;
+use tictally_rules::game::{Board, Rules, Tally};
+use tictally_rules::play::{Plan, Play};
+
+use crate::gpu::{GameLauncher, Gpu, Kernel, Resident, Ring};
 
 /// One GPU, with methods that yield to a browser's event loop while it works.
 ///

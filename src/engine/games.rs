@@ -3,17 +3,16 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
+use tictally_formats::parallel::{lock, side_by_side};
+use tictally_rules::errors::Result;
+use tictally_rules::game::{Game, Rules, Tally};
+use tictally_rules::play::{Plan, Play};
 use web_time::Instant;
 
 use super::run::Run;
 use super::settings::Engine;
 use super::worker::Worker;
-use crate::error::Result;
-use crate::game::{Game, Rules, Tally};
 use crate::gpu::GameLauncher;
-use crate::play::{Plan, Play};
-use crate::sync::lock;
-use crate::threads::side_by_side;
 
 /// The games that the CPU stores at a time, which should stay in its cache.
 const CPU_GAMES: u64 = 1 << 13;

@@ -2,7 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::gpu::{Device, Gpu};
+use tictally_formats::report::Device;
+
+use crate::gpu::Gpu;
 
 /// A GPU's part in one job.
 #[derive(Debug)]

@@ -22,5 +22,4 @@ pub use run::Run;
 pub use settings::Tuning;
 pub use settings::{Backend, Engine};
 pub use stream::Parsed;
-pub use verdicts::{Class, Details, Verdicts};
 pub use worker::Worker;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::error::{Error, Result};
+use tictally_rules::errors::{Error, Result};
 
 /// A handle on an engine's jobs, for another thread to watch or stop them.
 ///

@@ -4,16 +4,15 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
 use fearless_simd::Level;
+use tictally_formats::parallel::lock;
+use tictally_formats::report::{RanOn, Report};
+use tictally_rules::errors::{Diagnosis, Error, Problem, Result};
+use tictally_rules::game::Rules;
 
 use super::gpus::{Gpus, Member};
 use super::progress::Watch;
 use super::settings::{Backend, Engine};
-use crate::diagnosis::{Diagnosis, Problem};
-use crate::error::{Error, Result};
-use crate::game::Rules;
 use crate::gpu::{Choice, Opened};
-use crate::report::{RanOn, Report};
-use crate::sync::lock;
 
 #[derive(Debug)]
 pub struct Run<'e> {
@@ -132,6 +131,10 @@ impl<'e> Run<'e> {
         let threads = if self.threads == 1 { "1 thread".into() } else { format!("{} threads", self.threads) };
         let cpu = (ran_on != RanOn::Gpu).then(|| format!("CPU ({}, {threads})", self.engine.simd_level()));
         let device = gpus.iter().map(ToString::to_string).chain(cpu).collect::<Vec<_>>().join(" and ");
-        Report { ran_on, device, gpus, ..lock(&self.report).clone() }
+        let mut report = lock(&self.report).clone();
+        report.ran_on = ran_on;
+        report.device = device;
+        report.gpus = gpus;
+        report
     }
 }

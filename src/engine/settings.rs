@@ -3,14 +3,15 @@
 use std::num::NonZero;
 use std::sync::Mutex;
 
+use tictally_formats::parallel::lock;
+use tictally_formats::simd::SimdLevel;
+use tictally_rules::errors::Result;
+use tictally_rules::game::Board;
+use tictally_rules::named_enum;
+
 use super::async_gpu::AsyncGpu;
 use super::progress::Progress;
-use crate::error::Result;
-use crate::game::Board;
 use crate::gpu::{Choice, Gpu, GpuTuning, Opened, Resident, Ring};
-use crate::named::named_enum;
-use crate::simd::SimdLevel;
-use crate::sync::lock;
 
 /// Each thread has buffers of its own, so an absurd number must not be taken at its word.
 const MAX_THREADS: usize = 256;

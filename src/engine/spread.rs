@@ -3,13 +3,12 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use tictally_formats::parallel::{Sequencer, lock, side_by_side};
+use tictally_rules::errors::{Error, Result};
+use tictally_rules::game::Tally;
+
 use super::run::Run;
 use super::worker::Worker;
-use crate::error::{Error, Result};
-use crate::game::Tally;
-use crate::sequencer::Sequencer;
-use crate::sync::lock;
-use crate::threads::side_by_side;
 
 impl Run<'_> {
     /// Has `threads` threads each take pieces from `next`, one at a time, and `work` on them. Each thread has a `state` of its

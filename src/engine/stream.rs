@@ -1,10 +1,11 @@
 //! Running a job over the chunks of an input.
 
+use tictally_formats::parallel::lock;
+use tictally_formats::read::{FastPaths, InputState, Layout, Pace, Parser, Reader, Records};
+use tictally_rules::errors::Result;
+
 use super::run::Run;
 use super::worker::Worker;
-use crate::error::Result;
-use crate::read::{FastPaths, InputState, Layout, Pace, Parser, Reader, Records};
-use crate::sync::lock;
 
 /// A chunk that is copied should still be in the L2 cache when it is parsed.
 const COPIED_CHUNK_BYTES: usize = 1 << 18;

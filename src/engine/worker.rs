@@ -2,13 +2,14 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use tictally_rules::errors::{Error, Result};
+use tictally_rules::game::{Board, Game, Outcome, Tally};
+use tictally_rules::play::Plan;
+
 use super::gpus::Member;
 use super::run::Run;
 use crate::cpu;
-use crate::error::{Error, Result};
-use crate::game::{Board, Game, Outcome, Tally};
 use crate::gpu::{GameLauncher, Gpu, Kernel, Ring};
-use crate::play::Plan;
 
 /// The games that the CPU plays at a time: about a millisecond's worth.
 const CPU_BATCH_GAMES: u64 = 1 << 20;

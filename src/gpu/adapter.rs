@@ -2,53 +2,9 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use crate::error::{Error, Result};
-use crate::unwind::catch_quietly;
-
-/// An adapter that can run the shaders. A card that two APIs offer is two devices.
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
-pub struct Device {
-    /// Its place in [`devices`], from 0.
-    pub index: usize,
-    /// The name that the driver gives it.
-    pub name: String,
-    /// `vulkan`, `metal`, `dx12`, `gl` or `webgpu`.
-    pub api: String,
-    /// The driver's name and version.
-    pub driver: String,
-    /// It runs on the CPU, so its speed says nothing of any GPU.
-    pub software: bool,
-    /// Its maker's PCI id, or 0 if the API does not tell.
-    pub vendor_id: u32,
-    /// Its own.
-    pub device_id: u32,
-    /// The most that it offers.
-    pub limits: DeviceLimits,
-}
-
-/// The limits of an adapter that bear on compute shaders, by their names in WebGPU.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
-pub struct DeviceLimits {
-    /// In bytes.
-    pub max_buffer_size: u64,
-    /// The bytes of a buffer that a shader can see.
-    pub max_storage_buffer_binding_size: u64,
-    /// The invocations in a workgroup.
-    pub max_compute_invocations_per_workgroup: u32,
-    /// The workgroups along one axis of a dispatch.
-    pub max_compute_workgroups_per_dimension: u32,
-    /// The bytes of a workgroup's shared memory.
-    pub max_compute_workgroup_storage_size: u32,
-}
-
-/// The name, with the API and whether it is a software adapter.
-impl std::fmt::Display for Device {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} [{}{}]", self.name, self.api, if self.software { ", software adapter" } else { "" })
-    }
-}
+use tictally_formats::parallel::catch_quietly;
+use tictally_formats::report::Device;
+use tictally_rules::errors::{Error, Result};
 
 /// An adapter as wgpu knows it, and as users do.
 #[derive(Debug)]
@@ -95,25 +51,25 @@ pub fn devices() -> Result<Vec<Device>> {
 }
 
 fn describe(index: usize, adapter: &wgpu::Adapter) -> Device {
-    let (info, limits) = (adapter.get_info(), adapter.limits());
-    Device {
-        index,
-        // wgpu does not know every software renderer by name.
-        software: info.device_type == wgpu::DeviceType::Cpu || info.name.contains("softpipe"),
-        // A browser may keep the name to itself.
-        name: if info.name.is_empty() { "the GPU".into() } else { info.name },
-        vendor_id: info.vendor,
-        device_id: info.device,
-        limits: DeviceLimits {
-            max_buffer_size: limits.max_buffer_size,
-            max_storage_buffer_binding_size: limits.max_storage_buffer_binding_size,
-            max_compute_invocations_per_workgroup: limits.max_compute_invocations_per_workgroup,
-            max_compute_workgroups_per_dimension: limits.max_compute_workgroups_per_dimension,
-            max_compute_workgroup_storage_size: limits.max_compute_workgroup_storage_size,
-        },
-        api: info.backend.to_str().into(),
-        driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
-    }
+    let info = adapter.get_info();
+    let mut device = Device::default();
+    device.index = index;
+    // wgpu does not know every software renderer by name.
+    device.software = info.device_type == wgpu::DeviceType::Cpu || info.name.contains("softpipe");
+    // A browser may keep the name to itself.
+    device.name = if info.name.is_empty() { "the GPU".into() } else { info.name };
+    device.api = info.backend.to_str().into();
+    device.driver = format!("{} {}", info.driver, info.driver_info).trim().into();
+    device.vendor_id = info.vendor;
+    device.device_id = info.device;
+
+    let limits = adapter.limits();
+    device.limits.max_buffer_size = limits.max_buffer_size;
+    device.limits.max_storage_buffer_binding_size = limits.max_storage_buffer_binding_size;
+    device.limits.max_compute_invocations_per_workgroup = limits.max_compute_invocations_per_workgroup;
+    device.limits.max_compute_workgroups_per_dimension = limits.max_compute_workgroups_per_dimension;
+    device.limits.max_compute_workgroup_storage_size = limits.max_compute_workgroup_storage_size;
+    device
 }
 
 impl Adapter {

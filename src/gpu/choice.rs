@@ -1,9 +1,11 @@
 //! Choosing adapters, and opening them.
 
-use super::adapter::{Adapter, Device, GL, NATIVE, devices, is_same_card, refuse_forked_child};
+use tictally_formats::report::Device;
+use tictally_rules::errors::{Error, Result};
+
+use super::adapter::{Adapter, GL, NATIVE, devices, is_same_card, refuse_forked_child};
 use super::context::{Gpu, GpuTuning};
 use super::driver::{how_to_get_an_adapter, missing_driver};
-use crate::error::{Error, Result};
 
 /// The name that stands for every GPU.
 const ALL: &str = "all";

@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
+use tictally_formats::parallel::{catch_quietly, lock};
+use tictally_formats::report::Device;
+use tictally_rules::errors::{Error, Result};
 use web_time::Instant;
 
-use super::adapter::{Adapter, Device, refuse_forked_child};
+use super::adapter::{Adapter, refuse_forked_child};
 use super::kernel::{self, Kernel, TILE_BOARDS};
-use crate::error::{Error, Result};
-use crate::sync::lock;
-use crate::unwind::catch_quietly;
 
 /// Bindings stop short of 2 GiB on most APIs.
 const MAX_BUFFER_BYTES: u64 = 1 << 30;

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::adapter::{Device, devices};
+use tictally_formats::report::Device;
+
+use super::adapter::devices;
 
 const NVIDIA: u32 = 0x10de;
 
@@ -36,7 +38,11 @@ mod tests {
     #[test]
     fn a_container_is_told_what_it_lacks_until_an_adapter_drives_its_card() {
         let folder = tempfile::tempdir().unwrap();
-        let missing = |vendor_id| missing_among(folder.path(), || vec![Device { vendor_id, ..Device::default() }]);
+        let missing = |vendor_id| {
+            let mut device = Device::default();
+            device.vendor_id = vendor_id;
+            missing_among(folder.path(), || vec![device.clone()])
+        };
         assert_eq!(missing(0x10005), None);
         std::fs::write(folder.path().join("nvidiactl"), "").unwrap();
         assert!(missing(0x10005).unwrap().contains("NVIDIA_DRIVER_CAPABILITIES"));

@@ -1,6 +1,11 @@
 //! Having the GPU play games.
 
 use pollster::block_on;
+use tictally_rules::errors::Result;
+use tictally_rules::game::{Board, Game, Tally, solver};
+use tictally_rules::play::Plan;
+use tictally_rules::play::alias::Columns;
+use tictally_rules::play::table::ROWS;
 use web_time::Instant;
 use wgpu::BufferUsages as Usage;
 
@@ -8,11 +13,6 @@ use super::context::Gpu;
 use super::kernel::{Job, Kernel};
 use super::launch::{Launcher, Receipt};
 use super::pace::{FEWEST_GAMES, Pace};
-use crate::error::Result;
-use crate::game::{Board, Game, Tally, solver};
-use crate::play::Plan;
-use crate::play::alias::Columns;
-use crate::play::table::ROWS;
 
 /// The submissions that share one wait.
 const IN_FLIGHT: usize = 4;

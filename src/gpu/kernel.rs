@@ -1,10 +1,9 @@
 //! The shaders: their sources, their parameters and the size of their grids.
 
 use bytemuck::{Pod, Zeroable};
-
-use crate::game::{Game, Rules};
-use crate::play::threefry::words;
-use crate::play::{Plan, STREAMS};
+use tictally_rules::game::{Game, Rules};
+use tictally_rules::play::threefry::words;
+use tictally_rules::play::{Plan, STREAMS};
 
 const WORKGROUP_SIZE: usize = 256;
 /// The boards that a workgroup of the tuned kernels takes at a time.

@@ -1,13 +1,13 @@
 //! Running one kernel and getting its checked result back.
 
+use tictally_rules::errors::Result;
+use tictally_rules::game::{Outcome, Tally};
 use wgpu::BufferUsages as Usage;
 
 use super::context::{Gpu, Submission};
 use super::kernel::{Job, Kernel, TILE_BOARDS};
 use super::mapping::Mapping;
 use super::timer::Timer;
-use crate::error::Result;
-use crate::game::{Outcome, Tally};
 
 /// Five counters and a stamp, padded: some drivers mishandle a fill that is no multiple of 16 bytes.
 const TOTALS_BYTES: usize = 32;

@@ -2,8 +2,9 @@
 
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
+use tictally_rules::errors::Result;
+
 use super::context::{Gpu, PATIENCE, Submission};
-use crate::error::Result;
 
 /// A request to map a buffer once a submission has finished.
 #[derive(Debug)]

@@ -1,10 +1,11 @@
 //! Testing a device's memory: words are made on it and checked on it, so none crosses the bus.
 
+use tictally_rules::errors::{Error, Result};
+
 use super::context::Gpu;
 use super::kernel::{Job, Kernel, TILE_BOARDS};
 use super::launch::Launcher;
-use crate::error::{Error, Result};
-use crate::machine::available_memory;
+use crate::gpu::machine::available_memory;
 
 /// 256 MiB: a driver finds room for such pieces where it would find none for larger ones.
 const MAX_BUFFER_WORDS: usize = 1 << 26;

@@ -11,6 +11,7 @@ mod driver;
 mod games;
 mod kernel;
 mod launch;
+pub mod machine;
 mod mapping;
 mod memory;
 mod pace;
@@ -20,7 +21,7 @@ mod staging;
 mod timer;
 mod uploader;
 
-pub use adapter::{Device, DeviceLimits, devices};
+pub use adapter::devices;
 pub use choice::{Choice, Opened};
 pub use context::{Gpu, GpuTuning};
 pub use driver::missing_driver;

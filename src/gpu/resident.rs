@@ -3,17 +3,17 @@
 use std::time::Duration;
 
 use pollster::block_on;
+use tictally_formats::parallel::side_by_side;
+use tictally_formats::report::Device;
+use tictally_rules::errors::Result;
+use tictally_rules::game::{Board, Outcome, Rules, Tally};
 use wgpu::BufferUsages as Usage;
 
-use super::adapter::Device;
 use super::context::Gpu;
 use super::kernel::{Kernel, TILE_BOARDS};
 use super::launch::{Launcher, Receipt};
 use super::timer::Timer;
 use super::uploader::{Transfer, Uploader};
-use crate::error::Result;
-use crate::game::{Board, Outcome, Rules, Tally};
-use crate::threads::side_by_side;
 
 /// This many threads fill staging buffers faster than any bus empties them.
 const MAX_UPLOADERS: usize = 8;

@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 
 use pollster::block_on;
+use tictally_rules::errors::Result;
+use tictally_rules::game::{Board, Outcome, Rules, Tally};
 use wgpu::BufferUsages as Usage;
 
 use super::context::Gpu;
 use super::kernel::{Kernel, TILE_BOARDS};
 use super::launch::{Launcher, Receipt};
 use super::staging::Staging;
-use crate::error::Result;
-use crate::game::{Board, Outcome, Rules, Tally};
 
 const SLOTS: usize = 3;
 /// 8 MiB: enough to dwarf the cost of a submission.

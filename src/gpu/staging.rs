@@ -1,12 +1,12 @@
 //! A buffer that the host fills with boards, again and again.
 
+use tictally_rules::errors::Result;
+use tictally_rules::game::Board;
 use wgpu::BufferUsages as Usage;
 
 use super::context::{Gpu, Submission};
 use super::kernel::TILE_BOARDS;
 use super::mapping::Mapping;
-use crate::error::Result;
-use crate::game::Board;
 
 /// Mapped memory that is reused, where `Queue::write_buffer` would allocate on each call.
 /// Use it inside [`Gpu::guarded`].

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use tictally_rules::errors::Result;
 use wgpu::BufferUsages as Usage;
 
 use super::context::Gpu;
 use super::mapping::Mapping;
-use crate::error::Result;
 
 /// A timestamp at either end of a compute pass. Use it inside [`Gpu::guarded`].
 #[derive(Debug)]

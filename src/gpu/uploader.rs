@@ -1,10 +1,11 @@
 //! Copying boards to buffers that stay on the GPU.
 
+use tictally_rules::errors::Result;
+use tictally_rules::game::Board;
+
 use super::context::Gpu;
 use super::kernel::TILE_BOARDS;
 use super::staging::Staging;
-use crate::error::Result;
-use crate::game::Board;
 
 /// Some boards, and where they are to go.
 pub struct Transfer<'a> {

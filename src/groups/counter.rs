@@ -1,9 +1,11 @@
 //! One thread's counts for each group.
 
+use tictally_formats::read::{Memo, Span};
+use tictally_formats::report::Verdicts;
+use tictally_rules::game::Player;
+
 use super::counts::Counts;
-use crate::engine::{Parsed, Verdicts};
-use crate::game::Player;
-use crate::read::{Memo, Span};
+use crate::engine::Parsed;
 
 /// When its groups take this much memory, a thread hands them on and starts again.
 const MOST_BYTES: usize = 1 << 25;

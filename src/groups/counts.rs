@@ -1,8 +1,7 @@
 //! What is counted for one group.
 
 use serde::Serialize;
-
-use crate::game::{Grade, Graded, Move, Outcome, Player, Tally, graded_moves};
+use tictally_rules::game::{Grade, Graded, Move, Outcome, Player, Tally, graded_moves};
 
 /// What is counted for one group. Its JSON form is the command's output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

@@ -1,7 +1,8 @@
 //! Groups as the rows of a table.
 
+use tictally_formats::write::{Column, Table, free_name};
+
 use super::counts::Counts;
-use crate::write::{Column, Table, free_name};
 
 /// The 97.5th percentile of the normal distribution.
 const Z: f64 = 1.959_963_984_540_054;

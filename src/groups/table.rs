@@ -4,17 +4,17 @@ use std::io::Write;
 use std::sync::Mutex;
 
 use foldhash::HashMap;
+use tictally_formats::parallel::lock;
+use tictally_formats::read::{Reader, Role};
+use tictally_formats::report::Details;
+use tictally_formats::write::{Writer, Written};
+use tictally_rules::errors::{Diagnosis, Error, Problem, Result, Setting};
+use tictally_rules::game::Player;
 
 use super::counter::{Counter, Group};
 use super::counts::Counts;
 use super::order::natural_key;
-use crate::diagnosis::{Diagnosis, Problem, Setting};
-use crate::engine::{Details, Parsed, Run, Worker};
-use crate::error::{Error, Result};
-use crate::game::Player;
-use crate::read::{Reader, Role};
-use crate::sync::lock;
-use crate::write::{Writer, Written};
+use crate::engine::{Parsed, Run, Worker};
 
 const MAX_GROUPS: usize = 100_000;
 /// So that long values cannot fill the memory either.

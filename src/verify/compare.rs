@@ -1,13 +1,14 @@
 //! Running each kernel on the same boards or games as the reference.
 
+use tictally_formats::simd::SimdLevel;
+use tictally_rules::errors::Result;
+use tictally_rules::game::{Board, Game, Outcome, Rules, Tally, reference};
+use tictally_rules::play::Plan;
+
 use super::findings::Findings;
 use crate::cpu;
 use crate::engine::{Engine, Run};
-use crate::error::Result;
-use crate::game::{Board, Game, Outcome, Rules, Tally, reference};
 use crate::gpu::{GameLauncher, Gpu, Kernel};
-use crate::play::Plan;
-use crate::simd::SimdLevel;
 
 /// The GPUs and instruction sets that are compared with the reference.
 pub(super) struct Backends<'a> {

@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 
-use crate::game::Tally;
+use tictally_formats::report::Report;
+use tictally_formats::simd::SimdLevel;
+use tictally_rules::game::Tally;
+
 use crate::gpu::WrongWord;
-use crate::report::Report;
-use crate::simd::SimdLevel;
 
 /// How many disagreements are named.
 const EXAMPLES: usize = 10;

@@ -2,15 +2,16 @@
 
 use std::time::{Duration, Instant};
 
+use tictally_formats::parallel::side_by_side;
+use tictally_rules::errors::Result;
+use tictally_rules::game::{Board, Rules, Tally, reference};
+use tictally_rules::play::{Plan, Play};
+
 use super::compare::Backends;
 use super::findings::{Findings, Verification};
 use super::samples::{lopsided_boards, plays};
 use crate::engine::{Backend, Run};
-use crate::error::Result;
-use crate::game::{Board, Rules, Tally, reference};
 use crate::gpu::{GameLauncher, Gpu, Memory, Pattern, Resident};
-use crate::play::{Plan, Play};
-use crate::threads::side_by_side;
 
 /// The reference judges this many boards for each round. A card gets them 64 times over, to outgrow its caches.
 const FRESH_BOARDS: usize = 1 << 20;

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use crate::game::{Board, Outcome, Rules};
-use crate::play::threefry::{threefry, words};
-use crate::play::{Play, Policy, PolicyTable, Set, Unseen, open_positions};
+use tictally_rules::game::{Board, Outcome, Rules};
+use tictally_rules::play::threefry::{threefry, words};
+use tictally_rules::play::{Play, Policy, PolicyTable, Set, Unseen, open_positions};
 
 pub fn mask_pairs_and_stray_bits() -> Vec<Board> {
     let with_stray_bit = |board: Board| {

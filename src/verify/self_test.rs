@@ -1,15 +1,16 @@
 //! Testing a machine with no input.
 
+use tictally_formats::simd::SimdLevel;
+use tictally_rules::errors::Result;
+use tictally_rules::game::{Board, Outcome, Rules, reference};
+use tictally_rules::play::{Plan, Play};
+
 use super::compare::Backends;
 use super::findings::{Findings, Verification};
 use super::samples::{lopsided_boards, mask_pairs_and_stray_bits, plays};
 use crate::cpu;
 use crate::engine::{AsyncGpu, Engine, Run, Worker};
-use crate::error::Result;
-use crate::game::{Board, Outcome, Rules, reference};
 use crate::gpu::{GameLauncher, Gpu, Kernel, Resident};
-use crate::play::{Plan, Play};
-use crate::simd::SimdLevel;
 
 const SEED: u64 = 0x0123_4567_89AB_CDEF;
 const WORDS_AT_A_TIME: u64 = 1 << 21;

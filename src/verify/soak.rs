@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use tictally_rules::errors::{Error, Result};
+use tictally_rules::game::Rules;
+
 use super::compare::Backends;
 use super::findings::{Findings, Verification};
 use super::load::{Load, Round};
 use crate::engine::{Backend, Engine};
-use crate::error::{Error, Result};
-use crate::game::Rules;
 use crate::gpu::Memory;
 
 /// A test is reported in this many intervals, or more where they would be over a minute long.

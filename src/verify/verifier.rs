@@ -1,11 +1,12 @@
 //! Comparing the kernels on a corpus.
 
+use tictally_formats::read::{InputState, Reader};
+use tictally_rules::errors::Result;
+use tictally_rules::game::Rules;
+
 use super::compare::Backends;
 use super::findings::Verification;
 use crate::engine::{Engine, Parsed, Run, Worker};
-use crate::error::Result;
-use crate::game::Rules;
-use crate::read::{InputState, Reader};
 
 /// Compares the GPU, the vectorised CPU and the reference on each record of any number of inputs.
 #[derive(Debug)]

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use clap::error::{ContextKind, ContextValue};
 use tictally::{Error, Input, Reader};
-
-use crate::printable::printable;
+use tictally_rules::errors::printable;
 
 fn is_record(text: &str) -> bool {
     Reader::open(Input::text(text)).and_then(Reader::sniff).is_ok_and(|sniffed| !sniffed.records.is_empty())

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 use tictally::{Report, Tally};
-
-use crate::printable::printable;
+use tictally_rules::errors::printable;
 
 /// `value` on a line, with nothing in it that could steer a terminal.
 pub fn line(value: &impl Serialize) -> String {

@@ -13,8 +13,6 @@ mod mapped;
 mod numbers;
 mod output;
 mod player;
-#[path = "../../printable.rs"]
-mod printable;
 mod progress;
 mod read_flags;
 mod set_if;

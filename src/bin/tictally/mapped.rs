@@ -5,8 +5,8 @@ use std::io::Seek;
 
 use memmap2::Mmap;
 use tictally::{Error, Input, Result};
+use tictally_rules::errors::printable;
 
-use crate::printable::printable;
 use crate::signals::LostPage;
 
 /// A smaller file is read faster than it is mapped.

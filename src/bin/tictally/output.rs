@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use anstream::{AutoStream, ColorChoice};
 use same_file::Handle;
 use tictally::{Error, Files, Result};
+use tictally_rules::errors::printable;
 
 use crate::compress::{Codec, Compressor};
 use crate::destination::{self, Pending};
-use crate::printable::printable;
 use crate::stderr::say;
 
 enum Stream {

@@ -4,10 +4,10 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use tictally::{Backend, Engine, Error, Policy, PolicyTable, Result, Rules, Unseen, Wants};
+use tictally_rules::errors::printable;
 
 use crate::flags::one_of;
 use crate::inputs::Inputs;
-use crate::printable::printable;
 use crate::read_flags::ReadFlags;
 use crate::set_if::SetIf;
 use crate::stderr::say;

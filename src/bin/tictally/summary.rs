@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use tictally::{Outcome, Report};
+use tictally_rules::errors::printable;
 
 use crate::numbers::{grouped, plural, scaled};
-use crate::printable::printable;
 use crate::stderr::say;
 
 /// The outcome as it is printed, with the players' names.

@@ -1,9 +1,9 @@
 use tictally::{Result, Rules, Setting, Sniffed};
+use tictally_rules::errors::printable;
 
 use crate::flags::{InputFlags, OutputFlag};
 use crate::inputs::Inputs;
 use crate::json;
-use crate::printable::printable;
 use crate::summary::outcome_name;
 
 /// The most columns that are listed, beside those that are read.

@@ -3,13 +3,13 @@ use std::time::Duration;
 use serde_json::json;
 use tictally::verify::{Interval, Soak, Verification, Verifier};
 use tictally::{Backend, Engine, Error, Machine, Result, Rules};
+use tictally_rules::errors::printable;
 
 use crate::finding::Finding;
 use crate::flags::{EngineFlags, InputFlags, OutputFlag, one_of};
 use crate::inputs::{Inputs, stdin_has_data};
 use crate::json;
 use crate::numbers::{grouped, scaled};
-use crate::printable::printable;
 use crate::progress::{self, Work};
 use crate::stderr::say;
 use crate::{signals, summary};

@@ -2,9 +2,9 @@
 
 use tictally::audit::{Audit, PositionOverlap};
 use tictally::{Outcome, Rules, Tally};
+use tictally_rules::errors::printable;
 
 use crate::numbers::{grouped, percent};
-use crate::printable::printable;
 use crate::summary::outcome_name;
 
 const BAR_WIDTH: u64 = 24;

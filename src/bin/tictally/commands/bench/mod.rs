@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use indicatif::ProgressBar;
 use tictally::bench::{self, Baseline, BenchPlan, Row};
 use tictally::{Error, Result};
+use tictally_rules::errors::printable;
 
 use crate::finding::Finding;
 use crate::flags::{EngineFlags, OutputFlag, one_of};
 use crate::output::Output;
-use crate::printable::printable;
 use crate::stderr::say;
 use crate::{json, numbers};
 

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 use tictally::{Counts, Grades, Groups, Outcome, SideResults};
+use tictally_rules::errors::printable;
 
 use crate::numbers::grouped;
-use crate::printable::printable;
 use crate::summary::outcome_name;
 
 /// A longer value is cut in a table.

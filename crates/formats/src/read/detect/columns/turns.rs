@@ -1,0 +1,140 @@
+//! Noticing what says who opens or moves, though no option names it.
+
+use tictally_rules::errors::{Diagnosis, Problem, Setting};
+use tictally_rules::game::Player;
+use tictally_rules::notation::Coding;
+use tictally_rules::syntax::names::{self, Turn};
+use tictally_rules::syntax::text::is_filled;
+
+use super::sheet::{Origin, Sheet};
+use crate::read::detect::candidate::Candidate;
+use crate::read::records::Framing;
+use crate::read::turns;
+use crate::read::wants::Role;
+
+/// Has `candidate` read every column of X and O that could change its answer. A row in which one would stops the run.
+pub fn watch(sheet: &Sheet, candidate: &mut Candidate) {
+    let options = sheet.sample.options;
+    if !turns::could_matter(Some(&candidate.guess.coding), options) {
+        return;
+    }
+    let is_unread =
+        |&column: &usize| candidate.findings.columns.get(column).is_some_and(|(_, role)| *role == "not read");
+    let watched: Vec<_> = (0..sheet.width())
+        .filter(is_unread)
+        .filter_map(|column| Some((role(sheet, candidate, column)?, column)))
+        .collect();
+    for (role, column) in watched {
+        match (&mut candidate.framing, &sheet.origin) {
+            (Framing::Table(table), _) => table.side_fields.push(column),
+            (Framing::Json(json), Origin::Json(_, paths) | Origin::Typed(paths, _)) => {
+                json.side_fields.push(paths[column].clone())
+            }
+            _ => return,
+        }
+        candidate.findings.watched.push((candidate.findings.roles.len(), role, sheet.spec_of(column)));
+        candidate.findings.roles.push(Role::Watched);
+    }
+    if let (Framing::Json(json), Origin::Json(_, paths)) = (&mut candidate.framing, &sheet.origin) {
+        json.known_keys = Some(paths.iter().map(|path| path.join(".")).collect());
+    }
+}
+
+/// What `column` would say, if it may hold only X and O. One that is empty so far may.
+fn role(sheet: &Sheet, candidate: &Candidate, column: usize) -> Option<Role> {
+    let name = &sheet.names[column];
+    let filled: Vec<_> = sheet.values(column).filter(|value| is_filled(value)).collect();
+    let letters = filled.iter().filter(|value| turns::letter(value).is_some()).count();
+    let turn = names::turn(name);
+    let holds_players = match turn {
+        _ if filled.is_empty() => !name.is_empty(),
+        Some(_) => 2 * letters > filled.len(),
+        None => letters == filled.len(),
+    };
+    let is_our_verdict = column == 1 && sheet.has_our_verdicts();
+    if !holds_players || names::is_result_name(name) || is_our_verdict || !sheet.is_constant_in_games(column) {
+        return None;
+    }
+    Some(match turn {
+        _ if sheet.games.is_some() => Role::Opener,
+        Some(Turn::Opener) => Role::Opener,
+        Some(Turn::Mover) => Role::Mover,
+        None if letters > 1 && agrees_as_mover(sheet, candidate, column) => Role::Mover,
+        None => Role::Opener,
+    })
+}
+
+/// Whether `column` names, in every row, the player whose turn comes after the row's moves, and some turns are O's.
+fn agrees_as_mover(sheet: &Sheet, candidate: &Candidate, column: usize) -> bool {
+    let rows = sheet.values(column).rev().zip(candidate.guess.results.iter().rev());
+    let pairs = rows.filter_map(|(value, result)| Some((turns::letter(value)?, result.board()?)));
+    let turns: Vec<_> =
+        pairs.map(|(named, board)| (named, Player::on_turn((board.x | board.o).count_ones() as usize))).collect();
+    turns.iter().all(|(named, next)| named == next)
+        && [Player::X, Player::O].iter().all(|player| turns.contains(&(*player, *player)))
+}
+
+/// Notes who opens, if the names of the columns of `candidate` mark its moves, as `O1,X1,O2` do. They must take turns.
+pub fn read_names(sheet: &Sheet, candidate: &mut Candidate) -> Result<(), Diagnosis> {
+    let is_unmarked = matches!(&candidate.guess.coding, Coding::Moves(moves) if !moves.is_marked);
+    let players: Vec<_> = candidate.columns.iter().map(|&column| names::player(&sheet.names[column])).collect();
+    let names_both = players.contains(&Some(Player::X)) && players.contains(&Some(Player::O));
+    if !is_unmarked || !names_both || sheet.sample.options.turn().is_some() {
+        return Ok(());
+    }
+    if players.contains(&None) || players.windows(2).any(|pair| pair[0] == pair[1]) {
+        let cause = "the names of these columns speak of X and O, and the two do not take turns in them";
+        return Err(Diagnosis::new(Problem::Ambiguous, cause)
+            .advise("list the columns in the order of the moves")
+            .offer("if they are in that order and X opens, give", Setting::text("opener", "x")));
+    }
+    candidate.findings.opener = players[0].filter(|&opener| opener == Player::O);
+    Ok(())
+}
+
+/// Whether `candidate` reads moves that are named for one player, where other columns are named for the other.
+pub fn is_one_players(sheet: &Sheet, candidate: &Candidate) -> bool {
+    let player = |column: usize| names::player(&sheet.names[column]);
+    let Some(own) = candidate.columns.first().and_then(|&first| player(first)) else { return false };
+    let has_other = (0..sheet.width()).any(|column| player(column).is_some_and(|other| other != own));
+    !candidate.guess.is_boards() && has_other && candidate.columns.iter().all(|&column| player(column) == Some(own))
+}
+
+pub fn halves() -> Diagnosis {
+    Diagnosis::new(Problem::NoRecords, "by their names, each player's moves stand in a column of their own")
+        .advise("join them into one list, as the recipes in docs/formats.md show")
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::read::detect::detect_text;
+    use crate::read::detect::findings::Findings;
+    use crate::read::detect::testing::{asks, offers};
+    use crate::read::options::ReadOptions;
+    use crate::read::wants::Role;
+    use tictally_rules::game::Player;
+
+    fn findings(text: &str) -> Findings {
+        detect_text(text.as_bytes(), true, None, &ReadOptions::new()).unwrap().findings
+    }
+
+    #[test]
+    fn a_column_of_x_and_o_is_watched_unless_it_is_named_for_a_result() {
+        let watched = findings("agent,winner,late,note,whose,moves\nO,O,,so,O,0 3 1\nX,X,,so,X,0 3\n").watched;
+        let roles: Vec<_> = watched.iter().map(|(_, role, name)| (&name[..], *role)).collect();
+        assert_eq!(roles, [("agent", Role::Mover), ("late", Role::Opener), ("whose", Role::Mover)]);
+        assert_eq!(findings("agent,moves\nO,0 3\n").watched[0].1, Role::Opener);
+        assert!(findings("agent,moves\nO,X0 O3\n").watched.is_empty());
+    }
+
+    #[test]
+    fn an_x_or_o_in_a_name_marks_the_move() {
+        assert_eq!(findings("Move 1-O,Move 2-X,Move 3-O\n0,4,8\n").opener, Some(Player::O));
+        assert!(asks("Move 1-X,Move 2-X,Move 3-O\n0,4,8\n"));
+    }
+
+    #[test]
+    fn one_players_moves_are_not_offered() {
+        assert_eq!(offers("x_moves,o_moves\n0 1 2,3 4\n"), [""; 0]);
+    }
+}

@@ -1,0 +1,103 @@
+//! The fast paths. None words an error or decides a meaning: what one does not know, it leaves to the plain parser.
+//!
+//! | path | for |
+//! |---|---|
+//! | [`Shapes`] | text whose records differ in their marks and digits, and little else |
+//! | [`Fields`] | tables and JSON with ids, scores or prose: it finds the wanted field, and looks that up in a [`memo`] |
+//! | [`rows::Rows`] | numbers, in arrays and typed columns |
+
+mod digits;
+pub mod dtype;
+mod fields;
+mod json_walk;
+mod learn;
+pub mod memo;
+mod moves;
+pub mod nesting;
+mod packed;
+pub mod rows;
+mod scan;
+mod shape;
+mod shapes;
+mod span;
+pub mod spans;
+pub mod table_index;
+
+use fearless_simd::Level;
+
+use self::fields::Fields;
+pub use self::scan::Cursor;
+use self::shapes::Shapes;
+pub use self::span::Span;
+use super::batch::Buffers;
+use super::records::Frame;
+use super::records::reading::Reading;
+use tictally_rules::notation::{Coding, Record};
+
+/// Once learning whole records has cost this much, they are taken to have no common shapes.
+const MOST_EFFORT: usize = 2048;
+
+/// Which fast paths may run.
+#[derive(Clone, Copy)]
+pub struct FastPaths {
+    pub level: Level,
+    /// The shapes of whole records are not tried first. This lets a short test reach the other paths.
+    pub prefers_fields: bool,
+}
+
+/// One thread's fast paths for one text.
+pub struct TextPaths<'a> {
+    shapes: Option<Shapes>,
+    fields: Option<Fields<'a>>,
+}
+
+impl<'a> TextPaths<'a> {
+    pub fn new(layout: &'a Reading, FastPaths { level, prefers_fields }: FastPaths, keeps_rows: bool) -> Self {
+        let fields = Fields::new(layout, level);
+        // A shape knows the place of one side field, and not that of its row.
+        let is_enough = layout.framing.side_fields() <= 1 && !keeps_rows;
+        let mut paths = Self { shapes: Shapes::new(layout, level).filter(|_| is_enough), fields };
+        if prefers_fields
+            || matches!(layout.coding, Coding::Planes(_) | Coding::Mixed(_))
+            || layout.coding.row_parts().is_some()
+        {
+            paths.give_up_on_shapes(layout);
+        }
+        paths
+    }
+
+    fn give_up_on_shapes(&mut self, layout: &Reading) {
+        if self.fields.is_some() {
+            self.shapes = None;
+        } else if let Some(shapes) =
+            self.shapes.as_mut().filter(|shapes| !shapes.remembers && !layout.coding.has_moves())
+        {
+            shapes.start_remembering();
+        }
+    }
+
+    /// Reads records from `text` for as long as they are of a known kind.
+    pub fn read(&mut self, text: &[u8], cursor: &mut Cursor, batch: &mut Buffers) {
+        match (&mut self.shapes, &mut self.fields) {
+            (Some(shapes), _) => shapes.read(text, cursor, batch),
+            (None, Some(fields)) => fields.read(text, cursor, batch),
+            (None, None) => {}
+        }
+    }
+
+    /// Learns from `text`, which the plain parser has read as `record`. `room` is the rest of the chunk from its start.
+    pub fn learn(&mut self, layout: &Reading, text: &[u8], record: &Record, room: usize) {
+        // Near a chunk's end the fast path did not try, so the shape may be known already.
+        if let Some(shapes) = self.shapes.as_mut().filter(|_| room >= 3 * shape::MAX_BYTES) {
+            shapes.learn(layout, text, record, learn::Extent::Frame);
+            if shapes.effort > MOST_EFFORT {
+                self.give_up_on_shapes(layout);
+            }
+        }
+    }
+
+    /// Learns `lines`, in which the plain parser has found no record. `frame` ends them.
+    pub fn learn_filler(&mut self, layout: &Reading, lines: &[u8], frame: &Frame) {
+        self.shapes.iter_mut().for_each(|shapes| shapes.learn_filler(layout, lines, frame));
+    }
+}

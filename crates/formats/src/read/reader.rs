@@ -1,0 +1,161 @@
+//! An open input.
+
+use tictally_rules::errors::{Diagnosis, Error, Problem, Result};
+use tictally_rules::game::Board;
+
+use super::batch::Batch;
+use super::fast::FastPaths;
+use super::input::Input;
+use super::input_state::InputState;
+use super::layout::Layout;
+use super::parser::Parser;
+use super::records::RowStyle;
+use super::sniff::Sniffed;
+use super::source::{Opened, Source};
+use super::sources;
+use super::wants::Role;
+use crate::report::Report;
+use crate::simd::SimdLevel;
+
+const PLACED_CHUNK_BYTES: usize = 1 << 16;
+const FAST_CHUNK_BYTES: usize = 1 << 20;
+
+/// An open input, whose format has been detected.
+///
+/// Give it to a `Job`, or go through its [`batches`](Reader::batches).
+pub struct Reader<'a> {
+    #[doc(hidden)]
+    pub name: String,
+    #[doc(hidden)]
+    pub layout: Layout,
+    pub(super) source: Box<dyn Source + 'a>,
+}
+
+impl<'a> Reader<'a> {
+    /// Opens `input` and detects its format, from its first MiB.
+    pub fn open(input: impl Into<Input<'a>>) -> Result<Self> {
+        let input = input.into();
+        input.options.check().map_err(|refusal| Error::Options(refusal.into()))?;
+        let name = input.name.clone();
+        let Opened { layout, source } = sources::open(input)?;
+        Ok(Self { name, layout, source })
+    }
+
+    /// The file name, or a stand-in such as `stdin`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether the records are move lists.
+    pub fn has_moves(&self) -> bool {
+        self.layout.has_moves()
+    }
+
+    #[doc(hidden)]
+    pub fn has_proposals(&self) -> bool {
+        self.layout.has(Role::Grade)
+    }
+
+    /// Whether the input's players go by the names A and B, as in `[row,col]` lists.
+    pub fn calls_players_a_and_b(&self) -> bool {
+        self.layout.calls_players_a_and_b()
+    }
+
+    /// Shows how the input would be read, from its start alone.
+    pub fn sniff(self) -> Result<Sniffed> {
+        self.source.cut_short();
+        Sniffed::of(&self.name, &self.layout, self.parser(false, None))
+    }
+
+    /// The records in batches, each with its place. It ends after an error.
+    ///
+    /// Finding places takes one thread and no fast path. A `Job` is many times faster.
+    ///
+    /// ```
+    /// # use tictally_formats as tictally;
+    /// use tictally::{Input, Reader};
+    ///
+    /// let mut lines = Vec::new();
+    /// for batch in Reader::open(Input::text("board\nXXXOO....\n\nXO.......\n"))?.batches() {
+    ///     lines.extend(batch?.records().map(|record| (record.line, record.board.to_string())));
+    /// }
+    /// assert_eq!(lines, [(2, "XXXOO....".into()), (4, "XO.......".into())]);
+    /// # Ok::<(), tictally_rules::Error>(())
+    /// ```
+    pub fn batches(self) -> impl Iterator<Item = Result<Batch>> {
+        let (mut state, mut report) = (InputState::new(&self.name, &self.layout), Report::default());
+        // An error follows the records that stand before it. Nothing is left once it has been given.
+        let mut status = Some(Ok(()));
+        let mut read = move |status: &mut Option<Result<()>>| {
+            let mut parser = self.parser(true, None);
+            if parser.advance(PLACED_CHUNK_BYTES)?.is_none() {
+                return self.close(&state, &mut report).map(|()| None);
+            }
+            let (mut summary, records) = (parser.parse(), parser.records());
+            state.enter(&mut summary, &self.layout, &mut report);
+            let lines = parser.places(usize::MAX).into_iter().map(|(line, _)| state.locate(line).1).collect();
+            let skipped = summary.skipped;
+            *status = Some(state.add(records.boards.len(), summary, &mut report));
+            Ok(Some(Batch {
+                boards: records.boards.to_vec(),
+                moves: records.moves.cloned(),
+                movers: records.movers.to_vec(),
+                lines,
+                skipped,
+            }))
+        };
+        std::iter::from_fn(move || status.take()?.and_then(|()| read(&mut status)).transpose())
+    }
+
+    /// Passes the boards to `take`, some at a time, on this thread and the fast paths. `take` also gets the report so far.
+    ///
+    /// This is for a caller that has to wait between batches, as one with an `AsyncGpu` does.
+    /// Nothing is judged, so the tally of the report that it gives stays empty.
+    pub async fn for_each_batch(self, mut take: impl AsyncFnMut(&[Board], &Report) -> Result<()>) -> Result<Report> {
+        let mut parser =
+            self.parser(false, Some(FastPaths { level: SimdLevel::best().require()?, prefers_fields: false }));
+        let (mut state, mut report) = (InputState::new(&self.name, &self.layout), Report::default());
+        while parser.advance(FAST_CHUNK_BYTES)?.is_some() {
+            let (mut summary, boards) = (parser.parse(), parser.records().boards);
+            state.enter(&mut summary, &self.layout, &mut report);
+            state.add(boards.len(), summary, &mut report)?;
+            take(boards, &report).await?;
+        }
+        self.close(&state, &mut report).map(|()| report)
+    }
+
+    /// Once it has ended: checks that it was whole, and notes how it was read.
+    #[doc(hidden)]
+    pub fn close(&self, state: &InputState, report: &mut Report) -> Result<()> {
+        state.close(&self.layout, &*self.source, report)
+    }
+
+    /// How its rows are written, if they can be kept, and if need be given more fields.
+    pub(crate) fn row_style(&self, adds_fields: bool) -> Result<RowStyle> {
+        self.layout.row_style(adds_fields).map_err(|refusal| Error::input(&self.name, refusal))
+    }
+
+    /// The error for rows that cannot join those which have been kept.
+    pub(crate) fn unlike_first_input(&self) -> Error {
+        let refusal = Diagnosis::new(Problem::BadOptions, "its rows cannot follow those of the first input");
+        Error::input(&self.name, refusal.advise("write each input to a file of its own"))
+    }
+
+    /// A parser for one thread. Without `fast` paths, every record goes through the plain code.
+    #[doc(hidden)]
+    pub fn parser(&self, keeps_moves: bool, fast: Option<FastPaths>) -> Parser<'_> {
+        Parser::new(&self.layout, &*self.source, keeps_moves, fast)
+    }
+
+    /// What has to be known of a table to write its rows again.
+    #[cfg(feature = "arrow")]
+    pub(crate) fn stored(&self) -> Option<&sources::columns::Stored> {
+        self.source.stored()?.downcast_ref()
+    }
+}
+
+impl std::fmt::Debug for Reader<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Reader").field("name", &self.name).finish_non_exhaustive()
+    }
+}

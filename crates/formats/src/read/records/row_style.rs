@@ -1,0 +1,62 @@
+//! What has to be known of a text to write its rows again.
+
+use tictally_rules::syntax::json;
+
+use super::dialect::Dialect;
+use super::framing::Framing;
+use super::json::Shape;
+use super::table::{Columns, Table};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RowStyle {
+    /// If it `may_be_short`, even a row that was read may have fewer fields than `width`.
+    Table {
+        dialect: Dialect,
+        width: usize,
+        may_be_short: bool,
+    },
+    Json {
+        is_array: bool,
+    },
+    /// A record to a line, with no columns.
+    Lines,
+    /// Records of several lines, to which no field can be added.
+    Blocks,
+    #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
+    Columns,
+}
+
+impl RowStyle {
+    /// That of a text with this `preamble` above its records, or why it has no rows.
+    pub fn of(framing: &Framing, preamble: &[u8]) -> Result<Self, &'static str> {
+        let is_arff = preamble.to_ascii_lowercase().windows(10).any(|text| text == b"@attribute");
+        let has_rule = preamble.windows(3).any(|text| text == b"---");
+        Ok(match framing {
+            Framing::Prose(_) => return Err("prose has no rows to keep"),
+            Framing::Table(table) if is_arff || (table.dialect.delimiter == b'|' && has_rule) => Self::Blocks,
+            Framing::Grid(_) => Self::Blocks,
+            Framing::Line { .. } | Framing::MoveList => Self::Lines,
+            Framing::Json(json) => Self::Json { is_array: json.shape == Shape::Array },
+            Framing::Table(Table { dialect, width, columns, is_uneven, .. }) => Self::Table {
+                dialect: *dialect,
+                width: *width,
+                may_be_short: *is_uneven || matches!(columns, Columns::Span { .. }),
+            },
+        })
+    }
+
+    /// Whether `row` is one JSON object.
+    pub fn is_object(row: &[u8]) -> bool {
+        row.starts_with(b"{") && json::check(row).is_ok()
+    }
+
+    /// Whether `row` is one JSON value.
+    pub fn is_value(row: &[u8]) -> bool {
+        json::check(row).is_ok()
+    }
+
+    /// Whether the JSON `object` has this key.
+    pub fn has_key(object: &[u8], key: &str) -> bool {
+        json::find(object, &[key.into()]).is_some()
+    }
+}

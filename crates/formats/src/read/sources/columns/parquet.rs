@@ -1,0 +1,218 @@
+//! A Parquet file, whose row groups any number of threads decode at once.
+
+use std::io::{self, BufReader, Read};
+use std::sync::{Arc, Mutex};
+
+use arrow_array::{ArrayRef, StructArray};
+use arrow_schema::{DataType, Field, Schema};
+use bytes::Bytes;
+use parquet::arrow::ProjectionMask;
+use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
+use parquet::basic::Encoding;
+use parquet::column::page::PageReader;
+use parquet::errors::{ParquetError, Result};
+use parquet::file::metadata::{KeyValue, ParquetMetaDataReader, RowGroupMetaData};
+use parquet::file::reader::{ChunkReader, Length, SerializedPageReader};
+use parquet::schema::types::{SchemaDescPtr, SchemaDescriptor};
+use tictally_rules::errors::Diagnosis;
+
+use super::checksums::{self, Checksums};
+use super::damage::{Arrays, damaged, guard_each, guarded};
+use super::types::{readable, sharing_strings};
+use crate::parallel::lock;
+use crate::read::bytes::layers::PARQUET;
+use crate::read::bytes::seekable::Seekable;
+
+/// A batch has as many rows as stay in the cache, or fewer if they are wide.
+const BATCH_ROWS: usize = 1 << 14;
+const BATCH_BYTES: usize = 1 << 22;
+
+#[derive(Clone)]
+pub struct ParquetFile {
+    file: Shared,
+    /// The columns as the file declares them.
+    schema: SchemaDescPtr,
+    metadata: ArrowReaderMetadata,
+    projection: ProjectionMask,
+    checksums: Option<Arc<Checksums>>,
+}
+
+impl ParquetFile {
+    pub fn open(mut file: Box<dyn Seekable>) -> Result<Self, Diagnosis> {
+        guarded(PARQUET, || {
+            let file = Shared { length: file.length()?, position: 0, file: Arc::new(Mutex::new(file)) };
+            let stored = ParquetMetaDataReader::new().parse_and_finish(&file)?;
+            let schema = stored.file_metadata().schema_descr_ptr();
+            // Without the writer's hints, every kind of string comes out as the plain one.
+            let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
+            let metadata = match readable(&schema.root_schema_ptr())? {
+                root if root == schema.root_schema_ptr() => ArrowReaderMetadata::try_new(Arc::new(stored), options)?,
+                root => {
+                    ArrowReaderMetadata::load(&file, options.with_parquet_schema(SchemaDescriptor::new(root).into()))?
+                }
+            };
+            let rows: i128 = metadata.metadata().row_groups().iter().map(|group| i128::from(group.num_rows())).sum();
+            if rows != metadata.metadata().file_metadata().num_rows().into() {
+                return Err(ParquetError::General("its row groups do not add up to its rows".into()));
+            }
+            let mut opened = Self { file, schema, metadata, projection: ProjectionMask::all(), checksums: None };
+            opened.checksums = opened.read_checksums()?.map(Arc::new);
+            opened.with_types(|field| sharing_strings(field.data_type()))
+        })
+    }
+
+    fn read_checksums(&self) -> Result<Option<Checksums>> {
+        if !Checksums::apply_to(self.metadata.metadata().file_metadata().created_by()) {
+            return Ok(None);
+        }
+        let last = |bytes: u64| self.file.get_bytes(self.file.length.saturating_sub(bytes), bytes as usize);
+        let end = last(8 + u64::from(bytemuck::pod_read_unaligned::<u32>(&last(8)?[..4])))?;
+        let pair = self.key_values().iter().rfind(|pair| pair.key == checksums::KEY);
+        let checksums = pair.and_then(|pair| Checksums::of_footer(&end, pair.value.as_ref()?));
+        checksums.map(Some).ok_or_else(|| ParquetError::General("its footer does not match its checksum".into()))
+    }
+
+    fn with_types(self, kind: impl Fn(&Field) -> DataType) -> Result<Self> {
+        let fields =
+            self.metadata.schema().fields().iter().map(|field| Field::clone(field).with_data_type(kind(field)));
+        let options = ArrowReaderOptions::new().with_schema(Schema::new(fields.collect::<Vec<_>>()).into());
+        Ok(Self { metadata: ArrowReaderMetadata::try_new(self.metadata.metadata().clone(), options)?, ..self })
+    }
+
+    /// Reads only the columns that are wanted. Strings that are stored as a dictionary stay one.
+    pub fn project(self, is_wanted: impl Fn(&str) -> bool) -> Result<Self, Diagnosis> {
+        let has_dictionary = |name: &str| {
+            let chunks = self.groups().first().into_iter().flat_map(RowGroupMetaData::columns);
+            let mut encodings =
+                chunks.filter(|chunk| chunk.column_path().parts() == [name]).flat_map(|chunk| chunk.encodings());
+            encodings.any(|encoding| matches!(encoding, Encoding::RLE_DICTIONARY | Encoding::PLAIN_DICTIONARY))
+        };
+        let kind = |field: &Field| match field.data_type() {
+            DataType::BinaryView if is_wanted(field.name()) && has_dictionary(field.name()) => {
+                DataType::Dictionary(DataType::Int32.into(), DataType::Binary.into())
+            }
+            DataType::Utf8View if is_wanted(field.name()) && has_dictionary(field.name()) => {
+                DataType::Dictionary(DataType::Int32.into(), DataType::Utf8.into())
+            }
+            other => other.clone(),
+        };
+        let fields = self.metadata.schema().fields();
+        let roots = (0..fields.len()).filter(|&column| is_wanted(fields[column].name()));
+        let projection = ProjectionMask::roots(self.schema(), roots);
+        Ok(Self { projection, ..guarded(PARQUET, || self.clone().with_types(kind))? })
+    }
+
+    pub fn schema(&self) -> &SchemaDescriptor {
+        &self.schema
+    }
+
+    pub fn arrow_schema(&self) -> Arc<Schema> {
+        self.metadata.schema().clone()
+    }
+
+    pub fn key_values(&self) -> &[KeyValue] {
+        self.metadata.metadata().file_metadata().key_value_metadata().map_or(&[], Vec::as_slice)
+    }
+
+    pub fn groups(&self) -> &[RowGroupMetaData] {
+        self.metadata.metadata().row_groups()
+    }
+
+    fn wanted_columns(&self) -> impl Iterator<Item = usize> {
+        (0..self.schema().num_columns()).filter(|&column| self.projection.leaf_included(column))
+    }
+
+    /// The rows of a group, and the bytes that its wanted columns unpack to.
+    pub fn size(&self, group: usize) -> (usize, usize) {
+        let group = &self.groups()[group];
+        let sizes = self.wanted_columns().map(|column| group.column(column).uncompressed_size() as usize);
+        (group.num_rows() as usize, sizes.fold(0, usize::saturating_add))
+    }
+
+    /// The mean bytes in a row, in the group where those are most.
+    pub fn widest_row_bytes(&self) -> usize {
+        let sizes = (0..self.groups().len()).map(|group| self.size(group));
+        sizes.map(|(rows, bytes)| bytes / rows.max(1)).max().unwrap_or(0)
+    }
+
+    fn check(&self, group: usize, column: usize) -> Result<()> {
+        let Some(checksums) = &self.checksums else { return Ok(()) };
+        let (start, length) = self.groups()[group].column(column).byte_range();
+        let index = group * self.schema().num_columns() + column;
+        let is_sound = checksums.matches(index, &self.file.get_bytes(start, length as usize)?);
+        if is_sound { Ok(()) } else { Err(ParquetError::General("a column does not match its checksum".into())) }
+    }
+
+    /// The pages of one column in one group.
+    pub fn pages(&self, group: usize, column: usize) -> Result<Box<dyn PageReader>> {
+        self.check(group, column)?;
+        let (file, group) = (Arc::new(self.file.clone()), &self.groups()[group]);
+        Ok(Box::new(SerializedPageReader::new(file, group.column(column), group.num_rows() as usize, None)?))
+    }
+
+    /// The rows of one group, at most `most_rows` at a time, and then an error unless they are as many as the file says.
+    pub fn arrays(&self, group: usize, most_rows: usize) -> Arrays<'static> {
+        let open = || {
+            self.wanted_columns().try_for_each(|column| self.check(group, column))?;
+            let (rows, bytes) = self.size(group);
+            ParquetRecordBatchReaderBuilder::new_with_metadata(self.file.clone(), self.metadata.clone())
+                .with_row_groups(vec![group])
+                .with_batch_size((BATCH_BYTES / (bytes / rows.max(1)).max(1)).min(most_rows).clamp(1, BATCH_ROWS))
+                .with_projection(self.projection.clone())
+                .build()
+        };
+        let mut arrays = match guarded(PARQUET, open) {
+            Ok(batches) => guard_each(
+                PARQUET,
+                batches.map(|read| read.map(|batch| Arc::new(StructArray::from(batch)) as ArrayRef)),
+            ),
+            Err(damage) => return Box::new(std::iter::once(Err(damage))),
+        };
+        let mut missing = self.groups()[group].num_rows();
+        Box::new(std::iter::from_fn(move || match arrays.next() {
+            Some(array) => Some(array.inspect(|array| missing = missing.saturating_sub(array.len() as i64))),
+            None => (std::mem::take(&mut missing) != 0)
+                .then(|| Err(damaged(PARQUET, "a row group does not have the rows that it claims"))),
+        }))
+    }
+}
+
+/// A place in a file that several threads read. Clones of a `File` would share one position.
+#[derive(Clone)]
+struct Shared {
+    file: Arc<Mutex<Box<dyn Seekable>>>,
+    length: u64,
+    position: u64,
+}
+
+impl Read for Shared {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.length.saturating_sub(self.position).min(buffer.len() as u64);
+        lock(&self.file).read_exact_at(self.position, &mut buffer[..length as usize])?;
+        self.position += length;
+        Ok(length as usize)
+    }
+}
+
+impl Length for Shared {
+    fn len(&self) -> u64 {
+        self.length
+    }
+}
+
+impl ChunkReader for Shared {
+    type T = BufReader<Self>;
+
+    fn get_read(&self, position: u64) -> Result<Self::T> {
+        Ok(BufReader::new(Self { position, ..self.clone() }))
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
+        if length as u64 > self.length.saturating_sub(start) {
+            return Err(ParquetError::EOF("a page lies past the end of the file".into()));
+        }
+        let mut bytes = vec![0; length];
+        lock(&self.file).read_exact_at(start, &mut bytes)?;
+        Ok(bytes.into())
+    }
+}

@@ -1,0 +1,91 @@
+//! Columns as NumPy arrays, in a `.npy` file or in memory.
+
+use tictally_rules::errors::{Error, Result};
+
+use super::sink::{Kept, Part, Sink, ready};
+use super::table::{Column, Table};
+
+/// A multiple of 64, as NumPy asks, with room for any number of rows.
+const HEADER_BYTES: usize = 128;
+
+/// One column, as NumPy holds it. Outcomes, reasons and grades are their codes, and 255 stands for no value.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Array {
+    /// The name of the column.
+    pub name: String,
+    /// The type of its items, such as `<u2`.
+    pub dtype: &'static str,
+    /// The items in a row: two masks for a board, nine booleans for a set of cells, nine cells for a move list, else 1.
+    pub width: usize,
+    /// The rows, end to end.
+    pub bytes: Vec<u8>,
+}
+
+impl Array {
+    fn of((name, column): (String, Column)) -> Self {
+        let (dtype, width, bytes) = match column {
+            Column::Counts(counts) => ("<u8", 1, bytemuck::cast_slice(&counts).into()),
+            Column::Bytes(codes) | Column::Names(codes, _) => ("|u1", 1, codes),
+            Column::Shares(shares) => ("<f8", 1, bytemuck::cast_slice(&shares).into()),
+            // Only groups have text, and those are never arrays.
+            Column::Text(_) => ("|S0", 1, Vec::new()),
+            Column::Flags(flags) => ("|b1", 1, flags.into_iter().map(u8::from).collect()),
+            Column::Boards(boards) => ("<u2", 2, bytemuck::cast_slice(&boards).into()),
+            Column::Cells(masks) => ("|b1", 9, rows_of_nine(masks.iter(), |mask, cell| (*mask >> cell & 1) as u8)),
+            Column::Moves(lists) => {
+                let padding = (-1i8).cast_unsigned();
+                ("|i1", 9, rows_of_nine(lists.iter(), |moves, turn| moves.get(turn).map_or(padding, |it| it.cell())))
+            }
+        };
+        Self { name, dtype, width, bytes }
+    }
+}
+
+fn rows_of_nine<T>(rows: impl Iterator<Item = T>, item: impl Fn(&T, usize) -> u8) -> Vec<u8> {
+    rows.map(|row| std::array::from_fn::<_, 9, _>(|index| item(&row, index))).collect::<Vec<_>>().into_flattened()
+}
+
+/// Verdicts or positions in memory, as `Job::collect` gathers them.
+#[derive(Clone, Debug, Default)]
+pub struct Arrays(pub Vec<Array>);
+
+impl Arrays {
+    #[doc(hidden)]
+    pub fn of(table: Table) -> Self {
+        Self(table.columns.into_iter().map(Array::of).collect())
+    }
+
+    #[doc(hidden)]
+    pub fn append(&mut self, more: Self) -> Result<()> {
+        if self.0.is_empty() {
+            *self = more;
+            return Ok(());
+        }
+        for (array, more) in self.0.iter_mut().zip(more.0) {
+            array.bytes.try_reserve(more.bytes.len()).map_err(|_| Error::out_of_memory("the result"))?;
+            array.bytes.extend(more.bytes);
+        }
+        Ok(())
+    }
+}
+
+/// A `.npy` file, version 1.0, of a table's one column. It holds that column with no rows.
+pub struct Npy(pub Arrays);
+
+impl Sink for Npy {
+    fn header(&self, rows: u64) -> Vec<u8> {
+        let Some(Array { dtype, width, .. }) = self.0.0.first() else { return Vec::new() };
+        let shape = if *width == 1 { format!("({rows},)") } else { format!("({rows}, {width})") };
+        let mut header = b"\x93NUMPY\x01\x00".to_vec();
+        header.extend((HEADER_BYTES as u16 - 10).to_le_bytes());
+        header.extend(format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': {shape}, }}").bytes());
+        header.resize(HEADER_BYTES - 1, b' ');
+        header.push(b'\n');
+        header
+    }
+
+    fn encode(&self, table: Table, _: Kept) -> Part<'_> {
+        ready(Arrays::of(table).0.pop().map(|array| array.bytes).unwrap_or_default())
+    }
+}
