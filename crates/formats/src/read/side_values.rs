@@ -8,7 +8,7 @@ use tictally_rules::notation::proposal::ProposalCoding;
 use tictally_rules::notation::{Record, from_players_side, weights};
 use tictally_rules::play::PolicyTable;
 use tictally_rules::syntax::error_kind::ParseErrorKind;
-use tictally_rules::syntax::text::{bare, is_filled, is_one_of};
+use tictally_rules::syntax::text::{bare, is_filled};
 
 use super::batch::Buffers;
 use super::detect::findings::BoardCheck;
@@ -39,7 +39,6 @@ pub struct SideValues<'a> {
     coding: Option<ProposalCoding>,
     proposals: Memo<Result<u8, Box<ParseErrorKind>>>,
     players: Memo<Option<Player>>,
-    letters: Memo<Option<Player>>,
     boards: Memo<Option<Board>>,
     weights: Memo<Result<[f64; 9], Box<Diagnosis>>>,
 }
@@ -85,7 +84,6 @@ impl<'a> SideValues<'a> {
             coding: layout.findings.proposals.clone(),
             proposals: Memo::default(),
             players: Memo::default(),
-            letters: Memo::default(),
             boards: Memo::default(),
             weights: Memo::default(),
         }
@@ -144,8 +142,7 @@ impl<'a> SideValues<'a> {
             let moves = moves.unwrap_or_default();
             let change = |role, player| turns::change(record, layout.coding.as_ref(), role, player);
             for (column, role, name) in &layout.findings.watched {
-                let letter =
-                    self.letters.get(chunk.span(index, *column), || turns::letter(bare(chunk.field(index, *column))));
+                let letter = self.players.get(chunk.span(index, *column), || player(chunk.field(index, *column)));
                 if letter.is_some_and(|player| turns::would_change(record, layout.coding.as_ref(), *role, player)) {
                     chunk.spoil(
                         index,
@@ -258,10 +255,5 @@ impl<'a> SideValues<'a> {
 }
 
 fn player(field: &[u8]) -> Option<Player> {
-    let names = [(Player::X, ["x", "a", "first"]), (Player::O, ["o", "b", "second"])];
-    names
-        .into_iter()
-        .find(|(_, names)| is_one_of(bare(field), names))
-        .map(|(side, _)| side)
-        .or_else(|| turns::letter(bare(field)))
+    turns::player(bare(field))
 }

@@ -2,7 +2,8 @@
 
 use tictally_rules::game::{Move, Player, Record};
 use tictally_rules::notation::Coding;
-use tictally_rules::syntax::text::{strip_prefix_ignoring_case, tokens};
+pub use tictally_rules::notation::move_object::letter;
+use tictally_rules::syntax::text::is_one_of;
 
 use super::options::ReadOptions;
 use super::wants::Role;
@@ -59,8 +60,9 @@ pub fn swapped(moves: &[Move]) -> Vec<Move> {
     moves.iter().map(|played| played.swapped()).collect()
 }
 
-/// The player that `O` or `Player O` names.
-pub fn letter(value: &[u8]) -> Option<Player> {
-    let mut tokens = tokens(strip_prefix_ignoring_case(value, b"player").unwrap_or(value));
-    str::from_utf8(tokens.next().filter(|_| tokens.next().is_none())?).ok()?.parse().ok()
+/// The player that a value in a column of sides names.
+pub fn player(value: &[u8]) -> Option<Player> {
+    let names = [(Player::X, ["x", "a", "first"]), (Player::O, ["o", "b", "second"])];
+    let named = names.into_iter().find(|(_, names)| is_one_of(value, names));
+    named.map(|(side, _)| side).or_else(|| letter(value))
 }

@@ -1,11 +1,12 @@
 //! The names under which a move's parts are stored, and moves such as `{"row":0,"col":2}`.
 
+use super::Mark;
 use crate::game::Player;
 use crate::syntax::brackets::closed_length;
 use crate::syntax::error_kind::ParseErrorKind;
 use crate::syntax::names;
 use crate::syntax::parse_error::ParseError;
-use crate::syntax::text::{bare, is_one_of, number, quoted};
+use crate::syntax::text::{bare, is_one_of, number, quoted, strip_prefix_ignoring_case, tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {
@@ -48,22 +49,48 @@ pub fn parts(object: &[u8]) -> [Option<&[u8]>; 4] {
     let mut parts = [None; 4];
     for (key, value) in entries(object) {
         // A `turn` is the player's mark, or else counts the moves.
-        let turn = (key == b"turn" && mark(value).is_some()).then_some(Part::Player);
-        // An `index` beside the cell counts the moves.
-        if let Some(part) = Part::named(key).or(turn).filter(|&part| key != b"index" || parts[part as usize].is_none())
-        {
+        let turn = (key == b"turn" && letter(value).is_some()).then_some(Part::Player);
+        let Some(part) = Part::named(key).or(turn) else { continue };
+        // An `index` beside the cell counts the moves, and a word such as "human" or "place" gives way to what can be read.
+        let is_spelt = if part == Part::Player { letter(value).is_some() } else { has_digit(value) && key != b"index" };
+        if is_spelt || parts[part as usize].is_none() {
             parts[part as usize] = Some(value);
         }
     }
     parts
 }
 
-fn mark(value: &[u8]) -> Option<Player> {
-    match value {
-        b"x" | b"X" => Some(Player::X),
-        b"o" | b"O" => Some(Player::O),
+fn has_digit(value: &[u8]) -> bool {
+    value.iter().any(u8::is_ascii_digit)
+}
+
+/// The player that `O`, `Player O` or `⭕` names.
+pub fn letter(value: &[u8]) -> Option<Player> {
+    let value = strip_prefix_ignoring_case(value, b"player").unwrap_or(value);
+    let mut tokens = tokens(value);
+    let token = tokens.next().unwrap_or(value.trim_ascii());
+    match Mark::of(token).filter(|_| tokens.next().is_none())? {
+        Mark::Letter(b'x') => Some(Player::X),
+        Mark::Letter(b'o') => Some(Player::O),
         _ => None,
     }
+}
+
+/// The first move in `list` that has different cells under two keys, and no row and column to go by.
+pub fn two_cells(list: &[u8]) -> Option<ParseError<'_>> {
+    for object in objects(list).filter(|object| parts(object)[Part::Row as usize].is_none()) {
+        let is_cell = |(key, value): &(&[u8], &[u8])| {
+            Part::named(key) == Some(Part::Cell) && *key != b"index" && has_digit(value)
+        };
+        let mut cells = entries(object).filter(is_cell);
+        if let Some(((first, cell), (second, other))) = cells.next().zip(cells.next())
+            && cell != other
+        {
+            let keys = [first, second].map(|key| String::from_utf8_lossy(key).into());
+            return Some(ParseError::new(other, ParseErrorKind::TwoCells(Box::new(keys))));
+        }
+    }
+    None
 }
 
 /// The objects in a `list` of moves.
@@ -77,8 +104,10 @@ fn objects(mut list: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// The first X or O in a `list` of moves without marks that is not the player whose turn it is.
 pub fn other_mark(list: &[u8]) -> Option<ParseError<'_>> {
     for (turn, object) in objects(list).enumerate() {
-        for (key, value) in entries(object) {
-            let is_other = mark(value).is_some_and(|player| player != Player::on_turn(turn));
+        // The player may be an object, with a mark beside a name.
+        let inner = objects(&object[1..]).flat_map(entries);
+        for (key, value) in entries(object).chain(inner) {
+            let is_other = letter(value).is_some_and(|player| player != Player::on_turn(turn));
             if is_other && !names::is_result_name(&String::from_utf8_lossy(key)) {
                 return Some(ParseError::new(value, ParseErrorKind::OtherMark(String::from_utf8_lossy(key).into())));
             }

@@ -49,7 +49,9 @@ impl MoveCoding {
         if let [list] = record.fields[..] {
             let is_unmarked = record.tokens.first().is_some_and(|token| token.mark.is_none());
             let other_mark = if is_unmarked && !self.is_opener_given { move_object::other_mark(list) } else { None };
-            if let Some(doubt) = other_mark.or_else(|| move_object::out_of_order(list)) {
+            if let Some(doubt) =
+                other_mark.or_else(|| move_object::out_of_order(list)).or_else(|| move_object::two_cells(list))
+            {
                 return Err(doubt);
             }
         }

@@ -63,6 +63,8 @@ pub enum ParseErrorKind {
     OtherMark(String),
     /// With the key inside a move that counts the moves or names the game.
     OutOfOrder(String),
+    /// With the two keys of a move that have them.
+    TwoCells(Box<[String; 2]>),
     OtherKind,
     NotMoversTurn,
     /// With the columns of the board, and those of the moves.
@@ -215,13 +217,18 @@ impl ParseErrorKind {
             Self::OtherMark(key) => {
                 let cause = format!("`{key}` may say who makes this move, which would change the answer");
                 Diagnosis::new(Problem::Ambiguous, cause)
-                    .advise("if it does, call it `player`")
+                    .advise("if it does, write X or O under `player`")
                     .offer("if X always opens, give", Setting::text("opener", "x"))
             }
             Self::OutOfOrder(key) => say(
                 Changed,
                 &format!("by its `{key}`, this is not the next move of the same game"),
                 "give each game a list of its own, with all its moves in order",
+            ),
+            Self::TwoCells(keys) => say(
+                Changed,
+                &format!("both `{}` and `{}` could be this move", keys[0], keys[1]),
+                "remove or rename the one that is not",
             ),
             Self::OtherKind => {
                 boards_and_lists("this page holds both boards and move lists, which may show the same games")

@@ -75,7 +75,9 @@ pub fn is_game_id(name: &str) -> bool {
 pub fn is_move_count(name: &str) -> bool {
     match &words(name.rsplit('.').next().unwrap_or_default())[..] {
         [word] => word == "ply",
-        [thing, count] => has_word(thing, "move ply turn step") && has_word(count, "number num no nr count order"),
+        [thing, count] => {
+            has_word(thing, "move ply turn step") && has_word(count, "number num no nr count order index idx")
+        }
         _ => false,
     }
 }
@@ -88,7 +90,7 @@ pub fn is_first_move(name: &str) -> bool {
 
 /// The player whose letter is a word of `name`, as in `O1` and `Move 1-X`.
 pub fn player(name: &str) -> Option<Player> {
-    match (has_word(name, "x"), has_word(name, "o")) {
+    match (has_word(name, "x xmove movex"), has_word(name, "o omove moveo")) {
         (true, false) => Some(Player::X),
         (false, true) => Some(Player::O),
         _ => None,
@@ -98,8 +100,13 @@ pub fn player(name: &str) -> Option<Player> {
 /// Whether some of the `names` of nine cells may say where those are, other than by counting them in their order.
 pub fn speak_of_places(names: &[String]) -> bool {
     let is_counted = series(names) == [Vec::from_iter(0..names.len())];
-    let is_place = |name: &String| has_word(name, PLACES) || place_in_series(name).is_some();
-    !is_counted && names.iter().filter(|name| is_place(name)).count() > 1
+    let is_place = |name: &String| {
+        let letters = letters(name);
+        let are_initials = |word: &String| word.len() <= 2 && word.chars().all(|letter| "tmbclrnesw".contains(letter));
+        let has_place = PLACES.split(' ').any(|place| letters.contains(place));
+        has_place || words(name).last().is_some_and(are_initials) || place_in_series(name).is_some()
+    };
+    !is_counted && names.iter().filter(|name| is_place(name)).count() > 3
 }
 
 /// Whether `keys` are the same but for their numbers, as `g1` and `g2` are.
@@ -146,8 +153,12 @@ fn place_in_series(name: &str) -> Option<(&str, usize)> {
     let key = name.rsplit('.').next()?;
     let parent = &name[..name.len() - key.len()];
     let mut words = words(key);
-    words.retain(|word| !matches!(&word[..], "square" | "cell"));
-    if let Some(point) = COMPASS.iter().position(|point| key.eq_ignore_ascii_case(point)) {
+    words.retain(|word| !matches!(&word[..], "square" | "cell" | "pos"));
+    let mut point = words.concat();
+    for word in ["north", "south", "east", "west"] {
+        point = point.replace(word, &word[..1]);
+    }
+    if let Some(point) = COMPASS.iter().position(|known| *known == point) {
         return Some((parent, point));
     }
     let (row, column) = match &words[..] {

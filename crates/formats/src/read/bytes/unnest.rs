@@ -154,8 +154,14 @@ impl Unnester {
             return Ok(());
         }
         let cause = "more follows the collection that was found at its start, and may hold records too";
-        Err(Diagnosis::new(Problem::Ambiguous, cause)
-            .offer("read that one alone with", Setting::text("columns", self.path.join("."))))
+        let mut question = Diagnosis::new(Problem::Ambiguous, cause);
+        if let [parents @ .., key, last] = &self.path[..]
+            && !is_wildcard(key)
+        {
+            let all = [parents, &[EVERY.into(), last.clone()]].concat();
+            question = question.offer("if all beside it are alike, give", Setting::text("columns", all.join(".")));
+        }
+        Err(question.offer("if the rest holds no games, give", Setting::text("columns", self.path.join("."))))
     }
 }
 

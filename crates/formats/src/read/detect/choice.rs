@@ -94,12 +94,14 @@ pub fn mostly_invalid(guess: &Guess) -> Option<Diagnosis> {
 
 /// When nothing speaks: the question, or a reading under which the parser can point at what is wrong.
 fn unread(sample: Sample, find: Find, found: &Found) -> Result<Candidate, Diagnosis> {
-    // Eight pairs are sixteen small numbers too.
+    let question = question::about(sample, find, found);
+    // Eight pairs are sixteen small numbers too, and so are four rows of a log.
     let are_pairs = |candidate: &Candidate| candidate.is_offered() && candidate.guess.spelling == Spelling::Coordinates;
-    if let Some(side) = larger::side(sample.text).filter(|_| !found.candidates.iter().any(are_pairs)) {
+    let is_log =
+        question.remedies.iter().flat_map(|remedy| remedy.choices.concat()).any(|setting| setting.name == "game");
+    if let Some(side) = larger::side(sample.text).filter(|_| !is_log && !found.candidates.iter().any(are_pairs)) {
         return Err(larger::refusal(side));
     }
-    let question = question::about(sample, find, found);
     let offers: Vec<_> = question.remedies.iter().filter(|remedy| !remedy.choices.is_empty()).cloned().collect();
     let unfit = || found.candidates.iter().filter(|candidate| candidate.voice == Voice::Unfit);
     let is_meant = |candidate: &&Candidate| match candidate.name {

@@ -77,6 +77,13 @@ pub fn detect_rows(
             return Err(doubt.offer("if each row is a whole game, give", Setting::text("notation", Notation::Moves)));
         }
     }
+    if let Some(width) =
+        rows.first().map(Vec::len).filter(|&width| width > 9 && guess.is_boards() && guess.spelled() == 0)
+    {
+        let refusal =
+            Diagnosis::new(Problem::NoRecords, format!("its rows have {width} values, and are no planes of 0 and 1"));
+        return Err(refusal.advise("save a board or a list of moves to each row"));
+    }
     let findings = Findings { is_sound: guess.is_sound(), notes: guess.notes, ..Findings::default() };
     guess.needs.map_or(Ok((guess.coding, findings)), Err)
 }

@@ -5,6 +5,7 @@ use tictally_rules::game::{Board, Player};
 use tictally_rules::notation::Coding;
 use tictally_rules::notation::proposal::ProposalCoding;
 
+use crate::read::turns;
 use crate::read::wants::Role;
 
 #[derive(Clone, Debug, Default)]
@@ -45,13 +46,23 @@ pub struct Findings {
     pub has_records: bool,
 }
 
-/// A column that alternates within the games of a log without marks, and so may say who moves.
+/// A column of a log without marks that may say who makes each move.
 #[derive(Clone, Debug)]
 pub struct Seat {
-    /// The value with which every game must start.
-    pub opener: Vec<u8>,
-    /// What to ask if one does not.
+    /// The value that stands for X, unless the values are X and O.
+    pub opener: Option<Vec<u8>>,
+    /// What to ask if, by this column, the players do not take turns from X.
     pub question: Diagnosis,
+}
+
+impl Seat {
+    pub fn player(&self, value: &[u8]) -> Option<Player> {
+        match &self.opener {
+            None => turns::letter(value),
+            Some(_) if value.is_empty() => None,
+            Some(opener) => Some(if value == opener { Player::X } else { Player::O }),
+        }
+    }
 }
 
 /// A board beside the moves, which they must lead to.

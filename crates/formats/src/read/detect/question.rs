@@ -36,10 +36,11 @@ pub fn about(sample: Sample, find: Find, found: &Found) -> Diagnosis {
         candidate.voice == Voice::Silent && speech::is_one_move(&candidate.guess, candidate.name)
     };
     let has_only_moves = found.candidates.iter().any(is_move) && readings.iter().all(|reading| is_move(reading));
-    let mut logs = logs(sample, find, if has_only_moves { 2 } else { SHORTEST_GAME });
+    let mut logs = logs(sample, find);
     // Some column of small numbers nearly always reads as a log's moves.
     let has_whole_games = readings.iter().any(|reading| reading.guess.most_moves >= SHORTEST_GAME);
-    logs.retain(|log| log.voice > Voice::Silent || !has_whole_games);
+    let is_plausible = |log: &Candidate| has_only_moves || (log.guess.most_moves >= SHORTEST_GAME && !has_whole_games);
+    logs.retain(|log| (log.voice > Voice::Silent && !log.row_settings.is_empty()) || is_plausible(log));
     let mut remedies: Vec<_> = logs.iter().map(offer_log).chain(readings.iter().copied().map(offer)).collect();
     remedies.dedup();
     let may_be_log = has_only_moves && !remedies.is_empty();
@@ -109,13 +110,17 @@ fn offer(candidate: &Candidate) -> Remedy {
     } else {
         "a whole game"
     };
-    let assumption = match &candidate.spec {
+    let mut assumption = match &candidate.spec {
         None => format!("each record, such as {}, is {record}", candidate.example),
         Some(spec) if candidate.columns.len() > 1 || spec.parse::<usize>().is_ok() => {
             format!("{} is {record}", candidate.example)
         }
         Some(spec) => format!("{} is {record}", shown(spec.as_bytes())),
     };
+    if candidate.collection.is_some() {
+        // The sample may not reach them.
+        assumption += " and no other collection has any";
+    }
     Remedy::assuming(&assumption, choice)
 }
 
@@ -129,12 +134,12 @@ fn tried(sample: Sample, find: Find, options: ReadOptions) -> Vec<Candidate> {
     found
 }
 
-/// The ways to join the rows into games, of which one has the `fewest` moves or more.
-fn logs(sample: Sample, find: Find, fewest: usize) -> Vec<Candidate> {
+/// The ways to join the rows into games.
+fn logs(sample: Sample, find: Find) -> Vec<Candidate> {
     if sample.options.has_move_rows() {
         return Vec::new();
     }
-    let are_games = |guess: &Guess| (fewest..=9).contains(&guess.most_moves) && 4 * guess.illegal() <= guess.read();
+    let are_games = |guess: &Guess| (2..=9).contains(&guess.most_moves) && 4 * guess.illegal() <= guess.read();
     let mut logs = tried(sample, find, sample.options.clone().format(Format::MoveRows));
     // The items of a list in each record are the moves of its own game.
     logs.retain(|log| are_games(&log.guess) && (log.collection.is_none() || !log.row_settings.is_empty()));

@@ -109,9 +109,7 @@ pub fn is_one_move(guess: &Guess, name: Name) -> bool {
 
 /// Why bare digits with no name may be something other than games.
 pub fn doubt_about_digits(guess: &Guess, options: &ReadOptions) -> Option<&'static str> {
-    let lists: Vec<_> = guess.lists.iter().filter(|list| !list.is_empty()).collect();
-    let rises = lists.len() >= 3 && lists.windows(2).all(|pair| pair[1][0] == pair[0][0] + 1);
-    if rises {
+    if guess.first_numbers_rise {
         Some("the first numbers of its records rise by one, as ids do")
     } else if guess.is_overlong && options.padding.named().next().is_none() {
         Some("its records have over nine numbers, so some are no moves")

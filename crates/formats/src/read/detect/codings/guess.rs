@@ -47,6 +47,8 @@ pub struct Guess {
     pub spelling: Spelling,
     /// Whether each record is written as one number, as an id or a count is.
     pub are_numbers: bool,
+    /// Whether there are three records or more, and each starts with a number one above that of the last.
+    pub first_numbers_rise: bool,
     /// Whether every list of cells has two items.
     pub are_twos: bool,
     /// Whether most lists of cells have over nine items, with their padding.
@@ -65,6 +67,7 @@ impl Guess {
             most_moves: 0,
             spelling: Spelling::Plain,
             are_numbers: false,
+            first_numbers_rise: false,
             are_twos: false,
             is_overlong: false,
             notes: Vec::new(),

@@ -5,7 +5,7 @@ use tictally_rules::game::play_out;
 use tictally_rules::notation::move_spelling::{RowParts, Style, Token};
 use tictally_rules::notation::{Coding, MoveCoding};
 use tictally_rules::syntax::error_kind::unknown_base;
-use tictally_rules::syntax::text::{bare, is_missing_value, number, words};
+use tictally_rules::syntax::text::{bare, is_missing_value, number, tokens, words};
 
 use super::guess::{Guess, ParseResult, Records, Spelling};
 use crate::read::options::ReadOptions;
@@ -85,9 +85,10 @@ fn guess_among(styles: [Style; 3], row_parts: Option<RowParts>, records: &Record
         records.iter().zip(&games).filter_map(|(fields, game)| Some(items(fields, game.as_ref()?))).collect();
     let are_twos = coding.style == Style::Numbers && !lengths.is_empty() && lengths.iter().all(|&length| length == 2);
     let is_overlong = 2 * lengths.iter().filter(|&&length| length > 9).count() > records.len();
+    let first_numbers_rise = first_numbers_rise(records);
     let from = |base| {
         let guess = play(MoveCoding { base, ..coding.clone() }, &games);
-        Guess { spelling, are_numbers, are_twos, is_overlong, ..guess }
+        Guess { spelling, are_numbers, first_numbers_rise, are_twos, is_overlong, ..guess }
     };
 
     let highest = if coding.style == Style::Pairs { 3 } else { 9 };
@@ -100,6 +101,17 @@ fn guess_among(styles: [Style; 3], row_parts: Option<RowParts>, records: &Record
         (Style::Numbers, None) if from(0).read() > 0 => Guess { needs: Some(unknown_base()), ..from(0) },
         (_, None) => from(0),
     }
+}
+
+fn first_numbers_rise(records: &Records) -> bool {
+    let first_number = |fields: &Vec<&[u8]>| {
+        let field = bare(fields.first()?);
+        let token = tokens(field).next()?;
+        // In a run of digits, each is a move.
+        number(if token == field && fields.len() == 1 { &token[..1] } else { token })
+    };
+    let firsts: Vec<_> = records.iter().map(first_number).collect();
+    firsts.len() >= 3 && firsts.windows(2).all(|pair| pair[0].is_some_and(|first| pair[1] == Some(first + 1.0)))
 }
 
 /// How many moves and paddings stand in the `fields` of a `game`.

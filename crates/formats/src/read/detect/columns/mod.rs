@@ -49,11 +49,10 @@ fn candidates(sheet: &mut Sheet) -> Result<Vec<Candidate>, Diagnosis> {
     }
     let profiles = Profile::of_columns(sheet);
     let mut found = fields::candidates(sheet, &profiles);
-    let has_halves =
-        found.iter().any(|candidate| candidate.voice > Voice::Unfit && turns::is_one_players(sheet, candidate));
-
     let mut series = series(sheet, &profiles);
-    series.retain(|candidate| !turns::is_one_players(sheet, candidate));
+    let has_halves = turns::drop_halves(sheet, &mut found);
+    // In `O1,X1,O2`, each player's columns make a series of their own.
+    series.retain(|series| series.guess.is_boards() || !turns::are_one_players(sheet, &series.columns));
     let is_claimed = |column: usize| {
         let is_in = |series: &Candidate| series.voice > Voice::Unfit && series.columns.contains(&column);
         sheet.is_side_column(column) || series.iter().any(is_in)
@@ -69,7 +68,14 @@ fn candidates(sheet: &mut Sheet) -> Result<Vec<Candidate>, Diagnosis> {
     if options.wanted_notation() != Some(Notation::Boards) {
         found.extend(move_columns::runs(sheet, &profiles, &free));
     }
-    found.retain(|candidate| !turns::is_one_players(sheet, candidate));
+    // Beside other games, `opening.moves` is no more than `opening_moves` is.
+    if found.iter().any(|other| other.is_offered() && other.guess.most_moves > 2 && !other.guess.are_numbers) {
+        let is_nested =
+            |candidate: &Candidate| candidate.name == Name::Listed && sheet.names[candidate.columns[0]].contains('.');
+        for candidate in found.iter_mut().filter(|candidate| is_nested(candidate)) {
+            candidate.rename(Name::Unlisted, options);
+        }
+    }
     if has_halves && found.iter().all(|candidate| candidate.voice <= Voice::Silent) {
         return Err(turns::halves());
     }

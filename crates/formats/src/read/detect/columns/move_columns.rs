@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use tictally_rules::syntax::names;
 use tictally_rules::syntax::text::{self, bare, number, tokens};
 
 use super::MOST_READINGS;
@@ -34,7 +35,10 @@ pub fn runs(sheet: &Sheet, profiles: &[Profile], free: &[bool]) -> Vec<Candidate
                 firsts.filter(|first| first + after + 1 < sheet.width()).map(|first| Columns::Span { first, after }),
             );
         }
-    } else if is_table || sheet.names.iter().all(String::is_empty) {
+    } else if is_table
+        || sheet.names.iter().all(String::is_empty)
+        || sheet.names.iter().any(|name| names::player(name).is_some())
+    {
         let runs = runs_of(sheet.width(), may_be_move).into_iter().filter(|run| (3..18).contains(&run.len()));
         picks.extend(runs.flat_map(|run| parts_of(run, profiles)).map(|part| Columns::Fixed(part.collect())));
     }

@@ -3,18 +3,18 @@
 use std::collections::{HashMap, HashSet};
 
 use tictally_rules::errors::{Diagnosis, Problem, Setting};
-use tictally_rules::game::Player;
 use tictally_rules::notation::move_object::Part;
 use tictally_rules::notation::move_spelling::RowParts;
 use tictally_rules::notation::{Mark, Padding};
 use tictally_rules::syntax::names::{self, Turn};
-use tictally_rules::syntax::text::{bare, is_blank, is_one_of, lines, number, shown};
+use tictally_rules::syntax::text::{bare, is_blank, is_filled, is_one_of, lines, number, shown};
 
 use super::profile::Profile;
 use super::sheet::Sheet;
 use crate::read::detect::candidate::Candidate;
 use crate::read::detect::codings::moves::guess_move_rows;
 use crate::read::detect::findings::Seat;
+use crate::read::detect::sample::Row;
 use crate::read::detect::speech::{Name, Voice};
 use crate::read::records::Columns;
 use crate::read::turns;
@@ -24,6 +24,8 @@ use crate::read::wants::Role;
 const IDS_TRIED: usize = 8;
 /// How many columns are searched for a move's parts.
 const COLUMNS_TRIED: usize = 64;
+/// If so many rows follow another of their game and no number repeats, that is no chance.
+const TELLING_STEPS: usize = 40;
 
 pub fn candidates(sheet: &mut Sheet) -> Result<Vec<Candidate>, Diagnosis> {
     let is_of_one_row = |(role, _): &&(Role, usize)| matches!(role, Role::Label | Role::Grade | Role::Mover);
@@ -67,18 +69,20 @@ fn with_side_columns(sheet: &mut Sheet) -> Result<Vec<Candidate>, Diagnosis> {
     sheet.games = Some(games(sheet));
     let given = sheet.sample.options.columns.as_ref().map(|spec| sheet.find(spec, "columns")).transpose()?;
     let given = given.map(|columns| sheet.indices(&columns));
-    if sheet.side_column(Role::Ply).is_none() {
-        follow_counter(sheet, given.as_deref().unwrap_or_default())?;
-    }
     let picks = match given {
         Some(columns) => vec![(with_player(sheet, columns), Name::Given)],
         None => moves(sheet),
     };
-    Ok(picks
-        .into_iter()
-        .filter(|(columns, _)| columns.len() <= 3)
-        .map(|(columns, name)| read(sheet, columns, name))
-        .collect())
+    let mut found = Vec::new();
+    for (columns, name) in picks.into_iter().filter(|(columns, _)| columns.len() <= 3) {
+        let side_columns = sheet.side_columns.clone();
+        let doubt = follow_counter(sheet, &columns).err();
+        let mut candidate = read(sheet, columns, name);
+        candidate.guess.needs = doubt.or(candidate.guess.needs);
+        found.push(candidate);
+        sheet.side_columns = side_columns;
+    }
+    Ok(found)
 }
 
 /// Whether `column` is called so and counts the moves. A `turn` may also name a player, or count rounds of two moves.
@@ -89,25 +93,35 @@ fn is_ply(sheet: &Sheet, column: usize) -> bool {
     let ids =
         sheet.side_column(Role::Game).into_iter().flat_map(|id| sheet.values(id)).chain(std::iter::repeat(&[][..]));
     let rows: Vec<_> = ids.zip(sheet.values(column)).collect();
-    let odd = rows.iter().filter(|(_, value)| small_number(value).is_none()).count();
-    // Some rows may have been written twice, and that must come to light.
-    let repeats = rows.windows(2).filter(|pair| pair[0] == pair[1]).count();
-    let may_count_rounds = !is_one_of(last_key(sheet, column), &["ply"]) && 3 * repeats >= rows.len();
-    10 * odd <= rows.len() && !may_count_rounds && sheet.values(column).collect::<HashSet<_>>().len() > 2
+    let plies: Vec<_> = rows.iter().filter_map(|&(id, value)| Some((id, whole_number(value)?))).collect();
+    if plies.is_empty() || 10 * plies.len() < 9 * rows.len() {
+        return false;
+    } else if is_one_of(last_key(sheet, column), &["ply"]) {
+        return true;
+    }
+    let steps: Vec<_> =
+        plies.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| pair[1].1 - pair[0].1).collect();
+    let share = |wanted: i64| steps.iter().filter(|&&step| step == wanted).count() as f64 / steps.len().max(1) as f64;
+    let counts_rounds = share(0) >= 1.0 / 3.0;
+    let names_players = steps.len() > 1 && plies.iter().map(|(_, ply)| ply).collect::<HashSet<_>>().len() <= 2;
+    let are_small = 10 * plies.iter().filter(|(_, ply)| (0..=10).contains(ply)).count() >= 9 * plies.len();
+    !counts_rounds && !names_players && (are_small || share(1) > 0.5)
 }
 
-fn small_number(value: &[u8]) -> Option<u8> {
-    number(value).filter(|ply| ply.fract() == 0.0 && (0.0..=10.0).contains(ply)).map(|ply| ply as u8)
+fn whole_number(value: &[u8]) -> Option<i64> {
+    number(value).filter(|number| number.fract() == 0.0 && number.abs() < 1e15).map(|number| number as i64)
 }
 
 /// Takes a column of another name for the plies if it counts each game's moves, and asks if the rows are not in its order.
-fn follow_counter(sheet: &mut Sheet, given: &[usize]) -> Result<(), Diagnosis> {
-    let may_count = |&column: &usize| {
-        let is_move = given.contains(&column) || is_named_move(sheet, column) || axis(sheet, column).is_some();
-        !is_move && !sheet.is_side_column(column)
-    };
-    let columns: Vec<_> = (0..sheet.width().min(COLUMNS_TRIED)).filter(may_count).collect();
-    let Some((column, games)) = columns.into_iter().find_map(|column| Some((column, counts(sheet, column)?))) else {
+/// The move is in the columns that are `read`.
+fn follow_counter(sheet: &mut Sheet, read: &[usize]) -> Result<(), Diagnosis> {
+    if sheet.side_column(Role::Ply).is_some() {
+        return Ok(());
+    }
+    let others =
+        (0..sheet.width().min(COLUMNS_TRIED)).filter(|column| !read.contains(column) && !sheet.is_side_column(*column));
+    let mut counters = others.filter_map(|column| Some((column, distinct_numbers(sheet, column)?)));
+    let Some((column, games)) = counters.find(|(column, games)| is_counter(sheet, *column, games, read)) else {
         return Ok(());
     };
     if games.iter().all(|plies| plies.is_sorted()) {
@@ -124,20 +138,38 @@ fn follow_counter(sheet: &mut Sheet, given: &[usize]) -> Result<(), Diagnosis> {
         .advise("remove it"))
 }
 
-/// The numbers that `column` has in each game, if they count the rows of most.
-fn counts(sheet: &Sheet, column: usize) -> Option<Vec<Vec<u8>>> {
-    let ply = |&row: &usize| small_number(bare(sheet.rows[row].fields.get(column)?));
-    let games: Vec<Vec<_>> = sheet.games.iter().flatten().map(|rows| rows.iter().filter_map(ply).collect()).collect();
-    let is_named = names::is_move_count(&sheet.names[column]);
-    let is_counted = |(plies, rows): &(&Vec<u8>, &Vec<usize>)| {
-        let distinct: HashSet<_> = plies.iter().map(|&ply| usize::from(ply)).collect();
-        let counts_from = |first: usize| (first..first + rows.len()).all(|ply| distinct.contains(&ply));
-        distinct.len() == rows.len() && (is_named || counts_from(0) || counts_from(1))
+/// The numbers that `column` has in each game, if nearly all games have a different small one in each row.
+fn distinct_numbers(sheet: &Sheet, column: usize) -> Option<Vec<Vec<i64>>> {
+    let number =
+        |&row: &usize| whole_number(bare(sheet.rows[row].fields.get(column)?)).filter(|ply| (0..=10).contains(ply));
+    let rows = sheet.games.as_ref()?;
+    let games: Vec<Vec<_>> = rows.iter().map(|rows| rows.iter().filter_map(number).collect()).collect();
+    let is_distinct =
+        |(numbers, rows): &(&Vec<i64>, &Vec<usize>)| numbers.iter().collect::<HashSet<_>>().len() == rows.len();
+    (10 * games.iter().zip(rows).filter(is_distinct).count() >= 9 * games.len()).then_some(games)
+}
+
+/// Whether `column`, with these numbers in the `games`, counts their moves.
+fn is_counter(sheet: &Sheet, column: usize, games: &[Vec<i64>], read: &[usize]) -> bool {
+    if names::is_move_count(&sheet.names[column]) {
+        return true;
+    } else if games.iter().map(|plies| plies.len().saturating_sub(1)).sum::<usize>() < TELLING_STEPS {
+        // In so few rows any numbers may differ, and a row or a column of the board may count to three.
+        return games.iter().all(|plies| counts_up(plies)) && games.iter().any(|plies| plies.len() > 3);
+    }
+    // The move itself never repeats either, however it is written.
+    let mut moves = HashMap::new();
+    let differs_for_one_move = |row: &Row| {
+        let played: Vec<_> = read.iter().map(|&own| row.fields.get(own).map(|field| field.to_vec())).collect();
+        let number = row.fields.get(column).map(|field| field.to_vec());
+        *moves.entry(played).or_insert(number.clone()) != number
     };
-    let counted: Vec<_> = games.iter().zip(sheet.games.iter().flatten()).filter(is_counted).collect();
-    // A row or a column of the board may count to three by chance.
-    let is_telling = counted.iter().any(|(plies, _)| plies.len() > 3 || (is_named && plies.len() > 1));
-    (is_telling && 10 * counted.len() >= 9 * games.len()).then_some(games)
+    sheet.rows.iter().any(differs_for_one_move)
+}
+
+/// Whether `plies`, in any order, go up by one from 0 or 1.
+fn counts_up(plies: &[i64]) -> bool {
+    [0, 1].into_iter().any(|first| (first..first + plies.len() as i64).all(|ply| plies.contains(&ply)))
 }
 
 fn last_key<'s>(sheet: &'s Sheet, column: usize) -> &'s [u8] {
@@ -193,17 +225,19 @@ fn moves(sheet: &Sheet) -> Vec<(Vec<usize>, Name)> {
     let player = player_column(sheet).or_else(|| columns().find(is_unnamed_player));
     let holds_moves =
         |&column: &usize| sheet.rows.is_empty() || (profile(column).holds_moves && !profile(column).is_blank);
-    let parts: Vec<_> = columns().filter(|&column| Some(column) != player).filter(holds_moves).collect();
+    let mut parts: Vec<_> = columns().filter(|&column| Some(column) != player).filter(holds_moves).collect();
+    // A `move` beside the cell may be its number.
+    let is_in_order = |plies: &Vec<i64>| plies.is_sorted() || plies.iter().rev().is_sorted();
+    let is_number = |games: Vec<Vec<i64>>| games.iter().all(is_in_order) && games.iter().any(|plies| plies.len() > 3);
+    if let Some(number) = parts.iter().position(|&column| distinct_numbers(sheet, column).is_some_and(is_number))
+        && parts.len() > 1
+    {
+        parts.remove(number);
+    }
 
     let along = |part| parts.iter().copied().filter(move |&column| axis(sheet, column) == Some(part));
     let mut picks: Vec<_> = along(Part::Row).zip(along(Part::Column)).map(|(row, column)| vec![row, column]).collect();
-    // A `move` beside the cell may be its number.
-    let is_number = |&column: &usize| {
-        parts.len() > 1 && counts(sheet, column).is_some_and(|games| games.iter().all(|plies| plies.is_sorted()))
-    };
-    picks.extend(
-        parts.iter().filter(|&&column| is_named_move(sheet, column) && !is_number(&column)).map(|&column| vec![column]),
-    );
+    picks.extend(parts.iter().filter(|&&column| is_named_move(sheet, column)).map(|&column| vec![column]));
     let mut name = Name::Series;
     if picks.is_empty() {
         let is_all_there_is = sheet.names.iter().all(String::is_empty) && parts.len() <= 2;
@@ -249,7 +283,11 @@ fn with_player(sheet: &Sheet, columns: Vec<usize>) -> Vec<usize> {
         sheet.values(column).any(|value| matches!(value, [b'x' | b'X' | b'o' | b'O', ..] | [b'a' | b'A' | b'b' | b'B']))
     };
     let is_needed = columns.len() < 3 && !columns.iter().any(has_letters) && sheet.sample.options.opener.is_none();
-    player_column(sheet).filter(|&player| is_needed && alternates(sheet, player)).into_iter().chain(columns).collect()
+    player_column(sheet)
+        .filter(|&player| is_needed && !sheet.is_constant_in_games(player))
+        .into_iter()
+        .chain(columns)
+        .collect()
 }
 
 fn read(sheet: &mut Sheet, columns: Vec<usize>, name: Name) -> Candidate {
@@ -277,30 +315,40 @@ fn read(sheet: &mut Sheet, columns: Vec<usize>, name: Name) -> Candidate {
     candidate
 }
 
-/// A column of two values that alternates within the games, and is not among those that are `read`. One of marks goes first.
+/// A column that may say who makes each move, and is not among those that are `read`.
 fn seat(sheet: &Sheet, read: &[usize]) -> Option<(usize, Seat)> {
-    let first_game = sheet.games.iter().flatten().find(|rows| rows.len() > 1)?;
-    let is_seat = |&column: &usize| {
-        let values: HashSet<_> = sheet.values(column).filter(|value| !value.is_empty()).collect();
-        values.len() == 2 && !read.contains(&column) && !sheet.is_side_column(column) && alternates(sheet, column)
+    let columns = || (0..sheet.width()).filter(|column| !read.contains(column) && !sheet.is_side_column(*column));
+    let filled = |column: usize| sheet.values(column).filter(|value| is_filled(value));
+    let long_game = sheet.games.iter().flatten().find(|rows| rows.len() > 1);
+    let holds_marks = |&column: &usize| {
+        let name = &sheet.names[column];
+        let is_for_moves = match filled(column).next() {
+            None => Part::named(last_key(sheet, column)) == Some(Part::Player),
+            Some(_) if long_game.is_none() => !matches!(names::turn(name), Some(Turn::Opener)),
+            Some(_) => !sheet.is_constant_in_games(column),
+        };
+        is_for_moves && filled(column).all(|value| turns::letter(value).is_some()) && !names::is_result_name(name)
     };
-    let x_in = |column: usize| sheet.values(column).find(|value| turns::letter(value) == Some(Player::X));
-    let column = (0..sheet.width()).filter(is_seat).min_by_key(|&column| x_in(column).is_none())?;
+    let holds_ids = |&column: &usize| filled(column).collect::<HashSet<_>>().len() == 2 && alternates(sheet, column);
+    let (column, opener) = match columns().find(holds_marks) {
+        Some(column) => (column, None),
+        None => {
+            let column = columns().find(holds_ids)?;
+            (column, Some(bare(sheet.rows[long_game?[0]].fields.get(column)?).to_vec()))
+        }
+    };
 
-    let cause = format!(
-        "column {} alternates within the games, and may say that X does not open this one",
-        shown(sheet.spec_of(column).as_bytes())
-    );
+    let name = shown(sheet.spec_of(column).as_bytes());
+    let cause = format!("column {name} may say who moves, and by it the players of this game do not take turns from X");
     let mut question = Diagnosis::new(Problem::Ambiguous, cause);
-    if x_in(column).is_some() {
+    if opener.is_none() {
         let marked: Vec<_> = [column].iter().chain(read).map(|&column| sheet.spec_of(column)).collect();
         question = question.offer("if it says who makes each move, give", Setting::text("columns", marked.join(",")));
     } else {
         question = question.advise("if it says who makes each move, write X and O in it");
     }
     question = question.offer("if whoever moves first is X, give", Setting::text("opener", "x"));
-    let opener = x_in(column).or_else(|| Some(bare(sheet.rows[first_game[0]].fields.get(column)?)))?;
-    Some((column, Seat { opener: opener.to_vec(), question }))
+    Some((column, Seat { opener, question }))
 }
 
 #[cfg(test)]

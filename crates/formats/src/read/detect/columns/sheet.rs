@@ -300,7 +300,8 @@ impl<'a> Sheet<'a> {
             }
             // Under `board`, `12000` has lost its leading zeros and is no game.
             (Some(names::Listed::Board), None)
-                if !guess.is_boards() && self.values(only).all(|value| number(value).is_some()) =>
+                if !guess.is_boards()
+                    && self.values(only).all(|value| number(value).is_some() || !is_filled(value)) =>
             {
                 guess_coding(records, Some(Notation::Boards), options)
             }

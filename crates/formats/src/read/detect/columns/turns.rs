@@ -44,8 +44,9 @@ pub fn watch(sheet: &Sheet, candidate: &mut Candidate) {
 fn role(sheet: &Sheet, candidate: &Candidate, column: usize) -> Option<Role> {
     let name = &sheet.names[column];
     let filled: Vec<_> = sheet.values(column).filter(|value| is_filled(value)).collect();
-    let letters = filled.iter().filter(|value| turns::letter(value).is_some()).count();
     let turn = names::turn(name);
+    let player = if let Some(Turn::Opener) = turn { turns::player } else { turns::letter };
+    let letters = filled.iter().filter(|value| player(value).is_some()).count();
     let holds_players = match turn {
         _ if filled.is_empty() => !name.is_empty(),
         Some(_) => 2 * letters > filled.len(),
@@ -78,8 +79,10 @@ fn agrees_as_mover(sheet: &Sheet, candidate: &Candidate, column: usize) -> bool 
 pub fn read_names(sheet: &Sheet, candidate: &mut Candidate) -> Result<(), Diagnosis> {
     let is_unmarked = matches!(&candidate.guess.coding, Coding::Moves(moves) if !moves.is_marked);
     let players: Vec<_> = candidate.columns.iter().map(|&column| names::player(&sheet.names[column])).collect();
-    let names_both = players.contains(&Some(Player::X)) && players.contains(&Some(Player::O));
-    if !is_unmarked || !names_both || sheet.sample.options.turn().is_some() {
+    // An `x` alone is as often a variable.
+    let are_marks =
+        players.len() > 1 && players.contains(&Some(Player::O)) && candidate.guess.coding.row_parts().is_none();
+    if !is_unmarked || !are_marks || sheet.sample.options.turn().is_some() {
         return Ok(());
     }
     if players.contains(&None) || players.windows(2).any(|pair| pair[0] == pair[1]) {
@@ -92,12 +95,27 @@ pub fn read_names(sheet: &Sheet, candidate: &mut Candidate) -> Result<(), Diagno
     Ok(())
 }
 
-/// Whether `candidate` reads moves that are named for one player, where other columns are named for the other.
-pub fn is_one_players(sheet: &Sheet, candidate: &Candidate) -> bool {
-    let player = |column: usize| names::player(&sheet.names[column]);
-    let Some(own) = candidate.columns.first().and_then(|&first| player(first)) else { return false };
-    let has_other = (0..sheet.width()).any(|column| player(column).is_some_and(|other| other != own));
-    !candidate.guess.is_boards() && has_other && candidate.columns.iter().all(|&column| player(column) == Some(own))
+/// Drops the `candidates` whose moves are named for one player, if there are some for each. Gives whether it did.
+pub fn drop_halves(sheet: &Sheet, candidates: &mut Vec<Candidate>) -> bool {
+    let player = |candidate: &Candidate| {
+        let mut players = candidate.columns.iter().map(|&column| names::player(&sheet.names[column]));
+        let first = players.next()?.filter(|_| !candidate.guess.is_boards() && candidate.guess.spelled() > 0)?;
+        players.all(|player| player == Some(first)).then_some(first)
+    };
+    let has_halves =
+        [Player::X, Player::O].into_iter().all(|own| candidates.iter().any(|half| player(half) == Some(own)));
+    candidates.retain(|candidate| !has_halves || player(candidate).is_none());
+    has_halves
+}
+
+/// Whether `columns` are named for one player, and another numbered column is for the other.
+pub fn are_one_players(sheet: &Sheet, columns: &[usize]) -> bool {
+    let player = |column: usize| {
+        names::player(&sheet.names[column]).filter(|_| names::next_in_series(&sheet.names[column]).is_some())
+    };
+    let Some(own) = player(columns[0]) else { return false };
+    columns.iter().all(|&column| player(column) == Some(own))
+        && (0..sheet.width()).any(|column| player(column).is_some_and(|other| other != own))
 }
 
 pub fn halves() -> Diagnosis {

@@ -1,8 +1,8 @@
 //! Telling a table's header and titles from its rows, by the kinds of value in each column.
 
-use tictally_rules::notation::Mark;
 use tictally_rules::notation::drawing::is_rule;
 use tictally_rules::notation::move_spelling::without_lead_in;
+use tictally_rules::notation::{Mark, Padding};
 use tictally_rules::syntax::names::{self, Hint};
 use tictally_rules::syntax::remark::is_remark;
 use tictally_rules::syntax::text::{
@@ -55,7 +55,10 @@ impl Kind {
 }
 
 /// Whether the fields of `row` are unlike the values `below` them.
-fn is_unlike_rows(row: &[&[u8]], below: &[Row]) -> bool {
+fn is_unlike_rows(row: &[&[u8]], below: &[Row], pads: &Padding) -> bool {
+    if is_from_pandas(row, below, pads) {
+        return true;
+    }
     // The row itself recurs where logs were appended.
     let below: Vec<_> =
         below.iter().filter(|lower| lower.fields != row && !is_remark(lower.text)).take(ROWS_COMPARED).collect();
@@ -94,17 +97,24 @@ fn is_unlike_rows(row: &[&[u8]], below: &[Row]) -> bool {
         let has_letters = values.iter().any(|value| matches!(Mark::of(value), Some(Mark::Letter(_))));
         let is_above_cells = (1..=4).contains(&values.len()) || (has_letters && values.len() < 8);
         let is_above_floats = !row[start].contains(&b'.') && values.iter().any(|value| value.ends_with(b".0"));
-        let is_padding = |value: &&[u8]| value.is_empty() || number(value) == Some(-1.0);
-        let is_above_padding = counts(0) && values.iter().any(is_padding);
         (counts(0) || counts(1))
             && (is_above_cells
-                || is_above_padding
                 || is_above_floats
                 || differ > 0
                 || row[0].is_empty()
                 || row.iter().any(|field| names::hint(&String::from_utf8_lossy(field)) == Hint::Label))
     };
     (differ > 0 && 2 * same <= differ) || (0..row.len().saturating_sub(8).min(8)).any(numbers_columns)
+}
+
+/// Whether `row` numbers its columns from 0, after an index or above padded moves, as pandas does.
+fn is_from_pandas(row: &[&[u8]], below: &[Row], pads: &Padding) -> bool {
+    let has_index = row.len() > 1 && row[0].is_empty();
+    let names = &row[usize::from(has_index)..];
+    let are_numbered = (0..).zip(names).all(|(place, name): (u32, _)| bare(name) == place.to_string().as_bytes());
+    let is_padded = |lower: &Row| lower.fields.len() == row.len() && pads.pads(bare(lower.fields[row.len() - 1]));
+    let has_ids = || below.first().is_some_and(|next| next.fields.first().is_some_and(|id| number(id).is_some()));
+    are_numbered && ((has_index && has_ids()) || (names.len() > 2 && below.iter().any(is_padded)))
 }
 
 /// What stands above a table's rows.
@@ -126,6 +136,7 @@ pub fn take_headings<'a>(
     let (wanted, [usual, widest]) = (sample.options.header, widths);
     let (mut preamble, mut names, mut taken) = (Preamble::default(), Vec::new(), 0);
     let mut last_titles = Vec::new();
+    let pads = &sample.options.padding;
     for (index, row) in rows.iter().enumerate().take(MAX_TITLES) {
         let (line, below) = (row.text.trim_ascii(), &rows[index + 1..]);
         let fields = possible_names(row, dialect, usual);
@@ -142,7 +153,7 @@ pub fn take_headings<'a>(
             || names::series(&named).iter().any(|series| series.len() > 4);
         let is_full =
             is_as_wide && filled > 0 && 2 * filled > fields.len() - usize::from(filled > 1 || named[0].is_empty());
-        let is_unlike = || wanted != Some(false) && is_unlike_rows(&fields, below);
+        let is_unlike = || wanted != Some(false) && is_unlike_rows(&fields, below, pads);
         let values = fields.iter().filter(|field| matches!(Kind::of(field, 9), Kind::Value | Kind::Move)).count();
         let is_comment =
             is_remark(line) && (values < 3 || dialect.delimiter == b' ') && (!is_full || line.get(1) == Some(&b' '));
@@ -167,7 +178,7 @@ pub fn take_headings<'a>(
                 |row: &Row| 2 * row.fields.iter().filter(|field| !is_blank(field)).count() > row.fields.len();
             // A spreadsheet fills up titles and blank lines with empty fields.
             let next = below.iter().take(MOST_PADDED_TITLES).position(is_filled).unwrap_or(0);
-            below.get(next).is_some_and(|header| is_unlike_rows(&header.fields, &below[next + 1..]))
+            below.get(next).is_some_and(|header| is_unlike_rows(&header.fields, &below[next + 1..], pads))
         };
         let is_title = || match preamble.header {
             None if filled == 0 => is_above_header(),

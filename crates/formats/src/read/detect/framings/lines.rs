@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use tictally_rules::errors::{Diagnosis, Problem, Setting, SettingValue};
 use tictally_rules::notation::{Coding, Record};
 use tictally_rules::syntax::text::bare;
 
@@ -21,7 +22,21 @@ pub fn read_whole(sample: Sample, framing: Framing, preamble: &Preamble, wanted:
         framing.split(text, &mut record).map(|()| record.fields).unwrap_or_default()
     };
     let rows = sample.rows(preamble.length, &framing, split);
-    let guess = guess_coding(&rows.iter().map(|row| row.fields.clone()).collect::<Vec<_>>(), wanted, sample.options);
+    let mut guess =
+        guess_coding(&rows.iter().map(|row| row.fields.clone()).collect::<Vec<_>>(), wanted, sample.options);
+    let options = sample.options;
+    let may_be_series =
+        options.header.is_none() && !options.is_typed && !options.names_moves() && preamble.header.is_none();
+    if let [first, second, ..] = &rows[..]
+        && may_be_series
+        && first.text == b"0"
+        && second.text.contains(&b' ')
+    {
+        let header = |answer| Setting::new("header", SettingValue::Answer(answer));
+        let question = Diagnosis::new(Problem::Ambiguous, "its first line is `0`, as the header of a pandas series is");
+        guess.needs =
+            Some(question.offer("if it is one, give", header(true)).offer("if it is a game, give", header(false)));
+    }
     let title = preamble.header.as_ref().or(preamble.titles.last()).map(|title| String::from_utf8_lossy(bare(title)));
     let is_one_word = |title: &Cow<str>| {
         title.starts_with(char::is_alphabetic) && title.chars().all(|letter| letter.is_alphanumeric() || letter == '_')

@@ -1,9 +1,11 @@
 //! Descending into JSON until something speaks: each value, the items of one array, and the collections in a document.
 
+use tictally_rules::errors::{Diagnosis, Problem, Setting};
+use tictally_rules::game::Player;
 use tictally_rules::notation::move_object;
 use tictally_rules::syntax::json::{Path, members, string, value_length};
 use tictally_rules::syntax::names::{self, Listed};
-use tictally_rules::syntax::text::{has_word, is_blank};
+use tictally_rules::syntax::text::{bare, has_word, is_blank, lines, shown};
 
 use super::json;
 use super::lines::read_whole;
@@ -13,11 +15,15 @@ use crate::read::detect::columns;
 use crate::read::detect::preamble::Preamble;
 use crate::read::detect::sample::Sample;
 use crate::read::detect::speech::{Name, Voice};
+use crate::read::options::ReadOptions;
 use crate::read::records::json::Shape;
 use crate::read::records::{Framing, Json};
+use crate::read::turns;
 
 /// The most collections that are tried.
 const MOST_COLLECTIONS: usize = 16;
+/// The lines of JSON Lines that are searched for them.
+const DOCUMENTS_SEARCHED: usize = 100;
 /// An object with more members of one kind is a collection, whatever their keys.
 const MOST_FIELDS: usize = 8;
 
@@ -40,15 +46,36 @@ pub fn find_in_json(sample: Sample, titles: &Preamble) -> Found {
     let may_descend = holds_objects && options.columns.is_none() && !options.extract && !options.is_list;
     if may_descend && (!found.has(Voice::Clear) || (is_alone && document.starts_with(b"{"))) {
         let mut collections = Vec::new();
-        list_collections(document, Collection::default(), is_alone, &mut collections);
+        let later = lines(document).skip(1).take(DOCUMENTS_SEARCHED).filter(|line| !is_alone && line.starts_with(b"{"));
+        for document in [document].into_iter().chain(later) {
+            list_collections(document, Collection::default(), is_alone, &mut collections);
+        }
         for collection in collections {
             add_collection(&mut found, sample, titles, &collection);
         }
         if let Some(path) = all_alike(&found) {
             add_collection(&mut found, sample, titles, &Collection { path, is_several: true });
         }
+        doubt_opener(&mut found, document, options);
     }
     found
+}
+
+/// Has the readings of collections ask, if an O stands beside those in the `document` and could say who opens.
+fn doubt_opener(found: &mut Found, document: &[u8], options: &ReadOptions) {
+    let is_mark = |(key, value): &(&[u8], &[u8])| {
+        turns::letter(bare(value)) == Some(Player::O) && !names::is_result_name(&String::from_utf8_lossy(key))
+    };
+    let Some((key, _)) = members(document).find(is_mark) else { return };
+    let cause = format!("{} beside its games may say that O opens them", shown(bare(key)));
+    let question = Diagnosis::new(Problem::Ambiguous, cause)
+        .offer("if O opens all, give", Setting::text("opener", "o"))
+        .offer("if X does, give", Setting::text("opener", "x"));
+    for candidate in found.candidates.iter_mut().filter(|candidate| candidate.collection.is_some()) {
+        if turns::could_matter(Some(&candidate.guess.coding), options) {
+            candidate.guess.needs.get_or_insert(question.clone());
+        }
+    }
 }
 
 /// Whether an array that reads as a `whole` is one record, and no log of several games.
@@ -71,7 +98,7 @@ fn find_in_values(sample: Sample, shape: Shape, preamble: &Preamble) -> Found {
     Found::from(whole).or_else(|| {
         let mut items = if options.is_list { Found::default() } else { columns::find(sheet) };
         // A list among an array's items is more likely a damaged move than a game with labels.
-        items.candidates.retain(|item| item.guess.is_boards());
+        items.candidates.retain(|item| item.guess.is_boards() || (item.guess.is_marked() && item.guess.most_moves > 1));
         items
     })
 }
@@ -121,13 +148,17 @@ fn add_collection(found: &mut Found, sample: Sample, titles: &Preamble, collecti
     // The rows of a board and the moves of a game are no records.
     let is_around =
         |other: &Candidate| other.voice == Voice::Clear && depths(other).iter().any(|&depth| depth < path.len());
-    if !is_several && found.candidates.iter().any(is_around) {
-        return;
-    }
+    let is_within_record = !is_several && found.candidates.iter().any(is_around);
     let mut text = vec![b' '; titles.length];
     // A fault in the document is the reader's to report, where it meets it.
     _ = Unnester::new(path.clone(), None).pass(&sample.text[titles.length..], &mut text);
     let mut items = find_in_items(Sample { text: &text, ..sample }, path, titles);
+    // A list of one board reads as that board too.
+    let are_boards =
+        |item: &Candidate| item.voice == Voice::Clear && item.guess.is_letters() && item.columns.is_empty();
+    if is_within_record && !items.candidates.iter().any(are_boards) {
+        return;
+    }
     if *is_several {
         items.candidates.iter_mut().for_each(Candidate::hush);
     }
@@ -178,6 +209,12 @@ impl Collection {
     }
 }
 
+fn add_new(found: &mut Vec<Collection>, collection: Collection) {
+    if found.iter().all(|known| known.path != collection.path) {
+        found.push(collection);
+    }
+}
+
 /// Adds the collections in `value`, which lies `here`. An object can be one only in a document that `is_alone`, since in
 /// JSON Lines each is a record already.
 fn list_collections(value: &[u8], here: Collection, is_alone: bool, found: &mut Vec<Collection>) {
@@ -189,7 +226,7 @@ fn list_collections(value: &[u8], here: Collection, is_alone: bool, found: &mut 
     let is_array = value.starts_with(b"[");
     let may_be_keyed = !is_array && is_alone && keys.len() > 1;
     if may_be_keyed && !has_word(keys[0].as_bytes()) && keys.iter().any(|key| key.len() > 6) {
-        found.push(here.and(EVERY_KEY));
+        add_new(found, here.and(EVERY_KEY));
     }
     let kind = first[0].1[0];
     let is_uniform = first.iter().all(|(_, value)| value[0] == kind);
@@ -202,7 +239,7 @@ fn list_collections(value: &[u8], here: Collection, is_alone: bool, found: &mut 
         let items = here.and(EVERY);
         // The items of a top-level array are a shape of their own.
         if !here.path.is_empty() || !is_array || !is_alone {
-            found.push(items.clone());
+            add_new(found, items.clone());
         }
         if let Some(richest) = first.iter().map(|(_, value)| *value).max_by_key(|value| value.len()) {
             let is_several = items.is_several || (is_dictionary && kind == b'[');

@@ -84,7 +84,16 @@ fn matches<'m>(members: &'m [Member], archive: &mut dyn Seekable, options: &Read
         };
         members.len() == 1 || (is_shaped && (is_about_records || names::hint(&member.name) != Hint::Label))
     };
-    if listed.is_empty() { members.iter().filter(is_match).collect() } else { listed }
+    let shaped: Vec<_> = members.iter().filter(is_match).collect();
+    // Arrays of one length are the columns of a table. One of another length is another collection.
+    let mut length = |member: &Member| member.header(archive).and_then(|header| header.shape.first().copied());
+    let lengths: Vec<_> = listed
+        .iter()
+        .chain(&shaped)
+        .filter(|member| names::is_about_records(&member.name))
+        .map(|member| length(member))
+        .collect();
+    if listed.is_empty() || lengths.iter().any(|own| *own != lengths[0]) { shaped } else { listed }
 }
 
 fn members(archive: &mut dyn Seekable) -> io::Result<Vec<Member>> {

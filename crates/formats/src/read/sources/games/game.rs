@@ -5,19 +5,27 @@ use tictally_rules::game::{Move, Player, play_out};
 /// A tenth move makes any game invalid. There is room for a row without a move before the first, too.
 const MOST_ROWS: usize = 11;
 
-/// A row's move, or its lack of one.
+/// A row's move or its lack of one, and the player that a column beside it names, in one byte.
 #[derive(Clone, Copy, PartialEq)]
-struct Slot(u8);
+pub struct Slot(u8);
 
 impl Slot {
     const NONE: Self = Self(u8::MAX);
+    /// A move is less than this.
+    const SEAT: u8 = 32;
 
-    fn of(played: Option<Move>) -> Self {
-        played.map_or(Self::NONE, |played| Self(2 * played.cell() + played.player() as u8))
+    #[inline]
+    pub fn of(played: Option<Move>, seat: Option<Player>) -> Self {
+        let seat = seat.map_or(0, |player| 1 + player as u8);
+        played.map_or(Self::NONE, |played| Self(Self::SEAT * seat + 2 * played.cell() + played.player() as u8))
     }
 
-    fn get(self) -> Option<Move> {
-        Move::at(Player::on_turn(self.0.into()), self.0 / 2)
+    pub fn played(self) -> Option<Move> {
+        Move::at(Player::on_turn(self.0.into()), self.0 % Self::SEAT / 2)
+    }
+
+    fn seat(self) -> Option<Player> {
+        (self.0 / Self::SEAT).checked_sub(1).map(|player| Player::on_turn(player.into()))
     }
 }
 
@@ -31,8 +39,6 @@ pub struct Game {
     slots: [Slot; MOST_ROWS],
     rows: u8,
     pub is_spoilt: bool,
-    /// Whether a column that may say who moves starts it unlike the others.
-    pub opens_otherwise: bool,
     /// The number of its values in the columns that a job asks for.
     pub values: u32,
 }
@@ -46,7 +52,7 @@ pub enum Misfit {
 impl Game {
     pub fn new(line: u64, ply: Option<i64>, values: u32) -> Self {
         let (plies, slots) = ([0; MOST_ROWS], [Slot::NONE; MOST_ROWS]);
-        Self { line, base: ply.unwrap_or(0), plies, slots, rows: 0, is_spoilt: false, opens_otherwise: false, values }
+        Self { line, base: ply.unwrap_or(0), plies, slots, rows: 0, is_spoilt: false, values }
     }
 
     fn plies(&self) -> &[i16] {
@@ -65,15 +71,15 @@ impl Game {
         self.highest_ply() - self.lowest_ply() >= self.rows.max(1).into()
     }
 
-    /// Whether a move at `ply`, or else after its rows, would come before all its others.
-    pub fn would_open(&self, ply: Option<i64>) -> bool {
-        let first = self.slots[..self.rows.into()].iter().position(|&slot| slot != Slot::NONE);
-        first.is_none_or(|first| ply.is_some_and(|ply| ply < self.base + i64::from(self.plies[first])))
+    /// Whether the players that are named beside its moves take turns from X.
+    pub fn are_seats_in_turn(&self) -> bool {
+        let played = self.slots[..self.rows.into()].iter().filter(|&&slot| slot != Slot::NONE);
+        played.enumerate().all(|(turn, slot)| slot.seat().is_none_or(|seat| seat == Player::on_turn(turn)))
     }
 
     /// Adds a row at `ply`, or else after the others.
     #[inline]
-    pub fn add(&mut self, ply: Option<i64>, played: Option<Move>) -> Result<(), Misfit> {
+    pub fn add(&mut self, ply: Option<i64>, slot: Slot) -> Result<(), Misfit> {
         let offset = ply.map_or(Some(self.rows.into()), |ply| ply.checked_sub(self.base));
         let offset = offset.and_then(|offset| i16::try_from(offset).ok()).ok_or(Misfit::FarPly)?;
         let at = self.plies().iter().rposition(|&earlier| earlier <= offset).map_or(0, |earlier| earlier + 1);
@@ -83,7 +89,7 @@ impl Game {
             for later in (at..usize::from(self.rows).min(MOST_ROWS - 1)).rev() {
                 (self.plies[later + 1], self.slots[later + 1]) = (self.plies[later], self.slots[later]);
             }
-            (self.plies[at], self.slots[at]) = (offset, Slot::of(played));
+            (self.plies[at], self.slots[at]) = (offset, slot);
             self.rows = (self.rows + 1).min(MOST_ROWS as u8);
         }
         Ok(())
@@ -92,7 +98,7 @@ impl Game {
     /// Replaces `moves` with its own, and gives whether no row between them lacks one.
     pub fn moves(&self, is_marked: bool, moves: &mut Vec<Move>) -> bool {
         let slots = &self.slots[..self.rows.into()];
-        let played = slots.iter().skip_while(|&&slot| slot == Slot::NONE).map_while(|slot| slot.get());
+        let played = slots.iter().skip_while(|&&slot| slot == Slot::NONE).map_while(|slot| slot.played());
         let with_player = |(turn, played): (_, Move)| {
             if is_marked { played } else { Move::new(Player::on_turn(turn), played.cell()) }
         };

@@ -40,10 +40,10 @@ impl Log {
 
     /// Adds `step` to the game of the last row and gives the number of that, if it is plainly the next move there.
     #[inline]
-    pub fn go_on(&mut self, Step { ply, played }: Step) -> Option<u32> {
+    pub fn go_on(&mut self, Step { ply, slot }: Step) -> Option<u32> {
         let (number, ply) = (self.last?.0, ply.map(i64::from));
         let game = &mut self.games[number as usize];
-        (ply.is_none_or(|ply| ply > game.highest_ply()) && game.add(ply, played).is_ok()).then_some(number)
+        (ply.is_none_or(|ply| ply > game.highest_ply()) && game.add(ply, slot).is_ok()).then_some(number)
     }
 
     /// Adds `row` to its game, and gives the number of that.
@@ -67,16 +67,12 @@ impl Log {
             game.line = if game.is_spoilt { game.line } else { row.line };
             game.is_spoilt = true;
         } else if game.values != values && !game.is_spoilt {
-            let cause = "this row differs from the others of its game, in a column that must hold for the whole game";
-            return Err(Diagnosis::new(Problem::BadRow, cause).advise("name a column that has one value for each game"));
+            let cause =
+                "this row differs from the others of its game, in a column that is taken to hold for the whole game";
+            return Err(Diagnosis::new(Problem::BadRow, cause)
+                .advise("give each game one value in each such column, or name the column of marks with the move"));
         }
-        if let Some((seat, own)) = self.seat.as_ref().zip(row.seat)
-            && row.played.is_some()
-            && game.would_open(row.ply)
-        {
-            game.opens_otherwise = !own.eq_ignore_ascii_case(&seat.opener);
-        }
-        match game.add(row.ply, row.played) {
+        match game.add(row.ply, row.slot) {
             Err(_) if row.is_malformed => Ok(number),
             Err(Misfit::SamePly) => Err(Diagnosis::new(Problem::BadRow, "an earlier row has the same game and ply")
                 .advise("remove one, or give each game an id of its own")),
@@ -97,7 +93,9 @@ impl Log {
             (Some(_), Some(ply)) => {
                 Ok(ply == game.lowest_ply() && ply <= 1 && !game.has_gap() && (ply < game.highest_ply() || !is_last))
             }
-            (Some(_), None) if !is_last && row.played.is_some() && game.is_over(self.is_marked, &mut self.buffer) => {
+            (Some(_), None)
+                if !is_last && row.slot.played().is_some() && game.is_over(self.is_marked, &mut self.buffer) =>
+            {
                 let cause = "this id comes again after its game has ended, so it may be another game's too";
                 Err(Diagnosis::new(Problem::Ambiguous, cause)
                     .advise("give each game an id of its own")
@@ -120,15 +118,17 @@ impl Log {
     pub fn close(&mut self) {
         let lowest = self.games.iter().map(Game::lowest_ply).min().unwrap_or(0);
         let starting_so = self.games.iter().filter(|game| game.lowest_ply() == lowest).count();
+        let starting_low = self.games.iter().filter(|game| game.lowest_ply() <= 2).count();
+        let start_again = 2 * starting_low >= self.games.len() || (lowest < 9 && 2 * starting_so >= self.games.len());
         // Plies that run on from game to game have no first. Those that all start at 2 have lost it.
-        self.first_ply = (lowest < 9 && 2 * starting_so >= self.games.len()).then_some(lowest.min(1));
+        self.first_ply = start_again.then_some(lowest.min(1));
         self.is_closed = true;
         (self.ids, self.latest) = Default::default();
     }
 
     /// Replaces `moves` with those of `game`, or says why it is malformed.
     pub fn moves(&self, game: &Game, moves: &mut Vec<Move>) -> Result<(), Diagnosis> {
-        if let Some(seat) = self.seat.as_ref().filter(|_| game.opens_otherwise) {
+        if let Some(seat) = self.seat.as_ref().filter(|_| !game.is_spoilt && !game.are_seats_in_turn()) {
             return Err(seat.question.clone());
         }
         let lacks_ply =

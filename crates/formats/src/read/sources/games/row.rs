@@ -4,8 +4,10 @@ use tictally_rules::errors::{Diagnosis, Problem};
 use tictally_rules::game::{Board, Move, Player};
 use tictally_rules::syntax::text::{bare, number};
 
+use super::game::Slot;
 use super::ids::is_same;
 use crate::read::batch::Buffers;
+use crate::read::detect::findings::Seat;
 use crate::read::wants::Role;
 
 pub struct Row<'a> {
@@ -15,9 +17,7 @@ pub struct Row<'a> {
     pub ply: Option<i64>,
     /// Its values in the columns that a job asks for.
     pub values: &'a [u8],
-    pub played: Option<Move>,
-    /// Its value in a column that may say who moves.
-    pub seat: Option<&'a [u8]>,
+    pub slot: Slot,
     pub is_malformed: bool,
     pub follows_blank_line: bool,
 }
@@ -26,7 +26,7 @@ pub struct Row<'a> {
 #[derive(Clone, Copy)]
 pub struct Step {
     pub ply: Option<i16>,
-    pub played: Option<Move>,
+    pub slot: Slot,
 }
 
 /// Row `index` of `rows`, but for its place. Its `values` are each written after their length.
@@ -34,17 +34,20 @@ pub fn row<'a>(
     rows: &'a Buffers,
     chunk: &'a [u8],
     roles: &[Role],
+    seat: Option<&Seat>,
     index: usize,
     values: &'a mut Vec<u8>,
 ) -> Result<Row<'a>, Diagnosis> {
     let is_malformed = rows.boards[index] == Board::MALFORMED;
-    let (mut id, mut ply, mut seat) = (None, None, None);
+    let mut id = None;
+    let mut ply = None;
+    let mut player = None;
     values.clear();
     for (column, role) in roles.iter().enumerate() {
         let field = side_field(rows, chunk, index * roles.len() + column);
         match role {
             Role::Game => id = Some(bare(field)),
-            Role::Seat => seat = Some(bare(field)),
+            Role::Seat => player = seat.and_then(|seat| seat.player(bare(field))),
             Role::Ply => match number(bare(field)).filter(|&ply| ply.abs() < 1e15 && ply as i64 as f64 == ply) {
                 None if !is_malformed => {
                     return Err(
@@ -57,25 +60,26 @@ pub fn row<'a>(
         }
     }
     let played = only_move(rows.boards[index]).filter(|_| !is_malformed);
-    Ok(Row { line: 0, id, ply, values, played, seat, is_malformed, follows_blank_line: false })
+    Ok(Row { line: 0, id, ply, values, slot: Slot::of(played, player), is_malformed, follows_blank_line: false })
 }
 
 /// The same as a step, if it is one.
 #[inline]
-pub fn step(rows: &Buffers, chunk: &[u8], roles: &[Role], index: usize) -> Option<Step> {
-    let (above, mut ply) = (index.checked_sub(1)?, None);
+pub fn step(rows: &Buffers, chunk: &[u8], roles: &[Role], seat: Option<&Seat>, index: usize) -> Option<Step> {
+    let above = index.checked_sub(1)?;
+    let mut ply = None;
+    let mut player = None;
     for (column, &role) in roles.iter().enumerate() {
         match (role, side_field(rows, chunk, index * roles.len() + column)) {
             (Role::Ply, &[digit @ b'0'..=b'9']) => ply = Some((digit - b'0').into()),
-            (Role::Seat, _) => {}
+            (Role::Seat, field) => player = seat?.player(bare(field)),
             (_, field)
                 if role != Role::Ply && is_same(field, side_field(rows, chunk, above * roles.len() + column)) => {}
             _ => return None,
         }
     }
-    // The row of a game's first move may say who opens, so a step follows a move.
-    let are_read = !rows.boards[above..=index].contains(&Board::MALFORMED) && rows.boards[above] != Board::EMPTY;
-    are_read.then(|| Step { ply, played: only_move(rows.boards[index]) })
+    let are_read = !rows.boards[above..=index].contains(&Board::MALFORMED);
+    are_read.then(|| Step { ply, slot: Slot::of(only_move(rows.boards[index]), player) })
 }
 
 #[inline]

@@ -13,6 +13,7 @@ use super::log::Log;
 use super::row::{Row, row, step};
 use crate::parallel::{Sequencer, Ticket, lock};
 use crate::read::batch::Buffers;
+use crate::read::detect::findings::Seat;
 use crate::read::fast::FastPaths;
 use crate::read::options::Malformed;
 use crate::read::source::{Decoder, Opened, Source};
@@ -31,6 +32,7 @@ pub fn gather(Opened { mut layout, source }: Opened) -> Opened {
     let games = Games {
         rows: source,
         roles: layout.findings.roles.clone(),
+        seat: layout.findings.seat.clone(),
         keeps_rows: layout.keeps_rows,
         is_cut_short: AtomicBool::new(false),
         next: Mutex::new(0),
@@ -43,6 +45,7 @@ pub fn gather(Opened { mut layout, source }: Opened) -> Opened {
 struct Games<'a> {
     rows: Box<dyn Source + 'a>,
     roles: Vec<Role>,
+    seat: Option<Seat>,
     /// If so, the rows are read a second time, and each stands for its game.
     keeps_rows: bool,
     is_cut_short: AtomicBool,
@@ -172,7 +175,10 @@ impl GameDecoder<'_, '_> {
         self.rows.malformed = malformed;
         self.decoder.decode(&mut self.rows);
         batch.summary = std::mem::take(&mut self.rows.summary);
-        let (rows, roles, chunk) = (&self.rows, &self.source.roles, self.decoder.text());
+        let rows = &self.rows;
+        let roles = &self.source.roles;
+        let seat = self.source.seat.as_ref();
+        let chunk = self.decoder.text();
         let locate = || {
             let mut located =
                 Buffers { places: Some(Vec::new()), last_place: usize::MAX, malformed, ..self.source.row_buffers() };
@@ -183,7 +189,7 @@ impl GameDecoder<'_, '_> {
         let places = if has_a_row_a_line { Vec::new() } else { locate() };
         let line_of = |index: usize| places.get(index).map_or(index as u64, |place| place.0);
         // Most rows only add a move to the game above, and that is seen before the turn.
-        let steps: Vec<_> = (0..rows.boards.len()).map(|index| step(rows, chunk, roles, index)).collect();
+        let steps: Vec<_> = (0..rows.boards.len()).map(|index| step(rows, chunk, roles, seat, index)).collect();
         let Hand::Rows(ticket) = &mut self.hand else { return };
         let add = |gathered: &mut Gathered| {
             if batch.summary.file_start.is_some() {
@@ -198,7 +204,7 @@ impl GameDecoder<'_, '_> {
                 let follows_blank_line = std::mem::take(&mut gathered.follows_blank_line);
                 let game = match step.filter(|_| !follows_blank_line).and_then(|step| gathered.log.go_on(step)) {
                     Some(game) => game,
-                    None => row(rows, chunk, roles, index, &mut values)
+                    None => row(rows, chunk, roles, seat, index, &mut values)
                         .and_then(|row| {
                             gathered.log.add(Row { line: gathered.lines + line_of(index), follows_blank_line, ..row })
                         })
@@ -227,7 +233,9 @@ fn give(log: &Log, games: Range<usize>, roles: &[Role], batch: &mut Buffers) {
     let (mut moves, mut copies) = (Vec::new(), foldhash::HashMap::default());
     for game in &log.games[games] {
         if let Err(error) = log.moves(game, &mut moves) {
-            match batch.reject(game.opens_otherwise, || RecordError::new(error, String::new()).in_line(game.line)) {
+            match batch.reject(error.problem == Problem::Ambiguous, || {
+                RecordError::new(error, String::new()).in_line(game.line)
+            }) {
                 true => {}
                 false if batch.goes_on() => continue,
                 false => return,
@@ -272,8 +280,8 @@ fn read_kept(log: &Log, games: &[u32], batch: &mut Buffers, decode: impl FnOnce(
         let read = log.moves(&log.games[game as usize], &mut moves);
         batch.push(if read.is_ok() { play_out(&moves).0 } else { Board::MALFORMED }, &moves);
         let has_stopped = batch.summary.error.is_some();
-        let counts = |error| {
-            let is_fatal = log.games[game as usize].opens_otherwise;
+        let counts = |error: Diagnosis| {
+            let is_fatal = error.problem == Problem::Ambiguous;
             (malformed == Malformed::Invalid && !is_fatal)
                 || batch.reject(is_fatal, || RecordError::new(error, String::new()).in_line(line))
         };
