@@ -26,7 +26,9 @@ fn main() -> Result<()> {
         eprintln!();
         judging.join().expect("the library does not panic")
     })?;
-    report.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    for warning in &report.warnings {
+        eprintln!("warning: {warning}");
+    }
     println!("X won {} of {} games, on the {}", report.tally.x, report.tally.boards(), report.ran_on);
     Ok(())
 }

@@ -7,6 +7,10 @@ work=$root/target/python
 settings=$root/python/pyproject.toml
 export PYTHONDONTWRITEBYTECODE=1 PIP_DISABLE_PIP_VERSION_CHECK=1 RUFF_CACHE_DIR=$work/ruff
 
+# shellcheck source=/dev/null
+source "$root/scripts/install.sh"
+"${PYTHON:-python3}" -c 'import ensurepip' 2>/dev/null || install "Python with venv" python3-venv python3 python
+
 [[ -x $work/venv/bin/pip ]] || "${PYTHON:-python3}" -m venv "$work/venv"
 # shellcheck source=/dev/null
 source "$work/venv/bin/activate"

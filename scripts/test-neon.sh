@@ -10,5 +10,5 @@ export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -L /usr/aarch
 unset TICTALLY_TEST_APIS
 # qemu is slow at vectors.
 export PROPTEST_CASES=${PROPTEST_CASES:-32}
-cargo test --locked --target aarch64-unknown-linux-gnu --no-default-features --test suite -- \
+cargo test --locked --target aarch64-unknown-linux-gnu --package tictally --no-default-features --test suite -- \
     kernels:: play:: read::fast_paths:: read::arrays:: the_fast_path

@@ -2,7 +2,7 @@
 
 const WORKGROUP_SIZE = 256u;
 
-// Mirrors `Job` in src/gpu/kernel.rs. The kernels that judge boards read only `count`.
+// Mirrors `Uniforms` in src/gpu/kernel.rs. The kernels that judge boards read only `count`.
 struct Job {
     // Boards or games. Boards are padded with empty ones to a whole number of tiles.
     count: u32,

@@ -88,7 +88,9 @@ impl Job<'_> {
                     refusal.offer("pass over the bad ones with", Setting::text("malformed", "skip")).into(),
                 ));
             }
-            boards.into_iter().zip(weights).for_each(|(board, weights)| table.add_checked(board, weights));
+            for (board, weights) in boards.into_iter().zip(weights) {
+                table.add_checked(board, weights);
+            }
             Ok(())
         })
     }

@@ -3,6 +3,11 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# shellcheck source=/dev/null
+source scripts/install.sh
+command -v npm >/dev/null || install "Node.js" "nodejs npm" "nodejs npm" "nodejs npm"
+command -v "${CHROMIUM:-chromium}" >/dev/null || install Chromium chromium chromium chromium
+
 # The tests compare the page with the command.
 [[ -n ${TICTALLY:-} ]] || cargo build --locked
 export TICTALLY=${TICTALLY:-$PWD/target/debug/tictally}

@@ -41,8 +41,8 @@ impl Columns {
     /// From what `__arrow_c_array__` returns.
     #[staticmethod]
     fn of_array(schema: Bound<PyCapsule>, array: Bound<PyCapsule>) -> PyResult<Self> {
-        let (schema, array) =
-            (schema.pointer_checked(Some(c"arrow_schema"))?, array.pointer_checked(Some(c"arrow_array"))?);
+        let schema = schema.pointer_checked(Some(c"arrow_schema"))?;
+        let array = array.pointer_checked(Some(c"arrow_array"))?;
         // SAFETY: capsules of these names hold a schema and an array of it, which its consumer moves out.
         unsafe {
             let field = field(schema.cast::<FFI_ArrowSchema>().as_ref())?;
@@ -101,7 +101,8 @@ impl Columns {
 fn pairs(array: &dyn Array) -> Option<Vec<Option<u16>>> {
     fn of_lists<Offset: OffsetSizeTrait>(lists: &GenericListArray<Offset>) -> Option<ArrayRef> {
         let are_pairs = lists.offsets().lengths().zip(0..).all(|(length, row)| length == 2 || lists.is_null(row));
-        let (first, last) = (lists.offsets().first().as_usize(), lists.offsets().last().as_usize());
+        let first = lists.offsets().first().as_usize();
+        let last = lists.offsets().last().as_usize();
         are_pairs.then(|| lists.values().slice(first, last - first))
     }
     let items = |array: &ArrayRef| array.as_primitive::<UInt16Type>().iter().collect::<Vec<_>>();
@@ -185,15 +186,16 @@ struct Stream(FFI_ArrowArrayStream);
 
 impl Stream {
     fn schema(&mut self) -> Result<FFI_ArrowSchema, String> {
-        let (mut schema, get_schema) =
-            (FFI_ArrowSchema::empty(), self.0.release().and(self.0.get_schema()).ok_or(RELEASED)?);
+        let mut schema = FFI_ArrowSchema::empty();
+        let get_schema = self.0.release().and(self.0.get_schema()).ok_or(RELEASED)?;
         // SAFETY: the stream has not been released, and `schema` is ours to have filled.
         let status = unsafe { get_schema(&raw mut self.0, &raw mut schema) };
         self.check(status).map(|()| schema)
     }
 
     fn next(&mut self, kind: &DataType) -> Result<Option<ArrayRef>, String> {
-        let (mut array, get_next) = (FFI_ArrowArray::empty(), self.0.get_next().ok_or("the stream gives no arrays")?);
+        let mut array = FFI_ArrowArray::empty();
+        let get_next = self.0.get_next().ok_or("the stream gives no arrays")?;
         // SAFETY: as in `schema`.
         let status = unsafe { get_next(&raw mut self.0, &raw mut array) };
         self.check(status)?;

@@ -29,12 +29,17 @@ fn summary(report: Report, filter: &Filter) -> Summary {
 pub fn convert(py: Python, data: Source, path: PathBuf, to: &str, options: Bound<PyDict>) -> PyResult<(u64, Summary)> {
     let keywords = Keywords(options);
     let flag = |name| keywords.value::<bool>(name).map(Option::unwrap_or_default);
-    let (keep, why, best, grade) = (flag("keep")?, flag("why")?, flag("best")?, keywords.value::<String>("grade")?);
+    let keep = flag("keep")?;
+    let why = flag("why")?;
+    let best = flag("best")?;
+    let grade = keywords.value::<String>("grade")?;
     let verdicts = (flag("verdicts")? || why || best || grade.is_some()).then(|| Details::new().why(why).best(best));
-    let (keep, mut filter) = (keep || verdicts.is_some(), keywords.filter()?.positions(flag("positions")?));
+    let keep = keep || verdicts.is_some();
+    let mut filter = keywords.filter()?.positions(flag("positions")?);
     let (engine, rules, options) = keywords.for_reading(Rules::Lines)?;
     let inputs = data.inputs(options, Wants::new().rows(keep).turns(best).if_given(grade, Wants::grade))?;
-    let (named, output) = (to.parse::<Target>(), BufWriter::new(File::create(&path)?));
+    let named = to.parse::<Target>();
+    let output = BufWriter::new(File::create(&path)?);
 
     let mut writer = match keep {
         true => Writer::rows(output).promising(named.ok()).if_given(verdicts, Writer::verdicts),
@@ -63,12 +68,14 @@ pub fn collect<'py>(
     grade: Option<String>,
     options: Bound<PyDict>,
 ) -> PyResult<(Vec<Array<'py>>, Summary)> {
-    let (keywords, mut arrays) = (Keywords(options), Arrays::default());
+    let keywords = Keywords(options);
+    let mut arrays = Arrays::default();
     let mut filter = if positions { keywords.filter()?.positions(true) } else { Filter::new() };
     let (engine, rules, options) = keywords.for_reading(Rules::Lines)?;
     let inputs = data.inputs(options, Wants::new().turns(best).if_given(grade, Wants::grade))?;
     let report = interruptibly(py, &engine, || {
-        let (job, details) = (engine.job(rules)?, Details::new().why(why).best(best));
+        let job = engine.job(rules)?;
+        let details = Details::new().why(why).best(best);
         inputs.for_each(|reader| job.collect(reader, &mut filter, details, &mut arrays)).map(|()| job.finish())
     })?;
     let arrays = arrays.0.into_iter().map(|array| (array.name, array.dtype, array.width, array.bytes.into_pyarray(py)));

@@ -39,7 +39,8 @@ pub fn count_groups(
     let wants = Wants::new().by(by).if_given(grade, Wants::grade);
     let inputs = data.inputs(options, wants.if_given(side.filter(|_| player.is_none()), Wants::side))?;
     interruptibly(py, &engine, || {
-        let (job, mut groups) = (engine.job(rules)?, Groups::new().if_given(player, Groups::side));
+        let job = engine.job(rules)?;
+        let mut groups = Groups::new().if_given(player, Groups::side);
         inputs.for_each(|reader| job.count_groups(reader, &mut groups))?;
         let text = match as_table {
             true => String::from_utf8_lossy(&groups.write(Writer::new(Vec::new(), Target::Jsonl))?.output).into_owned(),
@@ -67,7 +68,8 @@ pub fn audit(
         inputs.for_each(|reader| auditor.add(reader)).map(|()| auditor)
     };
     interruptibly(py, &engine, || {
-        let (corpus, train) = (read(inputs)?, against.map(read).transpose()?);
+        let corpus = read(inputs)?;
+        let train = against.map(read).transpose()?;
         let mut findings = json!(corpus.audit(train.as_ref()));
         findings["read_as"] = json!(corpus.report().read_as);
         Ok((findings.to_string(), [corpus].into_iter().chain(train).map(|auditor| auditor.report().into()).collect()))
@@ -83,7 +85,8 @@ pub fn grade<'py>(
     options: Bound<PyDict>,
 ) -> PyResult<(Bound<'py, PyArray1<u8>>, Summary)> {
     let (engine, rules, options) = Keywords(options).for_reading(Rules::Lines)?;
-    let (inputs, mut grades) = (data.inputs(options, Wants::new().turns(true))?, Vec::new());
+    let inputs = data.inputs(options, Wants::new().turns(true))?;
+    let mut grades = Vec::new();
     let mut add = |verdicts: Verdicts| {
         for (&board, solution) in verdicts.boards.iter().zip(verdicts.solutions) {
             let cell = cells.get(grades.len()).copied().unwrap_or(0);
@@ -98,7 +101,8 @@ pub fn grade<'py>(
         Ok(())
     };
     let report = interruptibly(py, &engine, || {
-        let (job, details) = (engine.job(rules)?, Details::new().boards(true).best(true));
+        let job = engine.job(rules)?;
+        let details = Details::new().boards(true).best(true);
         inputs.for_each(|reader| job.evaluate(reader, details, |verdicts| verdicts, &mut add)).map(|()| job.finish())
     })?;
     Ok((grades.into_flattened().into_pyarray(py), report.into()))

@@ -37,8 +37,9 @@ impl<'py> Keywords<'py> {
     /// Takes the keywords that pick and multiply records.
     pub fn filter(&self) -> PyResult<Filter> {
         let split = self.named("split")?.map(Split::new);
-        let (holdout, validation, seed) =
-            (self.value("holdout")?, self.value("validation")?, self.value("split_seed")?);
+        let holdout = self.value("holdout")?;
+        let validation = self.value("validation")?;
+        let seed = self.value("split_seed")?;
         if split.is_none() && (holdout.or(validation).is_some() || seed.is_some()) {
             return Err(PyValueError::new_err("holdout, validation and split_seed need split"));
         }

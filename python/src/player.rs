@@ -64,8 +64,8 @@ impl Player {
 
     #[staticmethod]
     fn of_table(py: Python, data: Source, unseen: Option<&str>, options: Bound<PyDict>) -> PyResult<(Self, Summary)> {
-        let ((engine, rules, options), mut table) =
-            (Keywords(options).for_reading(Rules::XFirst)?, empty_table(unseen)?);
+        let (engine, rules, options) = Keywords(options).for_reading(Rules::XFirst)?;
+        let mut table = empty_table(unseen)?;
         let inputs = data.inputs(options, Wants::new().player())?;
         let report = interruptibly(py, &engine, || {
             let job = engine.job(rules)?;

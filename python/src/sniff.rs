@@ -19,7 +19,8 @@ pub fn sniff<'py>(
     options: Bound<PyDict>,
 ) -> PyResult<(String, Vec<Bound<'py, PyDict>>)> {
     let (engine, _, options) = Keywords(options).for_reading(Rules::Lines)?;
-    let (inputs, mut all) = (data.inputs(options, Wants::new())?, Vec::new());
+    let inputs = data.inputs(options, Wants::new())?;
+    let mut all = Vec::new();
     interruptibly(py, &engine, || inputs.for_each(|reader| reader.sniff().map(|sniffed| all.push(sniffed))))?;
     let Ok([sniffed]) = <[_; 1]>::try_from(all) else {
         return Err(PyValueError::new_err("each file has a reading of its own: give sniff one at a time"));

@@ -68,7 +68,9 @@ impl Census {
 
     /// Counts the records of an input.
     pub fn add(&mut self, job: &Run, reader: Reader) -> Result<()> {
-        let (input, has_moves, boards_before) = (self.names.len(), reader.layout.has_moves(), self.tally.boards());
+        let input = self.names.len();
+        let has_moves = reader.layout.has_moves();
+        let boards_before = self.tally.boards();
         let has_label = reader.layout.has(Role::Label);
         let escapes = reader.layout.escapes;
 
@@ -91,7 +93,9 @@ impl Census {
             let mut places: Vec<_> = open.flat_map(|occurrences| &mut occurrences.first).collect();
             drop(census);
             let lines = places.iter().map(|(index, _)| *index).max().map(|last| parsed.lines(last)).unwrap_or_default();
-            places.iter_mut().for_each(|(index, line)| *line = lines[*index]);
+            for (index, line) in places.iter_mut() {
+                *line = lines[*index];
+            }
             Ok(ChunkCensus { tally: Tally::of(&outcomes), wrapped, legality, labels })
         };
         job.read(reader, true, count, |chunk: ChunkCensus, start: &InputState| {
@@ -102,7 +106,9 @@ impl Census {
                 (input + file, line)
             };
             census.tally += chunk.tally;
-            chunk.wrapped.iter().for_each(|key| census.carried[key.index()] += 256);
+            for key in &chunk.wrapped {
+                census.carried[key.index()] += 256;
+            }
             census.legality.merge(&chunk.legality, place);
             census.labels.merge(chunk.labels, place).map_err(|problem| Error::input(start.name(), problem))
         })?;
@@ -125,7 +131,9 @@ impl Census {
             let mut counts = [0; STRETCH];
             counts[..stretch.len()].copy_from_slice(&self.carried[stretch.clone()]);
             for table in &self.tables {
-                counts.iter_mut().zip(&table[stretch.clone()]).for_each(|(count, &part)| *count += u64::from(part));
+                for (count, &part) in counts.iter_mut().zip(&table[stretch.clone()]) {
+                    *count += u64::from(part);
+                }
             }
             for (index, count) in stretch.zip(counts).filter(|&(_, count)| count > 0) {
                 match RecordKey::record(index, &mut buffer) {

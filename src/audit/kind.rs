@@ -5,9 +5,9 @@ use tictally_rules::game::{Outcome, Player};
 
 /// All that any meaning needs to know of a record: its outcome, or for one that can go on, whose turn and what value.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Kind(pub usize);
+pub struct LabelKind(pub usize);
 
-impl Kind {
+impl LabelKind {
     /// From here on come the wins of X and of O, in games that O opened.
     const O_OPENED: usize = 5 + 2 * 3;
     pub const COUNT: usize = Self::O_OPENED + 2;

@@ -7,7 +7,7 @@ use tictally_rules::errors::{Diagnosis, Problem, Setting};
 use tictally_rules::game::{Outcome, Tally};
 use tictally_rules::syntax::escapes::Escapes;
 
-use super::kind::Kind;
+use super::kind::LabelKind;
 use super::meaning::{Claim, LabelMeaning, LabelMeans};
 use super::occurrences::{Occurrences, PLACES, format_places};
 
@@ -24,7 +24,7 @@ pub struct Label {
     bytes: Vec<u8>,
     /// With its escapes resolved, as a user would name it in a map.
     pub text: String,
-    by_kind: [Occurrences; Kind::COUNT],
+    by_kind: [Occurrences; LabelKind::COUNT],
 }
 
 /// A label that has been met in a chunk, and its records by kind. The first few of each are in its row too.
@@ -32,7 +32,7 @@ pub struct Label {
 struct Recent {
     key: u128,
     row: usize,
-    counts: [u32; Kind::COUNT],
+    counts: [u32; LabelKind::COUNT],
 }
 
 /// One label.
@@ -70,7 +70,7 @@ impl Labels {
         // Labels come in no order, so a search among them would mispredict. A hash of the bytes does not.
         let mut recent = [Recent::default(); 256];
         for (index, (key, &outcome)) in records.side_keys().zip(outcomes).enumerate() {
-            let kind = Kind::of(records, index, outcome);
+            let kind = LabelKind::of(records, index, outcome);
             let slot = &mut recent[((key as u64 ^ (key >> 64) as u64).wrapping_mul(MIXER) >> 56) as usize];
             if slot.key == key && slot.counts[kind.0] >= PLACES as u32 {
                 slot.counts[kind.0] += 1;
@@ -78,7 +78,9 @@ impl Labels {
                 labels.count_with_place(records, escapes, key, kind, index, slot);
             }
         }
-        recent.iter().for_each(|slot| labels.flush(slot));
+        for slot in recent.iter() {
+            labels.flush(slot);
+        }
         labels
     }
 
@@ -89,7 +91,7 @@ impl Labels {
         records: &Records,
         escapes: Escapes,
         key: u128,
-        kind: Kind,
+        kind: LabelKind,
         index: usize,
         slot: &mut Recent,
     ) {
@@ -98,7 +100,7 @@ impl Labels {
         self.0[row].by_kind[kind.0].add(index);
         if key != 0 {
             if slot.key != key {
-                self.flush(&std::mem::replace(slot, Recent { key, row, counts: [0; Kind::COUNT] }));
+                self.flush(&std::mem::replace(slot, Recent { key, row, counts: [0; LabelKind::COUNT] }));
             }
             slot.counts[kind.0] += 1;
         }
@@ -179,8 +181,8 @@ impl Label {
     }
 
     /// The kinds of record that have it.
-    fn kinds(&self) -> impl Iterator<Item = (Kind, &Occurrences)> {
-        (0..).map(Kind).zip(&self.by_kind).filter(|(_, records)| records.count > 0)
+    fn kinds(&self) -> impl Iterator<Item = (LabelKind, &Occurrences)> {
+        (0..).map(LabelKind).zip(&self.by_kind).filter(|(_, records)| records.count > 0)
     }
 
     /// Holds it against its records, and adds the first few that it does not fit to `places`.

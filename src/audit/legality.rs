@@ -53,7 +53,9 @@ impl Legality {
     }
 
     pub fn merge(&mut self, next: &Self, place: impl Fn(u64) -> (usize, u64)) {
-        self.by_reason.iter_mut().zip(&next.by_reason).for_each(|(own, next)| own.merge(next, &place));
+        for (own, next) in self.by_reason.iter_mut().zip(&next.by_reason) {
+            own.merge(next, &place);
+        }
         self.legal_if_o_opens += next.legal_if_o_opens;
         self.lists_out_of_turn += next.lists_out_of_turn;
     }

@@ -7,7 +7,7 @@ use tictally_rules::errors::{Error, Result};
 use tictally_rules::game::{Outcome, Player};
 use tictally_rules::named_enum;
 
-use super::kind::Kind;
+use super::kind::LabelKind;
 
 named_enum! {
     /// What a column of labels says.
@@ -51,7 +51,7 @@ impl LabelMeaning {
     }
 
     /// What a label has to tell of a record.
-    pub(super) fn subject(self, kind: Kind) -> Outcome {
+    pub(super) fn subject(self, kind: LabelKind) -> Outcome {
         match self {
             Self::Value | Self::ValueForX | Self::ValueForMover | Self::ValueAsCell => kind.value(),
             _ => kind.outcome(),
@@ -59,7 +59,7 @@ impl LabelMeaning {
     }
 
     /// The score that is due to a record, as it compares with 0.
-    fn score(self, kind: Kind) -> Ordering {
+    fn score(self, kind: LabelKind) -> Ordering {
         let side = match self {
             Self::ValueForMover => kind.to_move(),
             Self::RewardForOpener => kind.opener(),
@@ -74,7 +74,7 @@ impl LabelMeaning {
     }
 
     /// Whether `claim` is true of a record.
-    pub(super) fn allows(self, claim: &Claim, kind: Kind) -> bool {
+    pub(super) fn allows(self, claim: &Claim, kind: LabelKind) -> bool {
         let is_invalid = kind.outcome() == Outcome::Invalid;
         match claim {
             Claim::OneOf(outcomes) => outcomes.contains(&self.subject(kind)),

@@ -21,7 +21,8 @@ pub struct PositionOverlap {
 
 impl PositionOverlap {
     pub(super) fn of(corpus: &Census, train: &Census) -> Self {
-        let (own, theirs) = (positions(corpus), positions(train));
+        let own = positions(corpus);
+        let theirs = positions(train);
         let mut classes: Vec<_> = theirs.iter().map(|board| board.canonical().key()).collect();
         classes.sort_unstable();
         let same =

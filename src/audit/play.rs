@@ -117,7 +117,8 @@ impl PlayReport {
         openings[usize::from(first.cell())][outcome] += count;
         let mut is_flawless = outcome != Outcome::Pending;
         for (mover, grade) in graded_moves(moves) {
-            let (side, keeps_value) = (sides.of(mover), grade == Grade::Best);
+            let side = sides.of(mover);
+            let keeps_value = grade == Grade::Best;
             side.moves += count;
             side.mistakes += if keeps_value { 0 } else { count };
             is_flawless &= keeps_value;

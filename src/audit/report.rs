@@ -9,7 +9,7 @@ use super::legality::InvalidRecords;
 use super::meaning::LabelMeans;
 use super::overlap::PositionOverlap;
 use super::play::PlayReport;
-use super::variety::{Counter, Overlap, Variety};
+use super::variety::{Overlap, Variety, VarietyCounter};
 
 /// The findings. Their JSON form is the command's output, so its keys are kept for good.
 #[derive(Clone, Debug, Serialize)]
@@ -52,7 +52,7 @@ impl Audit {
     pub(super) fn new(corpus: &Census, means: &LabelMeans, skipped: u64, train: Option<&Census>) -> Self {
         let ((variety, overlap), play) = std::thread::scope(|scope| {
             let play = std::thread::Builder::new().spawn_scoped(scope, || PlayReport::of(corpus));
-            let mut counter = Counter::new(train, corpus.has_moves());
+            let mut counter = VarietyCounter::new(train, corpus.has_moves());
             corpus.for_each(|entry| counter.add(entry));
             (counter.finish(), play.ok().and_then(|play| play.join().ok()).unwrap_or_else(|| PlayReport::of(corpus)))
         });

@@ -40,9 +40,9 @@ pub struct Overlap {
 }
 
 /// A set of boards and games.
-struct Keys(Vec<bool>);
+struct KeySet(Vec<bool>);
 
-impl Keys {
+impl KeySet {
     fn new() -> Self {
         Self(vec![false; RecordKey::COUNT])
     }
@@ -88,16 +88,16 @@ impl Classifier {
 
 /// The records and the classes of another corpus, and how many of this one's are among them.
 struct Train {
-    sets: [Keys; 2],
+    sets: [KeySet; 2],
     overlaps: [u64; 2],
     compares_games: bool,
 }
 
-pub(super) struct Counter {
+pub(super) struct VarietyCounter {
     has_moves: bool,
     classifier: Classifier,
     /// The records and the classes met so far, and how many there are of each among boards and games.
-    sets: [Keys; 2],
+    sets: [KeySet; 2],
     distinct: [[u64; 2]; 2],
     records: u64,
     positions: Vec<bool>,
@@ -105,17 +105,21 @@ pub(super) struct Counter {
     train: Option<Train>,
 }
 
-impl Counter {
+impl VarietyCounter {
     pub fn new(train: Option<&Census>, has_moves: bool) -> Self {
         let mut classifier = Classifier::new();
         let train = train.map(|census| {
-            let (mut sets, compares_games) = ([Keys::new(), Keys::new()], has_moves && census.has_moves());
+            let mut sets = [KeySet::new(), KeySet::new()];
+            let compares_games = has_moves && census.has_moves();
             census.for_each(|entry| {
-                sets.iter_mut().zip(classifier.keys(entry, compares_games)).for_each(|(set, key)| _ = set.add(key));
+                for (set, key) in sets.iter_mut().zip(classifier.keys(entry, compares_games)) {
+                    _ = set.add(key);
+                }
             });
             Train { sets, overlaps: [0; 2], compares_games }
         });
-        let (sets, positions) = ([Keys::new(), Keys::new()], vec![false; Board::KEYS]);
+        let sets = [KeySet::new(), KeySet::new()];
+        let positions = vec![false; Board::KEYS];
         Self { has_moves, classifier, sets, distinct: [[0; 2]; 2], records: 0, positions, whole_games: 0, train }
     }
 

@@ -12,7 +12,7 @@ use crate::engine::Engine;
 /// An adapter that was measured.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Adapter {
+pub struct AdapterFacts {
     /// Which it is.
     #[serde(flatten)]
     pub device: Device,
@@ -27,7 +27,7 @@ pub struct Adapter {
     pub beats_cpu_generated_from: Option<Option<usize>>,
 }
 
-impl Adapter {
+impl AdapterFacts {
     /// Runs a first tally on the adapter of `engine`, and adds the time of that to `opening`.
     pub(super) fn start(engine: &Engine, device: Device, opening: Duration) -> Result<Self> {
         let started = Instant::now();

@@ -207,7 +207,9 @@ fn judge(ratio: f64, spreads: f64, tolerance: f64) -> (bool, bool) {
 mod tests {
     #[test]
     fn a_spread_never_lets_a_row_pass() {
-        let (passes, slower, noisy) = ((false, false), (true, false), (false, true));
+        let passes = (false, false);
+        let slower = (true, false);
+        let noisy = (false, true);
         let rows = [
             (0.95, 0.3, passes),
             (0.8, 0.1, slower),

@@ -1,11 +1,11 @@
 //! The figures that relate one measurement to another.
 
-use super::adapter::Adapter;
+use super::adapter::AdapterFacts;
 use super::measurement::Measurement;
 use super::row::Row;
 
 /// Gives each result its share of the ceiling and of `peak`, and each adapter the sizes from which it wins.
-pub fn fill_in(results: &mut [Measurement], adapters: &mut [Adapter], peak: Option<f64>) {
+pub fn fill_in(results: &mut [Measurement], adapters: &mut [AdapterFacts], peak: Option<f64>) {
     let all = results.to_vec();
     let find = |name, adapter, boards| {
         all.iter().find(|result| (result.name, result.adapter, result.boards) == (name, adapter, boards))
@@ -19,8 +19,8 @@ pub fn fill_in(results: &mut [Measurement], adapters: &mut [Adapter], peak: Opti
         let ceiling = read.into_iter().chain(copy).filter_map(|row| row.gigabytes_per_second).reduce(f64::max);
         let ceiling = ceiling.filter(|_| result.name != Row::GpuCopy || copy.is_some());
         let share_of = |whole: Option<f64>| Some(result.gigabytes_per_second? / whole?);
-        (result.share_of_ceiling, result.share_of_peak) =
-            (share_of(ceiling), share_of(peak.filter(|_| result.name.is_on_gpu())));
+        result.share_of_ceiling = share_of(ceiling);
+        result.share_of_peak = share_of(peak.filter(|_| result.name.is_on_gpu()));
     }
     for adapter in adapters {
         let wins_from = |gpu_row, cpu_row| {
@@ -37,8 +37,8 @@ pub fn fill_in(results: &mut [Measurement], adapters: &mut [Adapter], peak: Opti
             let wins = by_size.iter().rev().take_while(|(_, gpu, cpu)| gpu > cpu);
             (!by_size.is_empty()).then(|| wins.last().map(|&(boards, ..)| boards))
         };
-        (adapter.beats_cpu_uploaded_from, adapter.beats_cpu_generated_from) =
-            (wins_from(Row::GpuEndToEnd, Row::CpuTally), wins_from(Row::GpuSimulate, Row::CpuSimulate));
+        adapter.beats_cpu_uploaded_from = wins_from(Row::GpuEndToEnd, Row::CpuTally);
+        adapter.beats_cpu_generated_from = wins_from(Row::GpuSimulate, Row::CpuSimulate);
     }
 }
 
@@ -60,7 +60,7 @@ mod tests {
     fn contention_withholds_the_conclusion() {
         for (contended, conclusion) in [(false, Some(Some(1000))), (true, None)] {
             let device = Device::default();
-            let mut adapters = [Adapter {
+            let mut adapters = [AdapterFacts {
                 device,
                 startup_seconds: 0.0,
                 beats_cpu_uploaded_from: None,

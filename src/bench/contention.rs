@@ -34,7 +34,8 @@ impl Contention {
 }
 
 fn share_lost(started: Instant) -> f64 {
-    let (mut last, mut lost) = (Duration::ZERO, Duration::ZERO);
+    let mut last = Duration::ZERO;
+    let mut lost = Duration::ZERO;
     while last < PROBE {
         let now = started.elapsed();
         if now - last > GAP {

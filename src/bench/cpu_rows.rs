@@ -4,7 +4,7 @@ use tictally_formats::parallel::side_by_side;
 use tictally_rules::errors::Result;
 use tictally_rules::game::{Board, Rules, Tally};
 
-use super::data::{Sample, reference_tally};
+use super::data::{Workload, reference_tally};
 use super::measurement::Trial;
 use super::race::Contestant;
 use super::row::Row;
@@ -14,8 +14,9 @@ use crate::engine::{Backend, Engine, Run};
 /// A thread takes longer to start than fewer boards take to tally.
 const BOARDS_PER_THREAD: usize = 1 << 19;
 
-pub fn contestant<'a>(engine: &Engine, row: Row, sample: &'a Sample) -> Result<Contestant<'a>> {
-    let (boards, level) = (sample.boards, engine.simd_level().require()?);
+pub fn contestant<'a>(engine: &Engine, row: Row, sample: &'a Workload) -> Result<Contestant<'a>> {
+    let boards = sample.boards;
+    let level = engine.simd_level().require()?;
     let part_boards = boards.len().div_ceil(engine.thread_count()).max(BOARDS_PER_THREAD);
     Ok(match row {
         Row::CpuRead => {
@@ -32,7 +33,8 @@ pub fn contestant<'a>(engine: &Engine, row: Row, sample: &'a Sample) -> Result<C
             Contestant::new(row, None, move || Trial::of(count, |tally| Ok(tally == sample.tally)))
         }
         _ => {
-            let (expected, engine) = (sample.games_tally(engine)?, engine.on(Backend::Cpu, None));
+            let expected = sample.games_tally(engine)?;
+            let engine = engine.on(Backend::Cpu, None);
             Contestant::new(row, None, move || {
                 Trial::of(|| Run::tally_of(&engine, &sample.play()), |tally| Ok(tally == expected))
             })

@@ -20,7 +20,7 @@ pub struct Data {
 }
 
 /// The first so many boards, or as many games.
-pub struct Sample<'a> {
+pub struct Workload<'a> {
     pub boards: &'a [Board],
     /// By the reference.
     pub tally: Tally,
@@ -33,10 +33,13 @@ pub fn reference_tally(boards: &[Board]) -> Tally {
 
 impl Data {
     pub fn new(engine: &Engine, count: usize) -> Result<Self> {
-        let (plan, mut games) = (Plan::new(&Play::new(PERIOD.min(count) as u64).unfinished(0.2))?, Vec::new());
+        let plan = Plan::new(&Play::new(PERIOD.min(count) as u64).unfinished(0.2))?;
+        let mut games = Vec::new();
         cpu::generate(engine.simd_level().require()?, &plan, &mut games);
         let mut period: Vec<Board> = games.iter().map(Game::board).collect();
-        period.iter_mut().step_by(17).for_each(|board| board.o |= board.x);
+        for board in period.iter_mut().step_by(17) {
+            board.o |= board.x;
+        }
         let mut boards = Vec::new();
         boards
             .try_reserve_exact(count)
@@ -45,23 +48,25 @@ impl Data {
         Ok(Self { boards, period_tally: reference_tally(&period) })
     }
 
-    pub fn first(&self, count: usize) -> Sample<'_> {
+    pub fn first(&self, count: usize) -> Workload<'_> {
         let periods: Tally = std::iter::repeat_n(self.period_tally, count / PERIOD).sum();
         let tally = periods + reference_tally(&self.boards[..count % PERIOD]);
-        Sample { boards: &self.boards[..count], tally, games_tally: OnceCell::new() }
+        Workload { boards: &self.boards[..count], tally, games_tally: OnceCell::new() }
     }
 }
 
-impl Sample<'_> {
+impl Workload<'_> {
     pub fn play(&self) -> Play<'static> {
         Play::new(self.boards.len() as u64)
     }
 
-    /// The tally of [`Sample::play`], found by storing the games and judging them one at a time.
+    /// The tally of [`Workload::play`], found by storing the games and judging them one at a time.
     pub fn games_tally(&self, engine: &Engine) -> Result<Tally> {
-        let (mut plan, level) = (Plan::new(&self.play())?, engine.simd_level().require()?);
+        let mut plan = Plan::new(&self.play())?;
+        let level = engine.simd_level().require()?;
         Ok(*self.games_tally.get_or_init(|| {
-            let (mut games, mut tally) = (Vec::new(), Tally::default());
+            let mut games = Vec::new();
+            let mut tally = Tally::default();
             while let Some(part) = plan.take(1 << 12) {
                 cpu::generate(level, &part, &mut games);
                 tally += games.iter().map(Game::outcome).collect();

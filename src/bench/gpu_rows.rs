@@ -7,7 +7,7 @@ use tictally_rules::errors::Result;
 use tictally_rules::game::{Rules, Tally};
 use tictally_rules::play::Plan;
 
-use super::data::Sample;
+use super::data::Workload;
 use super::measurement::Trial;
 use super::race::Contestant;
 use super::row::Row;
@@ -21,9 +21,10 @@ pub fn contestants<'a>(
     engine: &'a Engine,
     gpu: &'static Gpu,
     rows: &[Row],
-    sample: &'a Sample,
+    sample: &'a Workload,
 ) -> Result<Vec<Contestant<'a>>> {
-    let (boards, adapter) = (sample.boards, Some(gpu.info.index));
+    let boards = sample.boards;
+    let adapter = Some(gpu.info.index);
     let allocate = || Resident::allocate(gpu, boards.len(), engine.thread_count());
     let mut resident = allocate()?;
     resident.upload(boards)?;
@@ -64,7 +65,8 @@ pub fn contestants<'a>(
                 Trial::of(|| engine.count(boards, RULES), |report| Ok(is_right(report.tally)))
             }),
             _ => {
-                let (expected, plan) = (sample.games_tally(engine)?, Plan::new(&sample.play())?);
+                let expected = sample.games_tally(engine)?;
+                let plan = Plan::new(&sample.play())?;
                 let mut launcher = GameLauncher::new(gpu)?;
                 Contestant::new(row, adapter, move || {
                     Trial::of(|| launcher.simulate(plan), |tally| Ok(tally == expected))

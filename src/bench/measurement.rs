@@ -62,7 +62,8 @@ pub struct Measurement {
 impl Measurement {
     /// Sums up `trials`, which were taken if the row was `correct` throughout.
     pub(super) fn of(name: Row, adapter: Option<usize>, boards: usize, trials: Option<Vec<Trial>>) -> Self {
-        let (correct, trials) = (trials.is_some(), trials.unwrap_or_default());
+        let correct = trials.is_some();
+        let trials = trials.unwrap_or_default();
         // Some drivers give stamps that are stale or longer than the wait for them.
         let on_device: Option<Vec<_>> =
             trials.iter().map(|trial| trial.device.filter(|&time| time <= trial.wall)).collect();

@@ -13,7 +13,7 @@ mod report;
 mod row;
 mod sweep;
 
-pub use adapter::Adapter;
+pub use adapter::AdapterFacts;
 pub use baseline::Baseline;
 pub use measurement::Measurement;
 pub use report::{Bench, ComparedRow, Comparison};

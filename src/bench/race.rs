@@ -35,7 +35,8 @@ impl<'a> Contestant<'a> {
         if needs_warming && !(self.trial)()?.is_correct {
             return Ok(());
         }
-        let (started, most) = (Instant::now(), trials.len() + MAX_SAMPLES_IN_A_TURN);
+        let started = Instant::now();
+        let most = trials.len() + MAX_SAMPLES_IN_A_TURN;
         loop {
             trials.push((self.trial)()?);
             if trials.len() == most || started.elapsed() >= TURN {

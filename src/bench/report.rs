@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tictally_formats::simd::SimdLevel;
 
-use super::adapter::Adapter;
+use super::adapter::AdapterFacts;
 use super::measurement::Measurement;
 use super::row::Row;
 use crate::gpu::machine::Machine;
@@ -24,7 +24,7 @@ pub struct Bench {
     /// The card's rated bandwidth in GB/s, as it was given.
     pub peak: Option<f64>,
     /// The adapters that were measured.
-    pub adapters: Vec<Adapter>,
+    pub adapters: Vec<AdapterFacts>,
     /// Each row at each size, adapter by adapter and then the CPU.
     pub results: Vec<Measurement>,
     /// What was left out, and why.

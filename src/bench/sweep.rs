@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use tictally_rules::errors::{Error, Result};
 
-use super::adapter::Adapter;
+use super::adapter::AdapterFacts;
 use super::baseline::Baseline;
 use super::data::{self, Data};
 use super::measurement::Measurement;
@@ -68,7 +68,8 @@ impl Bench {
         let usual = if sweep.gpus.iter().any(|(gpu, _)| !gpu.info.software) { LARGEST_ON_HARDWARE } else { LARGEST };
         let largest = plan.largest.or(baseline.and_then(Baseline::largest)).unwrap_or(usual).max(1);
         let sizes = std::iter::successors(Some(largest), |size| Some(size / 4).filter(|&size| size >= SMALLEST));
-        let (watch, data) = (engine.progress.watch(), Data::new(engine, largest)?);
+        let watch = engine.progress.watch();
+        let data = Data::new(engine, largest)?;
         for size in sizes.collect::<Vec<_>>().into_iter().rev() {
             watch.check()?;
             let measured = sweep.measure(&data, size, &rows, &mut on_row)?;
@@ -116,7 +117,8 @@ impl<'a> Sweep<'a> {
 
     /// If they are `demanded`, it is an error for any not to open.
     fn open_adapters(&mut self, plan: &BenchPlan, demanded: bool) -> Result<()> {
-        let (started, mut engine) = (Instant::now(), self.engine.on(Backend::Gpu, None));
+        let started = Instant::now();
+        let mut engine = self.engine.on(Backend::Gpu, None);
         let is_named = !engine.choice.names.is_empty();
         // A gate is about the adapters of its baseline. Only one that is named may stand in for another model.
         if let Some(baseline) = &plan.baseline {
@@ -133,7 +135,7 @@ impl<'a> Sweep<'a> {
         let mut failures = opened.failures;
         for gpu in opened.gpus {
             let engine = engine.on(Backend::Gpu, Some(gpu.info.index));
-            match Adapter::start(&engine, gpu.info.clone(), opening) {
+            match AdapterFacts::start(&engine, gpu.info.clone(), opening) {
                 Ok(adapter) => {
                     self.bench.adapters.push(adapter);
                     self.gpus.push((gpu, engine));

@@ -7,7 +7,7 @@ use tictally_rules::errors::Diagnosis;
 use tictally_rules::game::symmetry::Symmetry;
 use tictally_rules::game::{Board, Move, MoveLists, Outcome, Position, RecordKey};
 
-use super::filter::{Account, Memory, Steps};
+use super::filter::{Account, FilterMemory, Steps};
 use super::seen::Seen;
 
 pub struct ChunkFilter<'a, 'm> {
@@ -16,7 +16,7 @@ pub struct ChunkFilter<'a, 'm> {
     /// Empty if nothing needs them.
     pub verdicts: &'a Verdicts,
     /// Given if the steps need the memory.
-    pub ticket: Option<Ticket<'a, &'m mut Memory>>,
+    pub ticket: Option<Ticket<'a, &'m mut FilterMemory>>,
     pub account: Account,
 }
 
@@ -44,10 +44,14 @@ impl Picked {
 impl ChunkFilter<'_, '_> {
     /// The indices of the records that `only` lets through.
     fn wanted(&mut self) -> Vec<usize> {
-        let (all, only) = (self.records.boards.len(), self.steps.only.as_ref());
+        let all = self.records.boards.len();
+        let only = self.steps.only.as_ref();
         let mut wanted: Vec<_> = (0..all).collect();
-        only.inspect(|only| wanted.retain(|&index| self.verdicts.is_among(index, only)));
-        (self.account.read, self.account.left_out.other_outcome) = (all as u64, (all - wanted.len()) as u64);
+        if let Some(only) = only {
+            wanted.retain(|&index| self.verdicts.is_among(index, only));
+        }
+        self.account.read = all as u64;
+        self.account.left_out.other_outcome = (all - wanted.len()) as u64;
         wanted
     }
 
@@ -79,7 +83,7 @@ impl ChunkFilter<'_, '_> {
             .map(&identify)
             .map(|(board, moves)| RecordKey::of(board, moves))
             .collect();
-        let step = |memory: &mut &mut Memory| {
+        let step = |memory: &mut &mut FilterMemory| {
             let first_game = memory.next_game;
             memory.next_game = first_game.wrapping_add(self.records.boards.len() as u64);
             let is_new = |(item, key)| {
@@ -101,7 +105,9 @@ impl ChunkFilter<'_, '_> {
 
     /// The records to write. They go by their moves if `by_game`.
     pub fn records(&mut self, by_game: bool) -> Result<Picked, Diagnosis> {
-        let (records, verdicts, mut indices) = (self.records, self.verdicts, self.wanted());
+        let records = self.records;
+        let verdicts = self.verdicts;
+        let mut indices = self.wanted();
         self.split(&mut indices, |&index| {
             (records.boards[index], records.moves(index).filter(|_| by_game), verdicts.outcomes[index])
         });
@@ -140,13 +146,17 @@ impl ChunkFilter<'_, '_> {
                 .collect();
         }
         let first_game = self.in_order(&mut positions, |position| (position.board, None), |_| None)?;
-        positions.iter_mut().for_each(|position| position.game = position.game.wrapping_add(first_game));
+        for position in positions.iter_mut() {
+            position.game = position.game.wrapping_add(first_game);
+        }
         Ok(positions)
     }
 }
 
 fn images(records: &Records, indices: &[usize]) -> (Vec<Board>, Option<MoveLists>) {
-    let (mut boards, mut lists, mut turned) = (Vec::new(), records.moves.map(|_| MoveLists::default()), Vec::new());
+    let mut boards = Vec::new();
+    let mut lists = records.moves.map(|_| MoveLists::default());
+    let mut turned = Vec::new();
     for (&index, &symmetry) in
         indices.iter().flat_map(|index| Symmetry::ALL.iter().map(move |symmetry| (index, symmetry)))
     {

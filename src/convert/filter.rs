@@ -50,7 +50,7 @@ impl Account {
 #[must_use]
 pub struct Filter {
     pub(super) steps: Steps,
-    pub(super) memory: Memory,
+    pub(super) memory: FilterMemory,
     pub(super) account: Account,
 }
 
@@ -66,7 +66,7 @@ pub struct Steps {
 
 /// What has to be known of earlier records.
 #[derive(Debug, Default)]
-pub struct Memory {
+pub struct FilterMemory {
     pub seen: Option<Seen>,
     pub next_game: u64,
     /// The games of the current log whose rows are kept.

@@ -5,7 +5,7 @@ use std::io::Write;
 use tictally_formats::parallel::lock;
 use tictally_formats::read::{Pace, Reader};
 use tictally_formats::report::Details;
-use tictally_formats::write::{Arrays, Column, Coming, Kept, Open, Schema, Table, Target, Writer};
+use tictally_formats::write::{Arrays, Column, Coming, Kept, OpenSink, Schema, Table, Target, Writer};
 use tictally_rules::errors::{Diagnosis, Problem, Result, Setting};
 use tictally_rules::game::Position;
 use tictally_rules::play::{Plan, Play};
@@ -56,9 +56,11 @@ pub fn write(
 ) -> Result<()> {
     source.check(filter)?;
     let reader = if let RecordSource::Input(reader) = &source { Some(&**reader) } else { None };
-    let (has_moves, has_positions, has_images) = (source.has_moves(), filter.steps.positions, filter.steps.symmetries);
+    let has_moves = source.has_moves();
+    let has_positions = filter.steps.positions;
+    let has_images = filter.steps.symmetries;
     let coming = Coming { reader, has_moves, has_positions, has_images, records, threads: run.threads };
-    let Open { schema, target, sink, outlet } = writer.begin(coming)?;
+    let OpenSink { schema, target, sink, outlet } = writer.begin(coming)?;
     if let Some((reader, target)) = reader.zip(target).filter(|_| has_moves && !has_positions)
         && let Some(loss) = lost_moves(schema, target, filter)
     {
@@ -106,7 +108,8 @@ fn tabulate(
     }
     let is_records = matches!(schema, Schema::Records { .. });
     let picked = chunk_filter.records(schema.has_moves() || !is_records)?;
-    let (source, verdicts) = (picked.source(chunk_filter.records), chunk_filter.verdicts);
+    let source = picked.source(chunk_filter.records);
+    let verdicts = chunk_filter.verdicts;
     let refusal = target.filter(|_| is_records).and_then(|target| {
         let check = |index: usize| target.check(schema.has_moves(), source.boards[index], source.moves(index));
         picked.indices.iter().enumerate().find_map(|(row, &index)| Some((row, check(index).err()?)))

@@ -65,7 +65,8 @@ mod tests {
 
     #[test]
     fn impossible_records_are_told_apart_up_to_the_limit() {
-        let (mut seen, stray) = (Seen::new(), Board::new(1 << 12, 0));
+        let mut seen = Seen::new();
+        let stray = Board::new(1 << 12, 0);
         assert_eq!([0, 1].map(|_| seen.insert(None, stray, None)), [Ok(true), Ok(false)]);
         let list = |length| vec![Move::new(Player::X, 0); length];
         let refusal = (500_000..).find_map(|length| seen.insert(None, stray, Some(&list(length))).err());

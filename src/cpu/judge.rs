@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 use tictally_formats::simd::prefetch_ahead;
 use tictally_rules::game::{Board, Outcome, Rules, Tally};
 
-use super::planes::{Counters, MAX_LANES, Planes};
+use super::planes::{BytePlanes, Counters, MAX_LANES};
 
 const CACHE_LINE: usize = 64;
 
@@ -26,8 +26,10 @@ fn tally_with<S: Simd>(simd: S, boards: &[Board], rules: Rules) -> Tally {
     for block in whole.chunks(lanes * Counters::<S>::CAPACITY) {
         let mut counters = Counters::new(simd);
         for boards in block.chunks_exact(lanes) {
-            boards.chunks(CACHE_LINE / size_of::<Board>()).for_each(prefetch_ahead);
-            counters.add(Planes::in_any_order(simd, boards).classify(simd, rules));
+            for line in boards.chunks(CACHE_LINE / size_of::<Board>()) {
+                prefetch_ahead(line);
+            }
+            counters.add(BytePlanes::in_any_order(simd, boards).classify(simd, rules));
         }
         tally += counters.totals().into();
     }
@@ -46,7 +48,7 @@ fn verdicts_with<S: Simd>(simd: S, boards: &[Board], rules: Rules, outcomes: &mu
     let mut groups = boards.chunks_exact(S::u8s::LEN);
     for boards in &mut groups {
         let mut codes = S::u8s::splat(simd, 0);
-        for (code, class) in Planes::in_order(simd, boards).classify(simd, rules).into_iter().enumerate() {
+        for (code, class) in BytePlanes::in_order(simd, boards).classify(simd, rules).into_iter().enumerate() {
             codes |= class.to_vector().to_bytes() & code as u8;
         }
         // The compiler sees that this match is one vector minimum.
@@ -71,7 +73,9 @@ fn checksum_with<S: Simd>(simd: S, masks: &[u16]) -> u16 {
     let mut sum = S::u16s::splat(simd, 0);
     let mut blocks = masks.chunks_exact(2 * MAX_LANES);
     for block in &mut blocks {
-        block.chunks(CACHE_LINE / size_of::<u16>()).for_each(prefetch_ahead);
+        for line in block.chunks(CACHE_LINE / size_of::<u16>()) {
+            prefetch_ahead(line);
+        }
         for masks in block.chunks_exact(S::u16s::LEN) {
             sum += S::u16s::from_slice(simd, masks);
         }

@@ -13,7 +13,7 @@ use super::planes::MAX_LANES;
 use super::random_words::{Fraction, random_words};
 
 /// The moves from a position, as one word: where the positions that they lead to start, and how many there are.
-type Moves = u32;
+type MoveLanes = u32;
 const COUNT_BITS: u32 = 4;
 /// Room for every position, once for each move that leads to it. A power of two needs no bounds check.
 const PLACES: usize = 1 << 15;
@@ -21,8 +21,8 @@ const PLACES: usize = 1 << 15;
 /// The first places are the outcomes, by their codes.
 struct Graph {
     /// For each place its moves, and then for each its best moves.
-    moves: Vec<Moves>,
-    root: [Moves; 2],
+    moves: Vec<MoveLanes>,
+    root: [MoveLanes; 2],
 }
 
 static GRAPH: LazyLock<Graph> = LazyLock::new(|| {
@@ -36,9 +36,9 @@ static GRAPH: LazyLock<Graph> = LazyLock::new(|| {
 fn moves_from(
     board: Board,
     turn: usize,
-    places: &mut Vec<[Moves; 2]>,
-    known: &mut HashMap<Board, [Moves; 2]>,
-) -> [Moves; 2] {
+    places: &mut Vec<[MoveLanes; 2]>,
+    known: &mut HashMap<Board, [MoveLanes; 2]>,
+) -> [MoveLanes; 2] {
     let mover = Player::on_turn(turn);
     if board.is_over() {
         // A game that has ended stays at its outcome.
@@ -53,7 +53,7 @@ fn moves_from(
         let next: Vec<_> =
             cells_of(cells).map(|cell| moves_from(board.with(mover, cell), turn + 1, places, known)).collect();
         places.extend(&next);
-        ((places.len() - next.len()) << COUNT_BITS | next.len()) as Moves
+        ((places.len() - next.len()) << COUNT_BITS | next.len()) as MoveLanes
     });
     known.insert(board, moves);
     moves
@@ -64,9 +64,13 @@ const VECTORS: usize = 16;
 
 #[inline(always)]
 pub fn simulate<S: Simd>(simd: S, mut plan: Plan) -> Tally {
-    let (graph, lanes, zero) = (&*GRAPH, S::u32s::LEN, S::u32s::splat(simd, 0));
-    let (mut tally, mut words) = (Tally::default(), [[zero; 2]; VECTORS]);
-    let (mut fractions, mut moves) = ([Fraction::<S>::new([zero; 2]); VECTORS], [0; VECTORS * MAX_LANES / 4]);
+    let graph = &*GRAPH;
+    let lanes = S::u32s::LEN;
+    let zero = S::u32s::splat(simd, 0);
+    let mut tally = Tally::default();
+    let mut words = [[zero; 2]; VECTORS];
+    let mut fractions = [Fraction::<S>::new([zero; 2]); VECTORS];
+    let mut moves = [0; VECTORS * MAX_LANES / 4];
     let moves = &mut moves[..VECTORS * lanes];
     while let Some(block) = plan.take(moves.len() as u64) {
         draw(simd, plan.keys[CHOICES], block.start, &mut words);
@@ -77,7 +81,8 @@ pub fn simulate<S: Simd>(simd: S, mut plan: Plan) -> Tally {
         moves.fill(graph.root[0]);
         for turn in 0..8 {
             // The coins are those of the next turn, whose moves this one looks up.
-            let (next, threshold) = (turn + 1, plan.perfect[(turn + 1) % 2]);
+            let next = turn + 1;
+            let threshold = plan.perfect[(turn + 1) % 2];
             if plan.tosses_coins() && (turn == 0 || next % 2 == 0) && next < 8 {
                 draw(simd, plan.keys[COINS + next / 2], block.start, &mut words);
             }
@@ -117,7 +122,7 @@ fn draw<S: Simd>(simd: S, key: [u32; 2], first: u64, words: &mut [[S::u32s; 2]; 
 
 /// Replaces each place with its moves. Compiled apart, it stays plain loads, which beat a vector gather.
 #[inline(never)]
-fn look_up(table: &[Moves], places: &mut [u32]) {
+fn look_up(table: &[MoveLanes], places: &mut [u32]) {
     let table = &table[..2 * PLACES];
     for place in places {
         *place = table[*place as usize % (2 * PLACES)];

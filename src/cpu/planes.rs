@@ -15,7 +15,8 @@ const fn lines_allowed_by(first: u32) -> [u8; 16] {
     let mut allowed = [0; 16];
     let mut i = 0;
     while i < 16 * LINES.len() {
-        let (held, line) = (i % 16, i / 16);
+        let held = i % 16;
+        let line = i / 16;
         let needed = (LINES[line] >> first & 15) as usize;
         allowed[held] |= ((held & needed == needed) as u8) << line;
         i += 1;
@@ -49,7 +50,7 @@ impl<S: Simd> Masks<S> {
 
 /// As many boards as a vector has bytes.
 #[derive(Clone, Copy)]
-pub struct Planes<S: Simd> {
+pub struct BytePlanes<S: Simd> {
     pub x: Masks<S>,
     pub o: Masks<S>,
 }
@@ -66,13 +67,15 @@ fn load<S: Simd>(simd: S, boards: &[Board]) -> [S::u8s; 4] {
     ]
 }
 
-impl<S: Simd> Planes<S> {
+impl<S: Simd> BytePlanes<S> {
     /// Puts board `i` in lane `i`.
     #[inline(always)]
     pub fn in_order(simd: S, boards: &[Board]) -> Self {
         let [a, b, c, d] = load(simd, boards);
-        let ((lows_ab, highs_ab), (lows_cd, highs_cd)) = (a.deinterleave(b), c.deinterleave(d));
-        let ((x_low, o_low), (x_high, o_high)) = (lows_ab.deinterleave(lows_cd), highs_ab.deinterleave(highs_cd));
+        let (lows_ab, highs_ab) = a.deinterleave(b);
+        let (lows_cd, highs_cd) = c.deinterleave(d);
+        let (x_low, o_low) = lows_ab.deinterleave(lows_cd);
+        let (x_high, o_high) = highs_ab.deinterleave(highs_cd);
         Self { x: Masks { low: x_low, high: x_high }, o: Masks { low: o_low, high: o_high } }
     }
 
@@ -81,7 +84,8 @@ impl<S: Simd> Planes<S> {
     #[inline(always)]
     pub fn in_any_order(simd: S, boards: &[Board]) -> Self {
         let [a, b, c, d] = load(simd, boards);
-        let ((x_ab, o_ab), (x_cd, o_cd)) = (swap_halves::<S>(a, b), swap_halves::<S>(c, d));
+        let (x_ab, o_ab) = swap_halves::<S>(a, b);
+        let (x_cd, o_cd) = swap_halves::<S>(c, d);
         Self { x: swap_bytes(x_ab, x_cd), o: swap_bytes(o_ab, o_cd) }
     }
 
@@ -89,15 +93,19 @@ impl<S: Simd> Planes<S> {
     #[inline(always)]
     pub fn classify(self, simd: S, rules: Rules) -> [S::mask8s; 5] {
         let Self { x, o } = self;
-        let (x_lines, o_lines) = (x.lines(simd), o.lines(simd));
-        let (no_x_line, no_o_line) = (x_lines.simd_eq(0), o_lines.simd_eq(0));
-        let (taken_low, taken_high) = (x.low | o.low, x.high | o.high);
+        let x_lines = x.lines(simd);
+        let o_lines = o.lines(simd);
+        let no_x_line = x_lines.simd_eq(0);
+        let no_o_line = o_lines.simd_eq(0);
+        let taken_low = x.low | o.low;
+        let taken_high = x.high | o.high;
 
         let overlap = (x.low & o.low) | (x.high & o.high);
         let mut valid = (overlap | (taken_high & 0xFE) | x_lines.min(o_lines)).simd_eq(0);
         if rules != Rules::Lines {
             let lead = x.marks() - o.marks();
-            let (mut x_may_be_last, mut o_may_be_last) = (lead.simd_eq(1), lead.simd_eq(0));
+            let mut x_may_be_last = lead.simd_eq(1);
+            let mut o_may_be_last = lead.simd_eq(0);
             if rules == Rules::AnyFirst {
                 x_may_be_last |= lead.simd_eq(0);
                 o_may_be_last |= lead.simd_eq(u8::MAX);
@@ -114,7 +122,8 @@ impl<S: Simd> Planes<S> {
 /// From two vectors of boards, one of all their X masks and one of all their O masks.
 #[inline(always)]
 fn swap_halves<S: Simd>(a: S::u8s, b: S::u8s) -> (S::u16s, S::u16s) {
-    let (a, b) = (S::u32s::from_bytes(a), S::u32s::from_bytes(b));
+    let a = S::u32s::from_bytes(a);
+    let b = S::u32s::from_bytes(b);
     (((a & 0xFFFF) | (b << 16)).bitcast(), ((a >> 16) | (b & 0xFFFF_0000)).bitcast())
 }
 

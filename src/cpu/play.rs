@@ -39,7 +39,8 @@ pub fn simulate(level: Level, plan: &Plan) -> Tally {
     if plan.has_tables() {
         return simulate_tables(level, *plan);
     }
-    let (mut rest, mut total) = (*plan, Tally::default());
+    let mut rest = *plan;
+    let mut total = Tally::default();
     if is_all_random(plan)
         && let Some(whole) = rest.take(plan.games - plan.games % MAX_LANES as u64)
     {
@@ -52,7 +53,8 @@ pub fn simulate(level: Level, plan: &Plan) -> Tally {
 }
 
 fn simulate_tables(level: Level, mut plan: Plan) -> Tally {
-    let (mut boards, mut total) = ([Board::EMPTY; 64 * MAX_LANES], Tally::default());
+    let mut boards = [Board::EMPTY; 64 * MAX_LANES];
+    let mut total = Tally::default();
     while let Some(block) = plan.take(boards.len() as u64) {
         dispatch!(level, simd => play_boards(simd, &block, &mut boards));
         total += tally(level, &boards[..block.games as usize], Rules::Lines);

@@ -8,9 +8,20 @@ use tictally_rules::play::{CHOICES, COINS, CUT, Plan};
 use super::planes::MAX_LANES;
 use super::random_words::{Fraction, random_words};
 
+/// The low bytes of 3 to the power of each cell, and the high bytes.
+const POWERS_OF_THREE: [[u8; 16]; 2] = {
+    let mut bytes = [[0; 16]; 2];
+    let mut cell = 0;
+    while cell < 9 {
+        [bytes[0][cell], bytes[1][cell]] = 3u16.pow(cell as u32).to_le_bytes();
+        cell += 1;
+    }
+    bytes
+};
+
 /// As many games as a vector has words.
 #[derive(Clone, Copy)]
-struct Games<S: Simd> {
+struct GameLanes<S: Simd> {
     fraction: Fraction<S>,
     masks: [S::u32s; 2],
     /// `1 << cell` for each move that was made, else 0.
@@ -38,10 +49,10 @@ pub fn play_boards<S: Simd>(simd: S, plan: &Plan, first: u64, boards: &mut [Boar
 }
 
 #[inline(always)]
-fn play_quarters<S: Simd>(simd: S, plan: &Plan, first: u64) -> [Games<S>; 4] {
+fn play_quarters<S: Simd>(simd: S, plan: &Plan, first: u64) -> [GameLanes<S>; 4] {
     let zero = S::u32s::splat(simd, 0);
     let empty =
-        Games { fraction: Fraction::new([zero; 2]), masks: [zero; 2], moves: [zero; 9], row: zero, playing: !zero };
+        GameLanes { fraction: Fraction::new([zero; 2]), masks: [zero; 2], moves: [zero; 9], row: zero, playing: !zero };
     // A move is one long chain of steps, so four vectors take each turn side by side.
     let mut quarters = [empty; 4];
     if plan.tables.contains(&None) {
@@ -102,17 +113,21 @@ fn table_move<S: Simd>(simd: S, columns: S::u32s, coins: S::u32s) -> S::u32s {
     S::u32s::splat(simd, 1) << ((coins << 4) | 15).simd_lt(columns).select(coins >> 28, columns & 15)
 }
 
-impl<S: Simd> Games<S> {
+impl<S: Simd> GameLanes<S> {
     /// `1 << cell` for a random or a perfect move.
     #[inline(always)]
     fn choose(&mut self, turn: usize, coins: S::u32s, threshold: u32) -> S::u32s {
-        let (own, other) = (self.masks[turn % 2], self.masks[1 - turn % 2]);
+        let own = self.masks[turn % 2];
+        let other = self.masks[1 - turn % 2];
         let mut candidates = (own | other) ^ u32::from(ALL_CELLS);
         // Every opening draws.
         if threshold != 0 && turn > 0 {
             // The solver's table is too large for a vector lookup, so this one step goes lane by lane.
-            let (table, mut best) = (&solver::BEST_MOVES[..Board::KEYS], own | (other << 9));
-            best.as_mut_slice().iter_mut().for_each(|key| *key = table[*key as usize % Board::KEYS]);
+            let table = &solver::BEST_MOVES[..Board::KEYS];
+            let mut best = own | (other << 9);
+            for key in best.as_mut_slice().iter_mut() {
+                *key = table[*key as usize % Board::KEYS];
+            }
             candidates = (coins >> 1).simd_lt(threshold).select(best, candidates);
         }
         let rank = self.fraction.take(candidates.count_ones());
@@ -129,10 +144,8 @@ impl<S: Simd> Games<S> {
         if keeps_row && turn < 7 {
             // Both bytes of 3^cell are looked up. Index 15 gives a zero.
             let cells = ((played - 1).count_ones() | 0x0F0F_0F00).to_bytes();
-            let low = table(simd, [1, 3, 9, 27, 81, 243, 217, 139, 161, 0, 0, 0, 0, 0, 0, 0])
-                .swizzle_dyn_within_blocks(cells & 15);
-            let high =
-                table(simd, [0, 0, 0, 0, 0, 0, 2, 8, 25, 0, 0, 0, 0, 0, 0, 0]).swizzle_dyn_within_blocks(cells & 15);
+            let low = table(simd, POWERS_OF_THREE[0]).swizzle_dyn_within_blocks(cells & 15);
+            let high = table(simd, POWERS_OF_THREE[1]).swizzle_dyn_within_blocks(cells & 15);
             self.row +=
                 ((S::u32s::from_bytes(low) | (S::u32s::from_bytes(high) << 8)) << (turn as u32 % 2)) & self.playing;
         }
@@ -158,14 +171,17 @@ impl<S: Simd> Games<S> {
     /// Builds the four words of each [`Game`], and transposes them.
     #[inline(always)]
     fn store(&self, simd: S, games: &mut [Game]) {
-        let ([x, o], zero) = (self.masks, S::u32s::splat(simd, 0));
+        let [x, o] = self.masks;
+        let zero = S::u32s::splat(simd, 0);
         let mut words = [x | (o << 16), zero, zero, (x | o).count_ones() << 8];
         for (turn, &played) in self.moves.iter().enumerate() {
             // A move that was not made counts 32 ones, which the mask turns to 0.
             words[1 + turn / 4] |= ((played - 1).count_ones() & 15) << (8 * (turn as u32 % 4));
         }
-        let ((low_ac, high_ac), (low_bd, high_bd)) = (words[0].interleave(words[2]), words[1].interleave(words[3]));
-        let ((a, b), (c, d)) = (low_ac.interleave(low_bd), high_ac.interleave(high_bd));
+        let (low_ac, high_ac) = words[0].interleave(words[2]);
+        let (low_bd, high_bd) = words[1].interleave(words[3]);
+        let (a, b) = low_ac.interleave(low_bd);
+        let (c, d) = high_ac.interleave(high_bd);
         for (row, out) in [a, b, c, d].iter().zip(bytemuck::cast_slice_mut(games).chunks_exact_mut(S::u32s::LEN)) {
             row.store_slice(out);
         }

@@ -5,12 +5,12 @@ use tictally_formats::simd::bit_table;
 use tictally_rules::game::Game;
 use tictally_rules::play::{CHOICES, Plan};
 
-use super::planes::{Masks, Planes};
+use super::planes::{BytePlanes, Masks};
 use super::random_words::{Fraction, random_words};
 
 /// As many games as a vector has bytes.
 pub struct RandomGames<S: Simd> {
-    pub boards: Planes<S>,
+    pub boards: BytePlanes<S>,
     /// All nine cells in the order drawn, whether or not the game lasted that long.
     cells: [S::u8s; 9],
     lengths: S::u8s,
@@ -32,7 +32,8 @@ impl<S: Simd> RandomGames<S> {
         let zero = S::u8s::splat(simd, 0);
         let low_bit = bit_table(simd);
         let mut players = [Masks::<S> { low: zero, high: zero }; 2];
-        let (mut playing, mut lengths) = (!zero, zero);
+        let mut playing = !zero;
+        let mut lengths = zero;
         for (turn, cell) in cells.into_iter().enumerate() {
             let mover = &mut players[turn % 2];
             mover.low |= low_bit.swizzle_dyn_within_blocks(cell) & playing;
@@ -42,7 +43,7 @@ impl<S: Simd> RandomGames<S> {
                 playing &= mover.lines(simd).simd_eq(0).to_vector().to_bytes();
             }
         }
-        Self { boards: Planes { x: players[0], o: players[1] }, cells, lengths }
+        Self { boards: BytePlanes { x: players[0], o: players[1] }, cells, lengths }
     }
 
     /// Stores the games, by transposing sixteen vectors of one byte a game.
@@ -52,7 +53,7 @@ impl<S: Simd> RandomGames<S> {
         for (turn, cell) in self.cells.iter_mut().enumerate() {
             *cell = self.lengths.simd_gt(turn as u8).select(*cell, zero);
         }
-        let Planes { x, o } = self.boards;
+        let BytePlanes { x, o } = self.boards;
         let [a, b, c, d, e, f, g, h, i] = self.cells;
         let mut rows = [x.low, x.high, o.low, o.high, a, b, c, d, e, f, g, h, i, self.lengths, zero, zero];
         for _ in 0..4 {
@@ -105,6 +106,7 @@ fn halves<S: Simd>([a, b, c, d]: [S::u32s; 4]) -> [S::u16s; 2] {
 /// Quotients and remainders. `n * 43 >> 8` is `n / 6` for every `n` up to 130.
 #[inline(always)]
 fn divide_by_six<S: Simd>([a, b]: [S::u16s; 2]) -> (S::u8s, S::u8s) {
-    let (a_sixths, b_sixths) = ((a * 43) >> 8, (b * 43) >> 8);
+    let a_sixths = (a * 43) >> 8;
+    let b_sixths = (b * 43) >> 8;
     (a_sixths.relaxed_narrow(b_sixths), (a - a_sixths * 6).relaxed_narrow(b - b_sixths * 6))
 }

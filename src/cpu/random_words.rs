@@ -65,7 +65,8 @@ impl<S: Simd> Fraction<S> {
         let mut carry = S::u32s::splat(radix.token(), 0);
         for limb in &mut self.0 {
             let product = *limb * radix + carry;
-            (carry, *limb) = (product >> 22, product & Self::LIMB);
+            carry = product >> 22;
+            *limb = product & Self::LIMB;
         }
         carry
     }

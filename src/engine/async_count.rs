@@ -11,7 +11,7 @@ use tictally_rules::game::Board;
 use super::async_gpu::AsyncGpu;
 use super::run::Run;
 use crate::cpu;
-use crate::gpu::{Kernel, Opened, Ring};
+use crate::gpu::{Kernel, OpenedGpus, Ring};
 
 impl Run<'_> {
     pub(crate) async fn count_async(
@@ -23,7 +23,9 @@ impl Run<'_> {
         if gpu.is_none() && self.engine.demands_gpu() {
             return Err(Error::options("this engine demands a GPU: give the one that `open_gpu` opens"));
         }
-        gpu.iter().for_each(|gpu| self.enlist(Opened { gpus: vec![gpu.gpu], failures: Vec::new() }));
+        if let Some(gpu) = &gpu {
+            self.enlist(OpenedGpus { gpus: vec![gpu.gpu], failures: Vec::new() });
+        }
         let mut ring = gpu.map(|gpu| Ring::new(gpu.gpu, 1));
         let take = async |boards: &[Board], so_far: &Report| {
             self.tally_async(&mut ring, Some(boards)).await?;
@@ -47,7 +49,8 @@ impl Run<'_> {
 
     /// Queues `boards` in `ring`, or with none waits for all that it holds. Once the GPU has failed, the CPU tallies them.
     async fn tally_async(&self, ring: &mut Option<Ring>, boards: Option<&[Board]>) -> Result<()> {
-        let (kernel, mut left) = (Kernel::Tally(self.rules), boards.unwrap_or_default());
+        let kernel = Kernel::Tally(self.rules);
+        let mut left = boards.unwrap_or_default();
         if let Some((mut on_gpu, member)) = ring.take().zip(self.gpu_for_worker(0)) {
             let landed = match boards {
                 Some(_) => on_gpu.push_async(kernel, &mut left, true).await.map(|()| on_gpu.take_checked()),

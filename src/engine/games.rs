@@ -37,9 +37,11 @@ impl Run<'_> {
     /// Adds the outcomes of `play` to the tally.
     pub fn simulate(&self, play: &Play) -> Result<()> {
         let plan = Plan::new(play)?;
-        let (unplayed, started) = (Unplayed(Mutex::new(plan)), Instant::now());
+        let unplayed = Unplayed(Mutex::new(plan));
+        let started = Instant::now();
         let is_long = || {
-            let (left, elapsed) = (lock(&unplayed.0).games, started.elapsed());
+            let left = lock(&unplayed.0).games;
+            let elapsed = started.elapsed();
             let seconds_left = elapsed.as_secs_f64() * left as f64 / (plan.games - left) as f64;
             self.engine.tuning.is_eager_for_gpu || (elapsed > TRIAL && seconds_left > WORTH_A_GPU.as_secs_f64())
         };

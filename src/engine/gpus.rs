@@ -8,13 +8,13 @@ use crate::gpu::Gpu;
 
 /// A GPU's part in one job.
 #[derive(Debug)]
-pub struct Member {
+pub struct Enlisted {
     pub gpu: &'static Gpu,
     was_used: AtomicBool,
     has_failed: AtomicBool,
 }
 
-impl Member {
+impl Enlisted {
     pub fn note_use(&self) {
         self.was_used.store(true, Relaxed);
     }
@@ -26,15 +26,15 @@ impl Member {
 }
 
 #[derive(Debug, Default)]
-pub struct Gpus(pub Vec<Member>);
+pub struct Gpus(pub Vec<Enlisted>);
 
 impl Gpus {
     pub fn new(gpus: Vec<&'static Gpu>) -> Self {
-        Self(gpus.into_iter().map(|gpu| Member { gpu, was_used: false.into(), has_failed: false.into() }).collect())
+        Self(gpus.into_iter().map(|gpu| Enlisted { gpu, was_used: false.into(), has_failed: false.into() }).collect())
     }
 
     /// The GPU for worker number `index`. Those that have not failed take turns.
-    pub fn for_worker(&self, index: usize) -> Option<&Member> {
+    pub fn for_worker(&self, index: usize) -> Option<&Enlisted> {
         let working: Vec<_> = self.0.iter().filter(|member| !member.has_failed.load(Relaxed)).collect();
         Some(working[index.checked_rem(working.len())?])
     }

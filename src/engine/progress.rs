@@ -19,10 +19,10 @@ use tictally_rules::errors::{Error, Result};
 /// # Ok::<(), tictally::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<Counters>);
+pub struct Progress(Arc<ProgressState>);
 
 #[derive(Debug, Default)]
-struct Counters {
+struct ProgressState {
     done: AtomicU64,
     cancellations: AtomicU64,
 }

@@ -9,10 +9,10 @@ use tictally_formats::report::{RanOn, Report};
 use tictally_rules::errors::{Diagnosis, Error, Problem, Result};
 use tictally_rules::game::Rules;
 
-use super::gpus::{Gpus, Member};
+use super::gpus::{Enlisted, Gpus};
 use super::progress::Watch;
 use super::settings::{Backend, Engine};
-use crate::gpu::{Choice, Opened};
+use crate::gpu::{Choice, OpenedGpus};
 
 #[derive(Debug)]
 pub struct Run<'e> {
@@ -53,15 +53,18 @@ impl<'e> Run<'e> {
 
     /// A job that tests the engine's adapters, so that no other may stand in for one that will not open.
     pub(crate) fn testing_gpus(engine: &'e Engine, rules: Rules) -> Result<Self> {
-        let (job, mut opened) = (Self::unopened(engine, rules, Backend::Gpu)?, engine.open_gpus()?);
+        let job = Self::unopened(engine, rules, Backend::Gpu)?;
+        let mut opened = engine.open_gpus()?;
         opened.failures.pop().map_or(Ok(()), Err)?;
         job.enlist(opened);
         Ok(job)
     }
 
-    pub(super) fn enlist(&self, Opened { gpus, failures }: Opened) {
+    pub(super) fn enlist(&self, OpenedGpus { gpus, failures }: OpenedGpus) {
         let names: Vec<_> = gpus.iter().map(|gpu| gpu.info.to_string()).collect();
-        failures.iter().for_each(|failure| self.warn_of_gpu(format!("{failure}; using {}", names.join(" and "))));
+        for failure in failures.iter() {
+            self.warn_of_gpu(format!("{failure}; using {}", names.join(" and ")));
+        }
         _ = self.gpus.set(Gpus::new(gpus));
     }
 
@@ -74,7 +77,7 @@ impl<'e> Run<'e> {
         self.backend != Backend::Gpu
     }
 
-    pub(crate) fn gpus(&self) -> &[Member] {
+    pub(crate) fn gpus(&self) -> &[Enlisted] {
         self.gpus.get().map_or(&[], |gpus| &gpus.0)
     }
 
@@ -83,7 +86,7 @@ impl<'e> Run<'e> {
         self.threads.max(self.gpus().len())
     }
 
-    pub(super) fn gpu_for_worker(&self, index: usize) -> Option<&Member> {
+    pub(super) fn gpu_for_worker(&self, index: usize) -> Option<&Enlisted> {
         self.gpus.get()?.for_worker(index)
     }
 
@@ -93,7 +96,7 @@ impl<'e> Run<'e> {
     }
 
     /// Loads the drivers and opens the best hardware GPU, if there is one. That can take seconds.
-    pub(super) fn seek_gpu(&self) -> Option<&Member> {
+    pub(super) fn seek_gpu(&self) -> Option<&Enlisted> {
         let tuning = self.engine.tuning;
         let choice = Choice { names: Vec::new(), require_hardware: !tuning.is_eager_for_gpu, skip_gl: true };
         match choice.has_candidates().then(|| choice.open(tuning.gpu))? {
@@ -105,8 +108,9 @@ impl<'e> Run<'e> {
 
     /// Takes `failed` out of the job, and gives the GPU that takes over for worker `index`.
     /// With none left the CPU does, if it may.
-    pub(super) fn replace_gpu(&self, failed: &Member, error: Error, index: usize) -> Result<Option<&Member>> {
-        let (is_news, next) = (failed.retire(), self.gpu_for_worker(index));
+    pub(super) fn replace_gpu(&self, failed: &Enlisted, error: Error, index: usize) -> Result<Option<&Enlisted>> {
+        let is_news = failed.retire();
+        let next = self.gpu_for_worker(index);
         if next.is_none() && !self.may_use_cpu() {
             return Err(error);
         }

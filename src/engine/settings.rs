@@ -11,7 +11,7 @@ use tictally_rules::named_enum;
 
 use super::async_gpu::AsyncGpu;
 use super::progress::Progress;
-use crate::gpu::{Choice, Gpu, GpuTuning, Opened, Resident, Ring};
+use crate::gpu::{Choice, Gpu, GpuTuning, OpenedGpus, Resident, Ring};
 
 /// Each thread has buffers of its own, so an absurd number must not be taken at its word.
 const MAX_THREADS: usize = 256;
@@ -132,7 +132,7 @@ impl Engine {
         AsyncGpu::new(self.open_gpus()?.gpus[0])
     }
 
-    pub(crate) fn open_gpus(&self) -> Result<Opened> {
+    pub(crate) fn open_gpus(&self) -> Result<OpenedGpus> {
         self.choice.open(self.tuning.gpu)
     }
 

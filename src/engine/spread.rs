@@ -38,7 +38,8 @@ impl Run<'_> {
     ) -> Result<()> {
         // With the number of its next piece, or nothing once it has ended.
         let source = Mutex::new((next, Some(0)));
-        let (sink, has_failed) = (Sequencer::new((sink, Ok(0))), AtomicBool::new(false));
+        let sink = Sequencer::new((sink, Ok(0)));
+        let has_failed = AtomicBool::new(false);
         let take = |state: &mut State| {
             let (next, unread) = &mut *lock(&source);
             let number = unread.take().filter(|_| !has_failed.load(Relaxed))?;
@@ -47,7 +48,8 @@ impl Run<'_> {
             Some((number, piece))
         };
         let serve = |index| {
-            let (mut worker, mut state) = (Worker::new(self, index, self.gpu_for_worker(index)), state());
+            let mut worker = Worker::new(self, index, self.gpu_for_worker(index));
+            let mut state = state();
             while let Some((number, piece)) = take(&mut state) {
                 let mut ticket = sink.ticket(number);
                 worker.piece = number;

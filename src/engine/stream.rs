@@ -73,8 +73,9 @@ impl Run<'_> {
         work: impl Fn(&mut Worker, &Parsed) -> Result<T> + Sync,
         mut sink: impl FnMut(T, &InputState) -> Result<()> + Send,
     ) -> Result<()> {
-        let (layout, tuning, mut input) =
-            (&reader.layout, self.engine.tuning, InputState::new(&reader.name, &reader.layout));
+        let layout = &reader.layout;
+        let tuning = self.engine.tuning;
+        let mut input = InputState::new(&reader.name, &reader.layout);
         let chunk_bytes = tuning.chunk_bytes.unwrap_or(chunk_bytes);
         let threads = if layout.is_short && tuning.chunk_bytes.is_none() { 1 } else { self.threads };
         let fast =

@@ -6,7 +6,7 @@ use tictally_rules::errors::{Error, Result};
 use tictally_rules::game::{Board, Game, Outcome, Tally};
 use tictally_rules::play::Plan;
 
-use super::gpus::Member;
+use super::gpus::Enlisted;
 use super::run::Run;
 use crate::cpu;
 use crate::gpu::{GameLauncher, Gpu, Kernel, Ring};
@@ -19,7 +19,7 @@ pub struct Worker<'r> {
     pub index: usize,
     /// The number of the piece that it is working on.
     pub piece: u64,
-    member: Option<&'r Member>,
+    member: Option<&'r Enlisted>,
     /// These two are on the GPU of `member`, and are made when first needed.
     ring: Option<Ring>,
     launcher: Option<GameLauncher>,
@@ -28,7 +28,7 @@ pub struct Worker<'r> {
 
 impl<'r> Worker<'r> {
     /// Worker number `index`, which uses the GPU of `member` where it can.
-    pub(super) fn new(job: &'r Run<'r>, index: usize, member: Option<&'r Member>) -> Self {
+    pub(super) fn new(job: &'r Run<'r>, index: usize, member: Option<&'r Enlisted>) -> Self {
         Self { job, index, piece: 0, member, ring: None, launcher: None, tally: Tally::default() }
     }
 
@@ -58,16 +58,18 @@ impl<'r> Worker<'r> {
     }
 
     /// Leaves a GPU that has failed, and tallies again whatever it had not yet accounted for.
-    fn recover(&mut self, failed: &Member, error: Error) -> Result<()> {
+    fn recover(&mut self, failed: &Enlisted, error: Error) -> Result<()> {
         let (checked, kept) = self.ring.take().map(Ring::salvage).unwrap_or_default();
-        (self.member, self.launcher) = (self.job.replace_gpu(failed, error, self.index)?, None);
+        self.member = self.job.replace_gpu(failed, error, self.index)?;
+        self.launcher = None;
         self.tally += checked;
         if kept.is_empty() { Ok(()) } else { self.tally(&kept) }
     }
 
     /// Adds `boards` to the job's tally, now or once the GPU is done with them.
     pub fn tally(&mut self, mut boards: &[Board]) -> Result<()> {
-        let (kernel, may_use_cpu) = (Kernel::Tally(self.job.rules), self.job.may_use_cpu());
+        let kernel = Kernel::Tally(self.job.rules);
+        let may_use_cpu = self.job.may_use_cpu();
         let can_be_redone = may_use_cpu || self.job.gpus().len() > 1;
         self.try_gpu(|worker, gpu| {
             let ring = worker.ring(gpu);
@@ -83,7 +85,9 @@ impl<'r> Worker<'r> {
 
     /// The verdict on each of `boards`, which are added to the job's tally.
     pub fn verdicts(&mut self, boards: &[Board]) -> Result<Vec<Outcome>> {
-        let (rules, level, may_wait) = (self.job.rules, self.job.level, self.may_wait_for_gpu());
+        let rules = self.job.rules;
+        let level = self.job.level;
+        let may_wait = self.may_wait_for_gpu();
         let on_gpu =
             self.try_gpu(|worker, gpu| may_wait.then(|| worker.ring(gpu).verdicts(boards, rules)).transpose())?;
         let outcomes = on_gpu.unwrap_or_else(|| cpu::verdicts(level, boards, rules));
@@ -131,7 +135,9 @@ impl<'r> Worker<'r> {
             match ring.finish(Kernel::Tally(self.job.rules)) {
                 Ok(tally) => {
                     self.tally += tally;
-                    self.ring.take().into_iter().for_each(|ring| self.job.engine.give_back(ring));
+                    if let Some(ring) = self.ring.take() {
+                        self.job.engine.give_back(ring);
+                    }
                 }
                 Err(error) => self.recover(member, error)?,
             }

@@ -22,16 +22,16 @@ pub struct Choice {
 
 /// The adapters that opened, and why those that were tried in vain did not.
 #[derive(Debug, Default)]
-pub struct Opened {
+pub struct OpenedGpus {
     pub gpus: Vec<&'static Gpu>,
     pub failures: Vec<Error>,
 }
 
 impl Choice {
     /// Opens the best adapter that will open for each name. It is an error if a name fits none, or none opens.
-    pub fn open(&self, tuning: GpuTuning) -> Result<Opened> {
+    pub fn open(&self, tuning: GpuTuning) -> Result<OpenedGpus> {
         refuse_forked_child()?;
-        let mut opened = Opened::default();
+        let mut opened = OpenedGpus::default();
         let unnamed = self.names.is_empty().then_some(None);
         for name in self.names.iter().map(|name| Some(name.as_str())).chain(unnamed) {
             let wants_all = name.is_some_and(|name| name.eq_ignore_ascii_case(ALL));
@@ -96,7 +96,7 @@ fn is_named(device: &Device, name: &str) -> bool {
     }
 }
 
-impl Opened {
+impl OpenedGpus {
     /// Tries to open `adapter`, and tells whether it is now among the `gpus`.
     fn add(&mut self, adapter: &Adapter, tuning: GpuTuning) -> bool {
         self.gpus.iter().any(|gpu| gpu.info == adapter.device)

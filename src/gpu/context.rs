@@ -68,7 +68,8 @@ impl Gpu {
         // The lock also keeps devices from being created at once, which some drivers cannot bear.
         static OPEN: Mutex<Vec<&'static Gpu>> = Mutex::new(Vec::new());
         let mut open = lock(&OPEN);
-        let (info, adapter) = (adapter.device.clone(), &adapter.handle);
+        let info = adapter.device.clone();
+        let adapter = &adapter.handle;
         let tuning = if tuning.only_on.is_none_or(|index| index == info.index) { tuning } else { GpuTuning::default() };
         let is_reusable = |gpu: &&&Self| gpu.info == info && gpu.tuning == tuning && gpu.is_sound();
         if let Some(gpu) = open.iter().find(is_reusable) {
@@ -120,7 +121,8 @@ impl Gpu {
 
         // wgpu's default for both is to panic.
         let failure = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        let on_error = failure.clone();
+        let on_loss = failure.clone();
         device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
         device.set_device_lost_callback(move |reason, text| {
             _ = on_loss.set(format!("the device was lost ({reason:?}) {text}"));

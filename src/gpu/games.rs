@@ -4,21 +4,21 @@ use pollster::block_on;
 use tictally_rules::errors::Result;
 use tictally_rules::game::{Board, Game, Tally, solver};
 use tictally_rules::play::Plan;
-use tictally_rules::play::alias::Columns;
+use tictally_rules::play::alias::AliasColumns;
 use tictally_rules::play::table::ROWS;
 use web_time::Instant;
 use wgpu::BufferUsages as Usage;
 
 use super::context::Gpu;
-use super::kernel::{Job, Kernel};
+use super::kernel::{Kernel, Uniforms};
 use super::launch::{Launcher, Receipt};
-use super::pace::{FEWEST_GAMES, Pace};
+use super::pace::{FEWEST_GAMES, LaunchPace};
 
 /// The submissions that share one wait.
 const IN_FLIGHT: usize = 4;
 
 const SOLVER_BYTES: usize = Board::KEYS * size_of::<u32>();
-const TABLE_BYTES: usize = ROWS * size_of::<Columns>();
+const TABLE_BYTES: usize = ROWS * size_of::<AliasColumns>();
 
 /// One thread's way to play games on the GPU.
 #[derive(Debug)]
@@ -28,7 +28,7 @@ pub struct GameLauncher {
     /// The solver's best moves, and then room for a table of each player.
     tables: wgpu::Buffer,
     is_solved: bool,
-    pace: Pace,
+    pace: LaunchPace,
 }
 
 impl GameLauncher {
@@ -40,7 +40,7 @@ impl GameLauncher {
         gpu.guarded(|| {
             let tables = gpu.allocate(SOLVER_BYTES + 2 * TABLE_BYTES, Usage::STORAGE | Usage::COPY_DST)?;
             let launchers = (0..IN_FLIGHT).map(|_| Launcher::new(gpu)).collect::<Result<_>>()?;
-            Ok(Self { gpu, launchers, tables, is_solved: false, pace: Pace::new() })
+            Ok(Self { gpu, launchers, tables, is_solved: false, pace: LaunchPace::new() })
         })
     }
 
@@ -81,12 +81,15 @@ impl GameLauncher {
 
     /// Submits `plan` in parts of `most` games, one to a launcher, before it waits for the first.
     async fn play(&mut self, mut plan: Plan<'_>, most: u64, mut games: Option<&mut Vec<Game>>) -> Result<Tally> {
-        let (gpu, kernel) = (self.gpu, Kernel::play(&plan, games.is_some()));
+        let gpu = self.gpu;
+        let kernel = Kernel::play(&plan, games.is_some());
         let receipts: Vec<Receipt> = gpu.guarded(|| {
             self.write_tables(&plan);
             let parts = self.launchers.iter_mut().zip(std::iter::from_fn(|| plan.take(most)));
             parts
-                .map(|(launcher, part)| launcher.submit(gpu, gpu.encoder(), kernel, &self.tables, &Job::games(&part)))
+                .map(|(launcher, part)| {
+                    launcher.submit(gpu, gpu.encoder(), kernel, &self.tables, &Uniforms::games(&part))
+                })
                 .collect()
         })?;
         let mut tally = Tally::default();

@@ -47,10 +47,10 @@ pub enum Kernel {
     },
 }
 
-/// The uniform `Job` of `job.wgsl`.
+/// The uniform `Uniforms` of `job.wgsl`.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub struct Job {
+pub struct Uniforms {
     pub count: u32,
     unfinished: u32,
     perfect: [u32; 2],
@@ -58,7 +58,7 @@ pub struct Job {
     keys: [[u32; 4]; STREAMS],
 }
 
-impl Job {
+impl Uniforms {
     pub fn boards(count: usize) -> Self {
         Self { count: count as u32, ..Self::default() }
     }

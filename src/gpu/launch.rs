@@ -5,7 +5,7 @@ use tictally_rules::game::{Outcome, Tally};
 use wgpu::BufferUsages as Usage;
 
 use super::context::{Gpu, Submission};
-use super::kernel::{Job, Kernel, TILE_BOARDS};
+use super::kernel::{Kernel, TILE_BOARDS, Uniforms};
 use super::mapping::Mapping;
 use super::timer::Timer;
 
@@ -42,7 +42,7 @@ impl Launcher {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let (output, readback) = Self::output_buffers(gpu, 16)?;
         Ok(Self {
-            job: gpu.allocate(size_of::<Job>(), Usage::UNIFORM | Usage::COPY_DST)?,
+            job: gpu.allocate(size_of::<Uniforms>(), Usage::UNIFORM | Usage::COPY_DST)?,
             totals: gpu.allocate(TOTALS_BYTES, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)?,
             output,
             readback,
@@ -67,7 +67,7 @@ impl Launcher {
         count: usize,
     ) -> Result<Receipt> {
         let padded = count.next_multiple_of(TILE_BOARDS);
-        let receipt = self.submit(gpu, encoder, kernel, boards, &Job::boards(padded))?;
+        let receipt = self.submit(gpu, encoder, kernel, boards, &Uniforms::boards(padded))?;
         Ok(Receipt { padding: padded - count, ..receipt })
     }
 
@@ -77,7 +77,7 @@ impl Launcher {
         mut encoder: wgpu::CommandEncoder,
         kernel: Kernel,
         data: &wgpu::Buffer,
-        job: &Job,
+        job: &Uniforms,
     ) -> Result<Receipt> {
         let count = job.count as usize;
         let output_bytes = kernel.output_bytes(count);
@@ -131,7 +131,8 @@ impl Launcher {
         let output_bytes = kernel.output_bytes(count - padding);
         let bytes = self.read_back(gpu, TOTALS_BYTES + output_bytes)?;
         let [totals @ .., stamp, _, _]: [u32; 8] = bytemuck::pod_read_unaligned(&bytes[..TOTALS_BYTES]);
-        let (mut tally, in_output) = (Tally::from(totals.map(u64::from)), take_output(&bytes[TOTALS_BYTES..]));
+        let mut tally = Tally::from(totals.map(u64::from));
+        let in_output = take_output(&bytes[TOTALS_BYTES..]);
         if stamp != self.launches {
             return Err(gpu.fail("it reported a kernel done without running it"));
         }

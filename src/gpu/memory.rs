@@ -3,7 +3,7 @@
 use tictally_rules::errors::{Error, Result};
 
 use super::context::Gpu;
-use super::kernel::{Job, Kernel, TILE_BOARDS};
+use super::kernel::{Kernel, TILE_BOARDS, Uniforms};
 use super::launch::Launcher;
 use crate::gpu::machine::available_memory;
 
@@ -101,9 +101,11 @@ impl Memory {
     }
 
     fn run(&mut self, kernel: Kernel, pattern: Pattern) -> Result<(u64, Vec<WrongWord>)> {
-        let (gpu, mut count, mut wrong) = (self.gpu, 0, Vec::new());
+        let gpu = self.gpu;
+        let mut count = 0;
+        let mut wrong = Vec::new();
         for &(first, ref buffer) in &self.buffers {
-            let job = Job::words((buffer.size() / WORD_BYTES) as usize, pattern.salt(first), pattern.mask());
+            let job = Uniforms::words((buffer.size() / WORD_BYTES) as usize, pattern.salt(first), pattern.mask());
             let mut noted: Vec<[u32; 2]> = Vec::new();
             let tally = gpu.guarded(|| {
                 let receipt = self.launcher.submit(gpu, gpu.encoder(), kernel, buffer, &job)?;
@@ -127,6 +129,8 @@ impl Memory {
 }
 
 fn too_little(gpu: &Gpu, asked: u64, had: u64) -> Error {
-    let (name, asked, had) = (&gpu.info.name, asked >> 20, had >> 20);
+    let name = &gpu.info.name;
+    let asked = asked >> 20;
+    let had = had >> 20;
     Error::Gpu(format!("{name} cannot give {asked} MiB of memory, but only about {had} MiB: test less of it"))
 }

@@ -22,7 +22,7 @@ mod timer;
 mod uploader;
 
 pub use adapter::devices;
-pub use choice::{Choice, Opened};
+pub use choice::{Choice, OpenedGpus};
 pub use context::{Gpu, GpuTuning};
 pub use driver::missing_driver;
 pub use games::GameLauncher;

@@ -13,13 +13,13 @@ const MOST_GAMES: u64 = 1 << 30;
 
 /// Sizes submissions by the time that they take above the round trip.
 #[derive(Debug)]
-pub struct Pace {
+pub struct LaunchPace {
     pub games: u64,
     /// Unknown until the first wait, which compiles the shader, is over.
     round_trip: Option<Duration>,
 }
 
-impl Pace {
+impl LaunchPace {
     pub fn new() -> Self {
         Self { games: FEWEST_GAMES, round_trip: None }
     }
@@ -46,7 +46,7 @@ mod tests {
     #[test]
     fn submissions_settle_near_their_time_whatever_the_round_trip() {
         for (speed, timer) in [(1e7, 1e-4), (1e9, 1e-4), (1e7, 0.1), (1e9, 0.1)] {
-            let mut pace = Pace::new();
+            let mut pace = LaunchPace::new();
             pace.note(pace.games, Duration::from_secs(3));
             for _ in 0..30 {
                 let ticks = (4.0 * pace.games as f64 / speed / timer).ceil();

@@ -19,7 +19,7 @@ use super::uploader::{Transfer, Uploader};
 const MAX_UPLOADERS: usize = 8;
 
 #[derive(Debug)]
-struct Chunk {
+struct ResidentChunk {
     boards: wgpu::Buffer,
     count: usize,
     launcher: Launcher,
@@ -39,7 +39,7 @@ struct Chunk {
 #[derive(Debug)]
 pub struct Resident {
     gpu: &'static Gpu,
-    chunks: Vec<Chunk>,
+    chunks: Vec<ResidentChunk>,
     uploaders: Vec<Uploader>,
 }
 
@@ -66,7 +66,8 @@ impl Resident {
 
     /// [`Resident::evaluate`] for a browser.
     pub async fn evaluate_async(&mut self, rules: Rules) -> Result<Vec<Outcome>> {
-        let (gpu, mut outcomes) = (self.gpu, Vec::new());
+        let gpu = self.gpu;
+        let mut outcomes = Vec::new();
         self.launch_all(Kernel::Verdicts(rules), |launcher, receipt| {
             launcher.collect_verdicts(gpu, receipt, &mut outcomes)
         })
@@ -81,7 +82,7 @@ impl Resident {
                 let count = gpu.chunk_boards.min(count - first);
                 let bytes = count.next_multiple_of(TILE_BOARDS) * size_of::<Board>();
                 let boards = gpu.allocate(bytes, Usage::STORAGE | Usage::COPY_DST | Usage::COPY_SRC)?;
-                Ok(Chunk { boards, count, launcher: Launcher::new(gpu)? })
+                Ok(ResidentChunk { boards, count, launcher: Launcher::new(gpu)? })
             };
             let uploaders = count.div_ceil(Uploader::BOARDS.min(gpu.chunk_boards)).clamp(1, threads.min(MAX_UPLOADERS));
             Ok(Self {
@@ -94,7 +95,8 @@ impl Resident {
 
     /// Replaces the boards with at most as many as there is room for, on every thread, and waits until they have arrived.
     pub(crate) fn upload(&mut self, boards: &[Board]) -> Result<()> {
-        let (gpu, transfers) = (self.gpu, Self::transfers(&mut self.chunks, self.gpu, boards));
+        let gpu = self.gpu;
+        let transfers = Self::transfers(&mut self.chunks, self.gpu, boards);
         let shares = transfers.chunks(transfers.len().div_ceil(self.uploaders.len()).max(1));
         let upload = |(uploader, share): (&mut Uploader, _)| block_on(uploader.upload(gpu, share));
         side_by_side(self.uploaders.iter_mut().zip(shares), upload).into_iter().collect()
@@ -105,12 +107,13 @@ impl Resident {
         self.uploaders[0].upload(self.gpu, &Self::transfers(&mut self.chunks, self.gpu, boards)).await
     }
 
-    fn transfers<'a>(chunks: &'a mut [Chunk], gpu: &Gpu, boards: &'a [Board]) -> Vec<Transfer<'a>> {
+    fn transfers<'a>(chunks: &'a mut [ResidentChunk], gpu: &Gpu, boards: &'a [Board]) -> Vec<Transfer<'a>> {
         let mut transfers = Vec::new();
         for (chunk, boards) in chunks.iter_mut().zip(boards.chunks(gpu.chunk_boards).chain(std::iter::repeat(&[][..])))
         {
             chunk.count = boards.len();
-            let (parts, target) = (boards.chunks(Uploader::BOARDS).zip((0..).step_by(Uploader::BOARDS)), &chunk.boards);
+            let parts = boards.chunks(Uploader::BOARDS).zip((0..).step_by(Uploader::BOARDS));
+            let target = &chunk.boards;
             transfers.extend(parts.map(|(boards, offset)| Transfer { boards, target, offset }));
         }
         transfers
@@ -141,7 +144,9 @@ impl Resident {
         let gpu = self.gpu;
         gpu.guarded(|| {
             let mut encoder = gpu.encoder();
-            self.chunks.iter().for_each(|chunk| encoder.clear_buffer(&chunk.boards, 0, None));
+            for chunk in &self.chunks {
+                encoder.clear_buffer(&chunk.boards, 0, None);
+            }
             gpu.wait_for(gpu.submit(encoder)?)
         })
     }
@@ -162,9 +167,10 @@ impl Resident {
         kernel: Kernel,
         mut collect: impl FnMut(&mut Launcher, Receipt) -> Result<Tally>,
     ) -> Result<Tally> {
-        let (gpu, mut results) = (self.gpu, Vec::new());
+        let gpu = self.gpu;
+        let mut results = Vec::new();
         let mut chunks: Vec<_> = self.chunks.iter_mut().filter(|chunk| chunk.count > 0).collect();
-        let launch = |chunk: &mut &mut Chunk| {
+        let launch = |chunk: &mut &mut ResidentChunk| {
             gpu.guarded(|| chunk.launcher.judge(gpu, gpu.encoder(), kernel, &chunk.boards, chunk.count))
         };
         let receipts: Vec<_> = chunks.iter_mut().map(launch).collect();

@@ -170,7 +170,8 @@ impl Ring {
     ///
     /// The batch is spread over the slots, so that one part is read back while the next is judged.
     pub fn verdicts(&mut self, mut boards: &[Board], rules: Rules) -> Result<Vec<Outcome>> {
-        let (gpu, mut outcomes) = (self.gpu, Vec::with_capacity(boards.len()));
+        let gpu = self.gpu;
+        let mut outcomes = Vec::with_capacity(boards.len());
         let part_boards = boards.len().div_ceil(SLOTS).max(MIN_PART_BOARDS);
         while !boards.is_empty() {
             let slot = self.next_slot()?;

@@ -49,10 +49,12 @@ impl Staging {
     /// Appends `boards`, which must fit. The memory may be write-combined, so it is written once, in order.
     pub fn write(&mut self, gpu: &Gpu, boards: &[Board]) -> Result<()> {
         self.wait(gpu)?;
-        let (start, bytes) = (self.filled * size_of::<Board>(), bytemuck::cast_slice(boards));
+        let start = self.filled * size_of::<Board>();
+        let bytes = bytemuck::cast_slice(boards);
         if !bytes.is_empty() {
             // A browser copies all of a view in and out, so it is no larger than its alignment demands.
-            let (skipped, end) = (start % wgpu::MAP_ALIGNMENT as usize, start + bytes.len());
+            let skipped = start % wgpu::MAP_ALIGNMENT as usize;
+            let end = start + bytes.len();
             let view = self.buffer.get_mapped_range_mut((start - skipped) as u64..end as u64);
             view.map_err(|error| gpu.fail(error))?.slice(skipped..).copy_from_slice(bytes);
         }

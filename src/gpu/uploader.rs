@@ -39,13 +39,15 @@ impl Uploader {
                 staging.settle(gpu).await?;
                 gpu.guarded(|| {
                     staging.write(gpu, part)?;
-                    let (bytes, mut encoder) = (staging.seal(gpu)?, gpu.encoder());
+                    let bytes = staging.seal(gpu)?;
+                    let mut encoder = gpu.encoder();
                     let start = (offset * size_of::<Board>()) as u64;
                     encoder.copy_buffer_to_buffer(&staging.buffer, 0, target, start, bytes);
                     staging.reclaim_after(&gpu.submit(encoder)?);
                     Ok(())
                 })?;
-                (boards, offset) = (rest, offset + part.len());
+                boards = rest;
+                offset = offset + part.len();
             }
         }
         self.0[0].settle(gpu).await

@@ -30,7 +30,8 @@ impl Counter {
 
     /// Counts a chunk. It gives the groups that are new at once, with no counts, so that a limit is met in the input's order.
     pub fn count(&mut self, parsed: &Parsed, verdicts: &Verdicts) -> Vec<Group> {
-        let (Parsed { records, .. }, known) = (parsed, self.values.len());
+        let Parsed { records, .. } = parsed;
+        let known = self.values.len();
         // In a loop of their own, lookups that miss the cache overlap.
         for (index, (number, &outcome)) in self.numbers_in(parsed).into_iter().zip(&verdicts.outcomes).enumerate() {
             let counts = &mut self.counts[number];

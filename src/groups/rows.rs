@@ -30,7 +30,9 @@ pub fn table(by: &[String], total: &Counts, groups: &[(&[String], Counts)]) -> T
 
 /// Wilson's 95% interval for the share that `count` is of `all`.
 fn wilson(count: u64, all: u64) -> (f64, f64) {
-    let (count, all) = (count as f64, all as f64);
-    let (middle, reach) = (count + Z * Z / 2.0, Z * (count * (all - count) / all + Z * Z / 4.0).sqrt());
+    let count = count as f64;
+    let all = all as f64;
+    let middle = count + Z * Z / 2.0;
+    let reach = Z * (count * (all - count) / all + Z * Z / 4.0).sqrt();
     (((middle - reach) / (all + Z * Z)).max(0.0), ((middle + reach) / (all + Z * Z)).min(1.0))
 }

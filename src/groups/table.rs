@@ -96,7 +96,8 @@ impl Groups {
         }
         self.by = reader.layout.by.iter().map(|(_, name)| name.clone()).collect();
         let has_side = self.side.is_some() || reader.layout.has(Role::Side);
-        let (side, keeps_moves) = (self.side, has_side || reader.has_proposals());
+        let side = self.side;
+        let keeps_moves = has_side || reader.has_proposals();
         // Even an input of no records shows what was asked for.
         let none = Counts {
             grades: reader.has_proposals().then(Default::default),

@@ -5,7 +5,7 @@ use tictally_rules::errors::Result;
 use tictally_rules::game::{Board, Game, Outcome, Rules, Tally, reference};
 use tictally_rules::play::Plan;
 
-use super::findings::Findings;
+use super::findings::Disagreements;
 use crate::cpu;
 use crate::engine::{Engine, Run};
 use crate::gpu::{GameLauncher, Gpu, Kernel};
@@ -27,11 +27,13 @@ impl<'a> Backends<'a> {
     }
 
     /// Compares each board's verdict, and the totals of every tally kernel.
-    pub fn compare_boards(&self, boards: &[Board], rules: Rules) -> Result<Findings> {
+    pub fn compare_boards(&self, boards: &[Board], rules: Rules) -> Result<Disagreements> {
         let expected: Vec<Outcome> = boards.iter().map(|&board| reference::judge(board, rules)).collect();
-        let (mut verdicts, mut tallies) = (Vec::new(), Vec::new());
+        let mut verdicts = Vec::new();
+        let mut tallies = Vec::new();
         for &gpu in &self.gpus {
-            let (name, mut ring) = (self.name_of(gpu), self.engine.take_ring(gpu));
+            let name = self.name_of(gpu);
+            let mut ring = self.engine.take_ring(gpu);
             for (kind, kernel) in [("tally", Kernel::Tally(rules)), ("simple tally", Kernel::TallySimple(rules))] {
                 ring.push(kernel, &mut &*boards, false)?;
                 tallies.push((format!("{name}'s {kind}"), ring.finish(kernel)?));
@@ -44,27 +46,32 @@ impl<'a> Backends<'a> {
             tallies.push((format!("the CPU's tally ({level})"), cpu::tally(level.require()?, boards, rules)));
         }
 
-        let mut findings = Findings { boards: boards.len() as u64, ..Findings::default() };
+        let mut findings = Disagreements { boards: boards.len() as u64, ..Disagreements::default() };
         let by_kernel: Vec<_> = verdicts.iter().map(|(kernel, found)| (kernel.as_str(), found.as_slice())).collect();
         findings.compare_lists(&by_kernel, &expected, |index, kernel, found| {
-            let (board @ Board { x, o }, expected) = (boards[index], expected[index]);
+            let board @ Board { x, o } = boards[index];
+            let expected = expected[index];
             format!(
                 "{board} (masks {x:#06x} {o:#06x}, rules {rules}) is {found} to {kernel}, {expected} to the reference"
             )
         });
         let expected = expected.into_iter().collect();
-        tallies.into_iter().for_each(|(kernel, found)| findings.compare_tally(kernel, found, expected));
+        for (kernel, found) in tallies {
+            findings.compare_tally(kernel, found, expected);
+        }
         Ok(findings)
     }
 
     /// Compares each game, and the totals of their simulation.
-    pub fn compare_games(&self, plan: Plan) -> Result<Findings> {
+    pub fn compare_games(&self, plan: Plan) -> Result<Disagreements> {
         let expected: Vec<Game> = (0..plan.games).map(|offset| plan.game(plan.start + offset)).collect();
         let expected_tally = expected.iter().map(|game| reference::judge(game.board, Rules::Lines)).collect();
-        let mut findings = Findings { games: plan.games, ..Findings::default() };
+        let mut findings = Disagreements { games: plan.games, ..Disagreements::default() };
         let mut compare = |kernel: &str, games: &[Game], tally: Tally| {
             findings.compare_lists(&[(kernel, games)], &expected, |index, kernel, found| {
-                let (number, found, expected) = (plan.start + index as u64, found.moves(), expected[index].moves());
+                let number = plan.start + index as u64;
+                let found = found.moves();
+                let expected = expected[index].moves();
                 format!("game {number} is {found:?} to {kernel}, {expected:?} to the reference")
             });
             findings.compare_tally(format_args!("the simulation on {kernel}"), tally, expected_tally);

@@ -37,7 +37,7 @@ pub struct Verification {
 
 impl Verification {
     /// Adds a batch's findings. `place` words the place of an example's board.
-    pub(super) fn add(&mut self, findings: Findings, place: impl Fn(u64) -> String) {
+    pub(super) fn add(&mut self, findings: Disagreements, place: impl Fn(u64) -> String) {
         self.boards += findings.boards;
         self.games += findings.games;
         self.disagreements += findings.disagreements;
@@ -49,7 +49,7 @@ impl Verification {
 
 /// The same for one batch. An example may have the index of its board.
 #[derive(Default)]
-pub(super) struct Findings {
+pub(super) struct Disagreements {
     pub boards: u64,
     pub games: u64,
     pub disagreements: u64,
@@ -57,7 +57,7 @@ pub(super) struct Findings {
     pub wrong_words: Vec<WrongWord>,
 }
 
-impl Findings {
+impl Disagreements {
     pub fn note(&mut self, index: Option<usize>, describe: impl FnOnce() -> String) {
         self.disagreements += 1;
         if self.examples.len() < EXAMPLES {
@@ -104,11 +104,11 @@ impl Findings {
 
 #[cfg(test)]
 mod tests {
-    use super::Findings;
+    use super::Disagreements;
 
     #[test]
     fn a_list_that_ends_early_disagrees() {
-        let mut findings = Findings::default();
+        let mut findings = Disagreements::default();
         findings.compare_lists(&[("the GPU", &[1, 2])], &[1, 2, 3], |_, _, _| unreachable!());
         assert_eq!(findings.examples, [(None, "the GPU gave 2 results for 3".into())]);
     }

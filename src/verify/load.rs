@@ -8,7 +8,7 @@ use tictally_rules::game::{Board, Rules, Tally, reference};
 use tictally_rules::play::{Plan, Play};
 
 use super::compare::Backends;
-use super::findings::{Findings, Verification};
+use super::findings::{Disagreements, Verification};
 use super::samples::{lopsided_boards, plays};
 use crate::engine::{Backend, Run};
 use crate::gpu::{GameLauncher, Gpu, Memory, Pattern, Resident};
@@ -66,12 +66,14 @@ impl Round {
         verification
             .add(backends.compare_games(Plan::new(&plays[self.seed as usize % plays.len()])?)?, |_| String::new());
         let run = |load: &mut Load| {
-            let mut findings = Findings::default();
+            let mut findings = Disagreements::default();
             (load.run(self, &mut findings), findings)
         };
         // What was found before a GPU failed may tell why it did.
         let (speeds, findings): (Vec<_>, Vec<_>) = side_by_side(&mut *loads, run).into_iter().unzip();
-        findings.into_iter().for_each(|findings| verification.add(findings, |_| String::new()));
+        for findings in findings {
+            verification.add(findings, |_| String::new());
+        }
         for of_one in speeds {
             let [boards, games] = of_one?;
             speed = [speed[0] + boards, speed[1] + games];
@@ -89,7 +91,7 @@ impl Load {
     }
 
     /// The memory holds a pattern through the first burst and its inverse through the second, so each bit is tried as 0 and 1.
-    fn run(&mut self, round: &Round, findings: &mut Findings) -> Result<[f64; 2]> {
+    fn run(&mut self, round: &Round, findings: &mut Disagreements) -> Result<[f64; 2]> {
         let name = &self.name;
         let [pattern, inverse] = [false, true].map(|is_inverted| Pattern { seed: round.seed as u32, is_inverted });
         self.resident.upload(&round.boards[..self.repeats * FRESH_BOARDS])?;
@@ -105,19 +107,21 @@ impl Load {
             burst(findings, &format!("{name}'s simulation"), round.plan_tally, || self.launcher.simulate(round.plan))?;
         findings.note_words(name, self.memory.check(inverse)?);
 
-        (findings.boards, findings.games) = (boards, games);
+        findings.boards = boards;
+        findings.games = games;
         Ok([tally_speed, play_speed])
     }
 }
 
 /// Runs `kernel` again and again, and checks each result. Gives the records judged, and how many a second.
 fn burst(
-    findings: &mut Findings,
+    findings: &mut Disagreements,
     name: &str,
     expected: Tally,
     mut kernel: impl FnMut() -> Result<Tally>,
 ) -> Result<(u64, f64)> {
-    let (started, mut records) = (Instant::now(), 0);
+    let started = Instant::now();
+    let mut records = 0;
     while started.elapsed() < BURST {
         findings.compare_tally(name, kernel()?, expected);
         records += expected.boards();

@@ -18,7 +18,9 @@ pub fn mask_pairs_and_stray_bits() -> Vec<Board> {
 /// equally often, so a kernel that swapped their counters would pass.
 pub fn lopsided_boards(seed: u64, count: usize) -> Vec<Board> {
     let mut by_outcome = vec![Vec::new(); Outcome::ALL.len()];
-    Set::Boards.boards().for_each(|board| by_outcome[board.outcome(Rules::XFirst) as usize].push(board));
+    for board in Set::Boards.boards() {
+        by_outcome[board.outcome(Rules::XFirst) as usize].push(board);
+    }
     let board = |index| {
         let [coins, pick] = threefry(words(seed), [index, 0]);
         let boards = &by_outcome[(coins % 31 + 1).ilog2() as usize];

@@ -6,7 +6,7 @@ use tictally_rules::game::{Board, Outcome, Rules, reference};
 use tictally_rules::play::{Plan, Play};
 
 use super::compare::Backends;
-use super::findings::{Findings, Verification};
+use super::findings::{Disagreements, Verification};
 use super::samples::{lopsided_boards, mask_pairs_and_stray_bits, plays};
 use crate::cpu;
 use crate::engine::{AsyncGpu, Engine, Run, Worker};
@@ -34,7 +34,8 @@ impl Verification {
     pub(super) fn test_machine(&mut self, engine: &Engine, rule_sets: &[Rules], exhaustive: bool) -> Result<()> {
         let job = Run::testing_gpus(engine, Rules::Lines)?;
         let backends = Backends::new(&job, engine.simd.map_or_else(SimdLevel::available, |level| vec![level]));
-        (self.instruction_sets, self.report) = (backends.levels.clone(), job.report());
+        self.instruction_sets = backends.levels.clone();
+        self.report = job.report();
         let mut add = |findings| {
             self.add(findings, |_| String::new());
             Ok(())
@@ -68,10 +69,11 @@ impl Verification {
     /// Tests a GPU without blocking, as a browser needs: on all pairs of masks and stray bits, under each rule set.
     pub async fn of_async_gpu(gpu: &AsyncGpu) -> Result<Self> {
         let boards = mask_pairs_and_stray_bits();
-        let (mut resident, mut verification) = (gpu.upload(&boards).await?, Self::default());
+        let mut resident = gpu.upload(&boards).await?;
+        let mut verification = Self::default();
         for &rules in Rules::ALL {
             let expected: Vec<_> = boards.iter().map(|&board| reference::judge(board, rules)).collect();
-            let mut findings = Findings { boards: boards.len() as u64, ..Findings::default() };
+            let mut findings = Disagreements { boards: boards.len() as u64, ..Disagreements::default() };
             findings.compare_lists(
                 &[("the GPU", &resident.evaluate_async(rules).await?)],
                 &expected,
@@ -92,8 +94,9 @@ impl Verification {
 
 impl Backends<'_> {
     /// A card gets so many workgroups that only a very large dispatch reaches every line of a kernel.
-    fn compare_long_dispatches(&self, gpu: &'static Gpu, rule_sets: &[Rules]) -> Result<Findings> {
-        let (name, mut findings) = (self.name_of(gpu), Findings::default());
+    fn compare_long_dispatches(&self, gpu: &'static Gpu, rule_sets: &[Rules]) -> Result<Disagreements> {
+        let name = self.name_of(gpu);
+        let mut findings = Disagreements::default();
         let boards = lopsided_boards(SEED, LONG_DISPATCH_BOARDS / REPEATS);
         let mut resident = Resident::allocate(gpu, LONG_DISPATCH_BOARDS, self.engine.thread_count())?;
         resident.upload(&boards.repeat(REPEATS))?;
@@ -105,7 +108,8 @@ impl Backends<'_> {
             if index == 0 {
                 let simple = resident.run(Kernel::TallySimple(rules))?;
                 findings.compare_tally(format_args!("{name}'s long simple tally"), simple, tally);
-                let (found, expected) = (resident.evaluate(rules)?, once.repeat(REPEATS));
+                let found = resident.evaluate(rules)?;
+                let expected = once.repeat(REPEATS);
                 findings.compare_lists(&[(&name, &found)], &expected, |at, name, found| {
                     format!("long verdict {at} is {found} to {name}, {} to the reference", expected[at])
                 });

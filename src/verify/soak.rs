@@ -6,7 +6,7 @@ use tictally_rules::errors::{Error, Result};
 use tictally_rules::game::Rules;
 
 use super::compare::Backends;
-use super::findings::{Findings, Verification};
+use super::findings::{Disagreements, Verification};
 use super::load::{Load, Round};
 use crate::engine::{Backend, Engine};
 use crate::gpu::Memory;
@@ -63,7 +63,8 @@ impl Verification {
         soak: &Soak,
         mut on_interval: impl FnMut(Interval),
     ) -> Result<()> {
-        let (watch, on_gpu) = (engine.progress.watch(), engine.on(Backend::Gpu, None));
+        let watch = engine.progress.watch();
+        let on_gpu = engine.on(Backend::Gpu, None);
         let backends = Backends { engine: &on_gpu, gpus: on_gpu.open_gpus()?.gpus, levels: vec![engine.simd_level()] };
         // Memory that cannot be had should be refused now, and not after the self-test.
         let memories = Memory::allocate(&backends.gpus, soak.memory)?;
@@ -74,8 +75,11 @@ impl Verification {
         let mut rounds = (1..).zip(rule_sets.iter().cycle()).map(|(seed, &rules)| Round::new(&backends, seed, rules));
         let mut next = rounds.next();
 
-        let (started, interval_length) = (Instant::now(), (soak.duration / INTERVALS).min(LONGEST_INTERVAL));
-        let (mut speeds, mut interval_start, mut reported) = (Vec::new(), started, self.disagreements);
+        let started = Instant::now();
+        let interval_length = (soak.duration / INTERVALS).min(LONGEST_INTERVAL);
+        let mut speeds = Vec::new();
+        let mut interval_start = started;
+        let mut reported = self.disagreements;
         while let Some(round) = next.take().transpose()? {
             // The next round is made meanwhile, so that the GPUs do not wait for it.
             let loaded = std::thread::scope(|scope| {
@@ -98,7 +102,9 @@ impl Verification {
                     boards_per_second: mean(0),
                     games_per_second: mean(1),
                 });
-                (speeds, interval_start, reported) = (Vec::new(), Instant::now(), self.disagreements);
+                speeds = Vec::new();
+                interval_start = Instant::now();
+                reported = self.disagreements;
             }
             if is_over {
                 break;
@@ -108,7 +114,7 @@ impl Verification {
     }
 
     fn note_failure(&mut self, failure: String) {
-        let mut findings = Findings::default();
+        let mut findings = Disagreements::default();
         findings.note(None, || failure);
         self.add(findings, |_| String::new());
     }

@@ -29,7 +29,9 @@ impl<'e> Verifier<'e> {
             let mut findings = backends.compare_boards(parsed.records.boards, self.job.rules)?;
             let last = findings.examples.iter().filter_map(|(index, _)| *index).max();
             let lines = last.map(|last| parsed.lines(last as usize)).unwrap_or_default();
-            findings.examples.iter_mut().for_each(|(at, _)| *at = at.map(|index| lines[index as usize]));
+            for (at, _) in &mut findings.examples {
+                *at = at.map(|index| lines[index as usize]);
+            }
             Ok(findings)
         };
         self.job.read(reader, false, check, |findings, input: &InputState| {

@@ -41,7 +41,8 @@ pub async fn count(name: &str, bytes: &Bytes, settings: &str, on_gpu: bool, tell
 async fn count_file(name: &str, bytes: &Bytes, settings: &str, on_gpu: bool, tell: &Function) -> Result<Value> {
     let (options, rules) = reading::options(settings)?;
     let reader = bytes.open(name, &options)?;
-    let (engine, mut last_told) = (Engine::new().threads(1), None::<Instant>);
+    let engine = Engine::new().threads(1);
+    let mut last_told = None::<Instant>;
     let opened = if on_gpu { Some(engine.open_gpu().await) } else { None };
     let unopened = opened.as_ref().and_then(|opened| opened.as_ref().err()).map(ToString::to_string);
     let watch = async |boards: &[Board], report: &Report| {
@@ -85,7 +86,8 @@ fn totals(report: &Report) -> Value {
 }
 
 async fn first_unreadable(reader: Reader<'_>) -> Vec<Value> {
-    let (mut found, mut searched) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut searched = 0;
     let search = async |boards: &[Board], so_far: &Report| {
         found = so_far.skipped_examples.iter().map(view::record_error).collect();
         searched += boards.len();
@@ -97,7 +99,8 @@ async fn first_unreadable(reader: Reader<'_>) -> Vec<Value> {
 
 /// One that could not be read is null.
 fn first_invalid(reader: Reader, rules: Rules) -> Result<Vec<Value>> {
-    let (mut found, mut searched) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut searched = 0;
     for batch in reader.batches() {
         let batch = batch?;
         let invalid = batch.records().filter(|record| record.board.outcome(rules) == Outcome::Invalid);

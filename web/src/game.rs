@@ -32,7 +32,8 @@ fn worked_example(text: &str) -> Option<String> {
 fn first_record(text: &str, settings: &str) -> Result<Value> {
     let (options, rules) = reading::options(settings)?;
     let input = || Input::text(text).options(options.clone().typed());
-    let (report, reader) = (cpu().count(input(), rules)?, Reader::open(input())?);
+    let report = cpu().count(input(), rules)?;
+    let reader = Reader::open(input())?;
     let a_and_b = reader.calls_players_a_and_b();
     let batches: Vec<_> = reader.batches().collect::<Result<_>>()?;
     // With no record yet, a click begins a game.
@@ -92,7 +93,8 @@ fn board_after(board: Board, next: Move) -> Value {
 fn format(moves: &[Move], a_and_b: bool) -> String {
     let is_in_turn = moves.iter().enumerate().all(|(turn, played)| played.player() == Player::on_turn(turn));
     let format = |played: &Move| {
-        let (row, column) = (played.cell() / 3, played.cell() % 3);
+        let row = played.cell() / 3;
+        let column = played.cell() % 3;
         let mark = if is_in_turn { String::new() } else { format!("{}:", played.player()) };
         if a_and_b && is_in_turn {
             format!("[{row},{column}]")

@@ -111,7 +111,8 @@ impl Timings<'_> {
 async fn time(mut work: impl AsyncFnMut() -> Result<Tally>, expected: Tally) -> Result<Option<f64>> {
     let mut samples = Vec::new();
     for _ in 0..=SAMPLES {
-        let (started, mut runs) = (Instant::now(), 0.0);
+        let started = Instant::now();
+        let mut runs = 0.0;
         while started.elapsed() < SAMPLE {
             if work().await? != expected {
                 return Ok(None);

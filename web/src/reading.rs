@@ -8,7 +8,8 @@ use tictally::{Error, ReadFlag, ReadOptions, Result, Rules};
 pub fn options(settings: &str) -> Result<(ReadOptions, Rules)> {
     let settings: BTreeMap<String, String> =
         serde_json::from_str(settings).map_err(|error| Error::options(error.to_string()))?;
-    let (mut options, mut rules) = (ReadOptions::new(), Rules::Lines);
+    let mut options = ReadOptions::new();
+    let mut rules = Rules::Lines;
     for (name, value) in settings {
         match ReadFlag::ALL.iter().find(|flag| flag.name == name) {
             Some(flag) => options = flag.apply(options, &value)?,

@@ -123,7 +123,8 @@ impl Pending {
     pub fn commit(self, mut written: File) -> io::Result<Option<PathBuf>> {
         written.sync_all()?;
         let original = self.is_an_input.then(|| keep_original(&self.path)).transpose()?;
-        let (mut temporary, mut refusal) = (self.temporary, io::Error::other("the file cannot be replaced"));
+        let mut temporary = self.temporary;
+        let mut refusal = io::Error::other("the file cannot be replaced");
         if self.can_rename {
             match temporary.persist(&self.path) {
                 Ok(()) => return sync_folder(&self.path).map(|()| original),
@@ -164,7 +165,8 @@ fn keep_original(path: &Path) -> io::Result<PathBuf> {
 
 /// Gives `old` the content of `new`. What it grows by is written first, so that a full disk leaves it whole.
 fn overwrite(mut old: File, new: &mut File) -> io::Result<()> {
-    let (old_length, new_length) = (old.metadata()?.len(), new.metadata()?.len());
+    let old_length = old.metadata()?.len();
+    let new_length = new.metadata()?.len();
     let mut copy = |old: &mut File, start: u64, length: u64| {
         old.seek(SeekFrom::Start(start))?;
         new.seek(SeekFrom::Start(start))?;

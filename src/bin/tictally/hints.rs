@@ -24,7 +24,8 @@ pub fn of_file(error: Error) -> Error {
 /// What to say in place of `error`, if that is about a word which is no command.
 pub fn of_command(error: &clap::Error) -> Option<Error> {
     let ContextValue::String(word) = error.get(ContextKind::InvalidSubcommand)? else { return None };
-    let (shown, is_file) = (printable(word), Path::new(word).is_file() || Path::new(word).extension().is_some());
+    let shown = printable(word);
+    let is_file = Path::new(word).is_file() || Path::new(word).extension().is_some();
     let hint = match word.as_str() {
         "grade" => "to grade proposed moves, run `tictally count FILE --grade COLUMN`".into(),
         _ if is_record(word) => format!("to judge this game, run `tictally eval -e '{shown}'`"),

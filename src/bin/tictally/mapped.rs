@@ -38,7 +38,8 @@ impl Mapped {
         {
             // A fault also maps the pages around it, released or not, so a second sweep follows well behind.
             const LAG_BYTES: usize = 1 << 25;
-            let (own, asked) = (self.0.as_ptr_range(), part.as_ptr_range());
+            let own = self.0.as_ptr_range();
+            let asked = part.as_ptr_range();
             if asked.start < own.start || asked.end > own.end {
                 return;
             }

@@ -67,7 +67,9 @@ mod tests {
             ("1_000", 1000),
             ("18446744073709551615", u64::MAX),
         ];
-        good.into_iter().for_each(|(text, value)| assert_eq!(count(text), Ok(value), "{text}"));
+        for (text, value) in good {
+            assert_eq!(count(text), Ok(value), "{text}");
+        }
         for bad in ["", "-1", "1.5", "1e-3", "ten", "M", "1e20", "18446744073709551616", "1.2345k", "1e"] {
             assert!(count(bad).is_err(), "{bad}");
         }

@@ -27,12 +27,12 @@ pub struct TableFlags {
 }
 
 #[derive(Clone)]
-pub enum Player {
+pub enum PlayerFlag {
     Word(Policy<'static>),
     Table(PolicyTable),
 }
 
-impl Player {
+impl PlayerFlag {
     pub fn policy(&self) -> Policy<'_> {
         match self {
             Self::Word(policy) => *policy,
@@ -43,20 +43,21 @@ impl Player {
 
 impl TableFlags {
     /// X and O. A table that plays both is read once, since it may come through a pipe.
-    pub fn players(&self, [x_name, o_name]: &[PathBuf; 2]) -> Result<[Player; 2]> {
+    pub fn players(&self, [x_name, o_name]: &[PathBuf; 2]) -> Result<[PlayerFlag; 2]> {
         let with_note = |name: &PathBuf| {
             self.player(name).inspect(|player| {
-                if let Player::Table(table) = player
+                if let PlayerFlag::Table(table) = player
                     && table.illegal_share() >= LEAST_SHOWN
                 {
-                    let (share, name) = (100.0 * table.illegal_share(), printable(&name.to_string_lossy()));
+                    let share = 100.0 * table.illegal_share();
+                    let name = printable(&name.to_string_lossy());
                     say(format_args!("note: {share:.2}% of the weight in {name} is on taken cells, and was dropped"));
                 }
             })
         };
         let x = with_note(x_name)?;
         let o = if o_name == x_name { x.clone() } else { with_note(o_name)? };
-        if let (Player::Word(_), Player::Word(_), Some(flag)) = (&x, &o, self.read.given.first()) {
+        if let (PlayerFlag::Word(_), PlayerFlag::Word(_), Some(flag)) = (&x, &o, self.read.given.first()) {
             return Err(Error::options(format!(
                 "--{flag} says how a player's table is read, and neither player is one: leave it out"
             )));
@@ -64,14 +65,15 @@ impl TableFlags {
         Ok([x, o])
     }
 
-    pub fn player(&self, name: &Path) -> Result<Player> {
+    pub fn player(&self, name: &Path) -> Result<PlayerFlag> {
         let no_word = match name.to_string_lossy().parse() {
-            Ok(policy) => return Ok(Player::Word(policy)),
+            Ok(policy) => return Ok(PlayerFlag::Word(policy)),
             Err(no_word) => no_word,
         };
-        let (engine, files) = (Engine::new().backend(Backend::Cpu), [PathBuf::from(name)]);
-        let (job, mut table) =
-            (engine.job(Rules::XFirst)?, PolicyTable::new().set_if(self.unseen, PolicyTable::unseen));
+        let engine = Engine::new().backend(Backend::Cpu);
+        let files = [PathBuf::from(name)];
+        let job = engine.job(Rules::XFirst)?;
+        let mut table = PolicyTable::new().set_if(self.unseen, PolicyTable::unseen);
         let mut inputs = Inputs::of_files(&files, self.read.options.clone());
         inputs.wants = Wants::new().player();
         inputs.for_each(|reader| job.read_player(reader, &mut table)).map_err(|error| match error {
@@ -79,6 +81,6 @@ impl TableFlags {
             error => error,
         })?;
         summary::tell(&job.finish());
-        Ok(Player::Table(table))
+        Ok(PlayerFlag::Table(table))
     }
 }

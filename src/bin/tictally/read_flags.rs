@@ -40,7 +40,8 @@ impl clap::Args for ReadFlags {
 
 impl clap::FromArgMatches for ReadFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let (mut options, mut given) = (ReadOptions::new(), Vec::new());
+        let mut options = ReadOptions::new();
+        let mut given = Vec::new();
         for flag in ReadFlag::ALL {
             let Some(values) = matches.get_many::<String>(flag.name) else { continue };
             let applied = flag.apply(options, &values.cloned().collect::<Vec<_>>().join(","));

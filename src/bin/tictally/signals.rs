@@ -94,7 +94,9 @@ mod unix {
     }
 
     fn remove_temporary_files() {
-        TEMPORARY_FILES.iter().filter_map(OnceLock::get).for_each(|path| _ = rustix::fs::unlink(path.as_c_str()));
+        for path in TEMPORARY_FILES.iter().filter_map(OnceLock::get) {
+            _ = rustix::fs::unlink(path.as_c_str());
+        }
     }
 
     /// Has a signal that ends the process remove the file at `path` first.

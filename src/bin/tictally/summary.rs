@@ -15,11 +15,15 @@ pub fn outcome_name(outcome: Outcome, a_and_b: bool) -> &'static str {
 
 /// Tells of skipped records, a failed GPU and a software adapter, on stderr.
 pub fn warn(report: &Report) {
-    report.skipped_examples.iter().for_each(|record| say(format_args!("skipped: {record}")));
+    for record in &report.skipped_examples {
+        say(format_args!("skipped: {record}"));
+    }
     if report.skipped > 0 {
         say(format_args!("skipped {} in all", plural(report.skipped, "malformed record")));
     }
-    report.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
+    for warning in &report.warnings {
+        say(format_args!("warning: {warning}"));
+    }
     for gpu in report.gpus.iter().filter(|gpu| gpu.software) {
         say(format_args!("note: {} is a software adapter, so its speed is not a GPU's", gpu.name));
     }
@@ -53,11 +57,14 @@ pub fn read_as(reports: &[&Report]) -> String {
 
 /// The same as [`warn`] and [`read_as`], for a command whose stdout is data.
 pub fn tell(report: &Report) {
-    read_as(&[report]).lines().for_each(say);
+    for line in read_as(&[report]).lines() {
+        say(line);
+    }
     warn(report);
 }
 
 pub fn ran_on(report: &Report, time: Duration, things: &str) -> String {
-    let (seconds, speed) = (time.as_secs_f64(), scaled(report.tally.boards() as f64 / time.as_secs_f64()));
+    let seconds = time.as_secs_f64();
+    let speed = scaled(report.tally.boards() as f64 / time.as_secs_f64());
     format!("ran on {} in {seconds:.3} s, {speed} {things}/s\n", report.device)
 }

@@ -14,7 +14,8 @@ pub fn side_by_side<Item: Send, T: Send>(
     work: impl Fn(Item) -> T + Sync,
 ) -> Vec<T> {
     let items: Vec<_> = items.into_iter().enumerate().collect();
-    let (threads, waiting) = (items.len(), Mutex::new(items.into_iter()));
+    let threads = items.len();
+    let waiting = Mutex::new(items.into_iter());
     let serve = || {
         let taken = std::iter::from_fn(|| lock(&waiting).next());
         taken.map(|(index, item)| (index, work(item))).collect::<Vec<_>>()

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use tictally_rules::errors::RecordError;
 use tictally_rules::game::{self, Board, Move, MoveLists, Player};
-use tictally_rules::notation::{Coding, Record};
+use tictally_rules::notation::{Coding, RawRecord};
 use tictally_rules::syntax::parse_error::ParseError;
 
-use super::fast::Span;
 use super::options::{Empty, Malformed};
+use super::span::Span;
 use super::summary::{ChunkSummary, EXAMPLES};
 
 /// Some rows of a table, with every column that was read.
@@ -62,6 +62,8 @@ pub struct Buffers {
     /// Kept only to show a fault: each record's line and text, up to the index `last_place`.
     pub places: Option<Vec<(u64, Range<usize>)>>,
     pub last_place: usize,
+    /// The records are the first of a file that follows another.
+    pub starts_file: bool,
     pub summary: ChunkSummary,
     pub malformed: Malformed,
     pub empty: Empty,
@@ -78,11 +80,20 @@ impl Buffers {
         self.skipped_lines.clear();
         self.arrays.clear();
         self.games.clear();
+        self.starts_file = false;
         self.summary = ChunkSummary::default();
-        self.breaks.iter_mut().for_each(Vec::clear);
-        self.moves.iter_mut().for_each(MoveLists::clear);
-        self.side_fields.iter_mut().for_each(Vec::clear);
-        self.rows.iter_mut().for_each(Vec::clear);
+        if let Some(breaks) = &mut self.breaks {
+            breaks.clear();
+        }
+        if let Some(moves) = &mut self.moves {
+            moves.clear();
+        }
+        if let Some(side_fields) = &mut self.side_fields {
+            side_fields.clear();
+        }
+        if let Some(rows) = &mut self.rows {
+            rows.clear();
+        }
     }
 
     /// Adds a record, without its side fields or its row.
@@ -100,7 +111,7 @@ impl Buffers {
     pub fn settle<'a>(
         &mut self,
         coding: &Coding,
-        (record, read): (&Record<'a>, Result<(), ParseError<'a>>),
+        (record, read): (&RawRecord<'a>, Result<(), ParseError<'a>>),
         place: (u64, Range<usize>),
         word: impl FnOnce(ParseError<'a>) -> RecordError,
     ) -> bool {
@@ -121,7 +132,8 @@ impl Buffers {
     pub fn reject(&mut self, is_fatal: bool, error: impl FnOnce() -> RecordError) -> bool {
         let summary = &mut self.summary;
         if is_fatal || self.malformed == Malformed::Stop {
-            (summary.error, summary.is_fatal) = (Some(error()), is_fatal);
+            summary.error = Some(error());
+            summary.is_fatal = is_fatal;
             return false;
         } else if self.malformed == Malformed::Skip && summary.examples.len() < EXAMPLES {
             summary.examples.push(error());
@@ -165,9 +177,9 @@ impl Buffers {
     pub fn retain(&mut self, is_kept: &[bool]) {
         if let Some(lists) = &mut self.moves {
             let all = std::mem::take(lists);
-            (0..is_kept.len())
-                .filter(|&index| is_kept[index])
-                .for_each(|index| lists.push(all.get(index).unwrap_or_default()));
+            for index in (0..is_kept.len()).filter(|&index| is_kept[index]) {
+                lists.push(all.get(index).unwrap_or_default());
+            }
         }
         retain(&mut self.boards, is_kept);
         retain(&mut self.proposals, is_kept);
@@ -175,15 +187,22 @@ impl Buffers {
         retain(&mut self.weights, is_kept);
         retain(&mut self.movers, is_kept);
         retain(&mut self.games, is_kept);
-        self.places.iter_mut().for_each(|places| retain(places, is_kept));
-        self.side_fields.iter_mut().for_each(|side_fields| retain(side_fields, is_kept));
-        self.rows.iter_mut().for_each(|rows| retain(rows, is_kept));
+        if let Some(places) = &mut self.places {
+            retain(places, is_kept);
+        }
+        if let Some(side_fields) = &mut self.side_fields {
+            retain(side_fields, is_kept);
+        }
+        if let Some(rows) = &mut self.rows {
+            retain(rows, is_kept);
+        }
     }
 }
 
 /// `items` has the same number for each of `is_kept`.
 fn retain<T>(items: &mut Vec<T>, is_kept: &[bool]) {
-    let (each, mut indices) = (items.len() / is_kept.len().max(1), 0..);
+    let each = items.len() / is_kept.len().max(1);
+    let mut indices = 0..;
     items.retain(|_| indices.next().is_some_and(|index: usize| is_kept[index / each]));
 }
 
@@ -242,7 +261,8 @@ impl<'a> Records<'a> {
     pub fn side_keys(&self) -> impl Iterator<Item = u128> {
         /// For each length, its bytes and then the bit that ends them.
         static MASKS: [(u128, u128); 16] = {
-            let (mut masks, mut length) = ([(0, 0); 16], 0);
+            let mut masks = [(0, 0); 16];
+            let mut length = 0;
             while length < 16 {
                 masks[length] = ((1 << (8 * length)) - 1, 1 << (8 * length));
                 length += 1;

@@ -1,12 +1,12 @@
 //! Keeping account of an input, chunk after chunk.
 
-use tictally_rules::errors::{Diagnosis, Error, Problem, RecordError, Result, Setting};
+use tictally_rules::errors::{Diagnosis, Error, Problem, RecordError, Result, Setting, SettingValue};
 use tictally_rules::notation::{Coding, Mixed};
 use tictally_rules::syntax::parse_error::Place;
+use tictally_rules::syntax::text::plural;
 
 use super::layout::Layout;
 use super::options::Malformed;
-use super::source::Source;
 use super::summary::{ChunkSummary, EXAMPLES, FileStart};
 use crate::report::Report;
 
@@ -49,7 +49,9 @@ impl InputState {
         let Some(FileStart { name, argument }) = summary.file_start.take() else { return };
         if let Some(argument) = argument {
             self.describe(layout, report);
-            (self.argument, self.passed_over, self.blanks) = ((argument.to_string(), true), 0, 0);
+            self.argument = (argument.to_string(), true);
+            self.passed_over = 0;
+            self.blanks = 0;
         }
         self.place = Place { line: self.place.line + 1, ..self.origin };
         // A log that is read twice meets its files again.
@@ -94,39 +96,55 @@ impl InputState {
         Ok(())
     }
 
-    /// Once `source` has ended: checks that it was whole, and notes how it was read.
-    pub(super) fn close(&self, layout: &Layout, source: &dyn Source, report: &mut Report) -> Result<()> {
-        let name = &self.files[0].0;
-        let refuse = |refusal| Error::input(name, refusal);
-        source.check_end(self.read + self.skipped).map_err(refuse)?;
-        if let Some((_, (_, refusal))) =
-            layout.findings.unseen.iter().enumerate().find(|(bit, _)| self.seen >> bit & 1 == 0)
-        {
-            return Err(refuse(refusal.clone()));
-        }
-        if self.read == 0 && self.skipped > 0 {
-            if let Some(Coding::Mixed(Mixed { extracts: true, .. })) = layout.coding {
-                let refusal = Diagnosis::new(Problem::NoRecords, "there is no board or move list to extract");
-                return Err(refuse(refusal.advise("see the recipes for other spellings in docs/formats.md")));
-            }
-            let cause = format!("no record was read, and {} were skipped", self.skipped);
-            let refusal = Diagnosis::new(Problem::NoRecords, cause)
-                .offer("see what is wrong with the first with", Setting::text("malformed", Malformed::Stop));
-            return Err(refuse(refusal));
-        }
-        let has_passed_over =
-            layout.findings.has_only_titles || (self.passed_over > 0 && layout.findings.header.is_none());
-        if self.read == 0 && has_passed_over {
-            let refusal = Diagnosis::new(Problem::NoRecords, "it holds nothing but titles and comments");
-            return Err(refuse(refusal.advise("check that this is the file with the games")));
+    /// Once the input has ended: checks that it was whole, and notes how it was read.
+    pub(super) fn close(&self, layout: &Layout, report: &mut Report) -> Result<()> {
+        if let Some(refusal) = self.lack(layout) {
+            return Err(Error::input(&self.files[0].0, refusal));
         }
         self.describe(layout, report);
         Ok(())
     }
 
+    /// What the input promised and did not hold, if anything.
+    fn lack(&self, layout: &Layout) -> Option<Diagnosis> {
+        let findings = &layout.findings;
+        let records = self.read + self.skipped;
+        if let Some(announced) = findings.announced.filter(|&announced| announced > records) {
+            let cause = format!("its first line announces {} and it holds {records}", plural(announced, "board"));
+            let header = Setting::new("header", SettingValue::Answer(true));
+            return Some(
+                Diagnosis::new(Problem::CutOff, cause)
+                    .advise("restore the rest")
+                    .offer("pass over the line with", header),
+            );
+        }
+        if let Some((_, (_, refusal))) = findings.unseen.iter().enumerate().find(|(bit, _)| self.seen >> bit & 1 == 0) {
+            return Some(refusal.clone());
+        }
+        if self.read > 0 {
+            return None;
+        }
+        let extracts = matches!(layout.coding, Some(Coding::Mixed(Mixed { extracts: true, .. })));
+        let has_passed_over = findings.has_only_titles || (self.passed_over > 0 && findings.header.is_none());
+        if layout.is_prose || (extracts && self.skipped > 0) {
+            let refusal = Diagnosis::new(Problem::NoRecords, "there is no board or move list to extract");
+            Some(refusal.advise("see the recipes for other spellings in docs/formats.md"))
+        } else if self.skipped > 0 {
+            let refusal =
+                Diagnosis::new(Problem::NoRecords, format!("no record was read, and {} were skipped", self.skipped));
+            Some(refusal.offer("see what is wrong with the first with", Setting::text("malformed", Malformed::Stop)))
+        } else if has_passed_over {
+            let refusal = Diagnosis::new(Problem::NoRecords, "it holds nothing but titles and comments");
+            Some(refusal.advise("check that this is the file with the games"))
+        } else {
+            None
+        }
+    }
+
     /// Adds to `report` how the files of one argument were read, unless it says so already.
     fn describe(&self, layout: &Layout, report: &mut Report) {
-        let ((name, is_new), read_as) = (&self.argument, layout.describe(self.passed_over, self.blanks));
+        let (name, is_new) = &self.argument;
+        let read_as = layout.describe(self.passed_over, self.blanks);
         let mut earlier = report.inputs.iter().zip(&report.read_as).rev().take_while(|(input, _)| *input == name);
         if *is_new || self.passed_over > 0 || !earlier.any(|(_, known)| *known == read_as) {
             report.inputs.push(name.clone());

@@ -16,7 +16,7 @@ use super::records::RowStyle;
 use super::wants::Role;
 
 /// How an input is read, whatever its source.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Layout {
     /// How its records are found, in words.
     pub(super) framing: String,
@@ -54,6 +54,11 @@ pub struct Layout {
     pub(super) argument: Option<(Arc<str>, bool)>,
     #[doc(hidden)]
     pub pace: Pace,
+    /// Its records are taken out of a page of prose.
+    pub(super) is_prose: bool,
+    /// What has to be known of a table to write its rows again.
+    #[cfg(feature = "arrow")]
+    pub(crate) stored: Option<super::Stored>,
     /// It is too short to be worth a second thread.
     #[doc(hidden)]
     pub is_short: bool,
@@ -99,6 +104,9 @@ impl Layout {
             partitions: Vec::new(),
             argument: None,
             pace: Pace::Copied,
+            is_prose: false,
+            #[cfg(feature = "arrow")]
+            stored: None,
             is_short: false,
             findings,
         }

@@ -28,14 +28,15 @@ mod side_values;
 mod sniff;
 mod source;
 mod sources;
+mod span;
 mod summary;
 mod turns;
 mod wants;
 
 pub use batch::{Batch, Records, RowSpan};
 pub use detect::findings::Alternative;
+pub use fast::FastPaths;
 pub use fast::memo::Memo;
-pub use fast::{FastPaths, Span};
 pub use files::Files;
 pub use flags::ReadFlag;
 pub use input::Input;
@@ -48,5 +49,6 @@ pub use records::RowStyle;
 pub use sniff::Sniffed;
 #[cfg(feature = "arrow")]
 pub use sources::columns::{ParquetFile, Stored, checksums};
+pub use span::Span;
 pub use summary::EXAMPLES;
 pub use wants::{Role, Wants};

@@ -3,7 +3,7 @@
 use tictally_rules::errors::{Diagnosis, Problem, Setting};
 use tictally_rules::game::Player;
 use tictally_rules::named_enum;
-use tictally_rules::notation::answer::Pattern;
+use tictally_rules::notation::answer::AnswerPattern;
 use tictally_rules::notation::{Padding, Planes, same_number};
 use tictally_rules::syntax::json::Path;
 
@@ -238,7 +238,8 @@ impl ReadOptions {
 
     /// The same options, but for those that name these `columns`.
     pub(super) fn without(&self, columns: &[(Role, String)]) -> Self {
-        let (mut rest, has) = (self.clone(), |role| columns.iter().any(|(own, _)| *own == role));
+        let mut rest = self.clone();
+        let has = |role| columns.iter().any(|(own, _)| *own == role);
         rest.wants.columns.retain(|column| !columns.contains(column));
         rest.opener.take_if(|_| has(Role::Opener));
         rest.mover.take_if(|_| has(Role::Mover));
@@ -269,7 +270,8 @@ impl ReadOptions {
 
     /// The same options for the items of `collection`, whose path no name then starts with.
     pub(super) fn within(&self, collection: &Path) -> Self {
-        let (mut within, prefix) = (self.clone(), collection.join("."));
+        let mut within = self.clone();
+        let prefix = collection.join(".");
         let Self { columns, game, ply, opener, mover, wants, .. } = &mut within;
         for spec in [columns, game, ply, opener, mover]
             .into_iter()
@@ -327,7 +329,7 @@ impl ReadOptions {
         };
         let repeats = |[x, o, empty]: [f64; 3]| same_number(x, o) || same_number(x, empty) || same_number(o, empty);
         let has_board_coding = self.cells.is_some() || self.planes.is_some();
-        self.answer.as_deref().map(Pattern::new).transpose()?;
+        self.answer.as_deref().map(AnswerPattern::new).transpose()?;
         match (self.format, self.wanted_notation()) {
             _ if self.answer.is_some() && !self.wants.has(Role::Grade) => {
                 refuse("only a proposed move is found by a pattern", "name its column with", "grade")

@@ -17,17 +17,15 @@ pub struct Parser<'a> {
     decoder: Box<dyn Decoder + 'a>,
     values: SideValues<'a>,
     batch: Buffers,
-    starts_file: bool,
 }
 
 impl<'a> Parser<'a> {
     /// Without `fast` paths, every record goes through the plain code.
     pub(super) fn new(layout: &'a Layout, source: &'a dyn Source, keeps_moves: bool, fast: Option<FastPaths>) -> Self {
-        let batch = Buffers {
-            moves: ((keeps_moves || layout.has_turns()) && layout.has_moves()).then(Default::default),
-            ..buffers(layout)
-        };
-        Self { layout, decoder: source.decoder(fast), values: SideValues::new(layout), batch, starts_file: false }
+        let values = SideValues::new(layout);
+        let has_lists = layout.has_moves() && (keeps_moves || values.changes_records());
+        let batch = Buffers { moves: has_lists.then(Default::default), ..buffers(layout) };
+        Self { layout, decoder: source.decoder(fast), values, batch }
     }
 
     /// Takes the input's next chunk, of about `size` bytes, and gives its size. One thread at a time does this.
@@ -38,15 +36,10 @@ impl<'a> Parser<'a> {
     /// Reads that chunk.
     pub fn parse(&mut self) -> ChunkSummary {
         self.batch.clear();
-        self.starts_file = false;
         if let Some(boards) = self.boards_in_place() {
             return ChunkSummary { end: Place { line: boards.len() as u64, column: 0 }, ..ChunkSummary::default() };
         }
         self.decoder.decode(&mut self.batch);
-        self.starts_file = self.batch.summary.file_start.is_some();
-        if self.layout.findings.unseen.first().is_some_and(|(side_field, _)| side_field.is_none()) {
-            self.batch.summary.seen |= u64::from(self.batch.boards.iter().any(|&board| board != Board::MALFORMED));
-        }
         let bad = self.values.read(self.decoder.text(), &mut self.batch);
         self.report(&bad);
         drop_rejected(&bad, &mut self.batch);
@@ -72,7 +65,7 @@ impl<'a> Parser<'a> {
             skipped_lines: &batch.skipped_lines,
             arrays: &batch.arrays,
             games: &batch.games,
-            starts_file: self.starts_file,
+            starts_file: batch.starts_file,
             side_text: batch.side_source(self.decoder.text()),
             chunk: self.decoder.text(),
         }
@@ -92,7 +85,7 @@ impl<'a> Parser<'a> {
     }
 
     fn boards_in_place(&self) -> Option<&[Board]> {
-        self.decoder.boards().filter(|_| !self.layout.has_turns())
+        self.decoder.boards().filter(|_| !self.values.changes_records())
     }
 
     fn locate(&self, last_place: usize) -> Buffers {
@@ -109,7 +102,8 @@ impl<'a> Parser<'a> {
         let Some(last) = shown.last().filter(|_| stop.is_some() || self.layout.malformed == Malformed::Skip) else {
             return;
         };
-        let (places, text) = (self.locate(last.index).places.unwrap_or_default(), self.decoder.text());
+        let places = self.locate(last.index).places.unwrap_or_default();
+        let text = self.decoder.text();
         let error = |BadField { index, field, kind }: &BadField| {
             let (line, row) = places[*index].clone();
             let field = field.clone().map_or(&text[row.clone()], |field| &self.batch.side_source(text)[field]);
@@ -145,7 +139,9 @@ fn drop_rejected(bad: &[BadField], batch: &mut Buffers) {
     let skipped = if batch.malformed == Malformed::Skip { bad } else { &[] };
     if stop.is_some() || !skipped.is_empty() {
         let mut is_kept: Vec<_> = (0..batch.boards.len()).map(|index| stop.is_none_or(|stop| index < stop)).collect();
-        skipped.iter().for_each(|side_field| is_kept[side_field.index] = false);
+        for side_field in skipped.iter() {
+            is_kept[side_field.index] = false;
+        }
         batch.retain(&is_kept);
     }
 }

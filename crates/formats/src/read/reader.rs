@@ -83,28 +83,8 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), tictally_rules::Error>(())
     /// ```
     pub fn batches(self) -> impl Iterator<Item = Result<Batch>> {
-        let (mut state, mut report) = (InputState::new(&self.name, &self.layout), Report::default());
-        // An error follows the records that stand before it. Nothing is left once it has been given.
-        let mut status = Some(Ok(()));
-        let mut read = move |status: &mut Option<Result<()>>| {
-            let mut parser = self.parser(true, None);
-            if parser.advance(PLACED_CHUNK_BYTES)?.is_none() {
-                return self.close(&state, &mut report).map(|()| None);
-            }
-            let (mut summary, records) = (parser.parse(), parser.records());
-            state.enter(&mut summary, &self.layout, &mut report);
-            let lines = parser.places(usize::MAX).into_iter().map(|(line, _)| state.locate(line).1).collect();
-            let skipped = summary.skipped;
-            *status = Some(state.add(records.boards.len(), summary, &mut report));
-            Ok(Some(Batch {
-                boards: records.boards.to_vec(),
-                moves: records.moves.cloned(),
-                movers: records.movers.to_vec(),
-                lines,
-                skipped,
-            }))
-        };
-        std::iter::from_fn(move || status.take()?.and_then(|()| read(&mut status)).transpose())
+        let state = InputState::new(&self.name, &self.layout);
+        Batches { reader: self, state, report: Report::default(), error: None, has_ended: false }
     }
 
     /// Passes the boards to `take`, some at a time, on this thread and the fast paths. `take` also gets the report so far.
@@ -114,9 +94,11 @@ impl<'a> Reader<'a> {
     pub async fn for_each_batch(self, mut take: impl AsyncFnMut(&[Board], &Report) -> Result<()>) -> Result<Report> {
         let mut parser =
             self.parser(false, Some(FastPaths { level: SimdLevel::best().require()?, prefers_fields: false }));
-        let (mut state, mut report) = (InputState::new(&self.name, &self.layout), Report::default());
+        let mut state = InputState::new(&self.name, &self.layout);
+        let mut report = Report::default();
         while parser.advance(FAST_CHUNK_BYTES)?.is_some() {
-            let (mut summary, boards) = (parser.parse(), parser.records().boards);
+            let mut summary = parser.parse();
+            let boards = parser.records().boards;
             state.enter(&mut summary, &self.layout, &mut report);
             state.add(boards.len(), summary, &mut report)?;
             take(boards, &report).await?;
@@ -127,7 +109,8 @@ impl<'a> Reader<'a> {
     /// Once it has ended: checks that it was whole, and notes how it was read.
     #[doc(hidden)]
     pub fn close(&self, state: &InputState, report: &mut Report) -> Result<()> {
-        state.close(&self.layout, &*self.source, report)
+        self.source.check_end().map_err(|refusal| Error::input(&self.name, refusal))?;
+        state.close(&self.layout, report)
     }
 
     /// How its rows are written, if they can be kept, and if need be given more fields.
@@ -150,7 +133,54 @@ impl<'a> Reader<'a> {
     /// What has to be known of a table to write its rows again.
     #[cfg(feature = "arrow")]
     pub(crate) fn stored(&self) -> Option<&sources::columns::Stored> {
-        self.source.stored()?.downcast_ref()
+        self.layout.stored.as_ref()
+    }
+}
+
+struct Batches<'a> {
+    reader: Reader<'a>,
+    state: InputState,
+    report: Report,
+    /// It is given after the records that stand before it.
+    error: Option<Error>,
+    has_ended: bool,
+}
+
+impl Batches<'_> {
+    fn read(&mut self) -> Result<Option<Batch>> {
+        if let Some(error) = self.error.take() {
+            return Err(error);
+        }
+        let mut parser = self.reader.parser(true, None);
+        if parser.advance(PLACED_CHUNK_BYTES)?.is_none() {
+            self.reader.close(&self.state, &mut self.report)?;
+            return Ok(None);
+        }
+        let mut summary = parser.parse();
+        self.state.enter(&mut summary, &self.reader.layout, &mut self.report);
+        let records = parser.records();
+        let batch = Batch {
+            boards: records.boards.to_vec(),
+            moves: records.moves.cloned(),
+            movers: records.movers.to_vec(),
+            lines: parser.places(usize::MAX).into_iter().map(|(line, _)| self.state.locate(line).1).collect(),
+            skipped: summary.skipped,
+        };
+        self.error = self.state.add(records.boards.len(), summary, &mut self.report).err();
+        Ok(Some(batch))
+    }
+}
+
+impl Iterator for Batches<'_> {
+    type Item = Result<Batch>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.has_ended {
+            return None;
+        }
+        let next = self.read().transpose();
+        self.has_ended = !matches!(next, Some(Ok(_)));
+        next
     }
 }
 

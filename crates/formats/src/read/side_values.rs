@@ -5,17 +5,17 @@ use std::ops::Range;
 use tictally_rules::errors::Diagnosis;
 use tictally_rules::game::{self, Board, MoveLists, Player};
 use tictally_rules::notation::proposal::ProposalCoding;
-use tictally_rules::notation::{Record, from_players_side, weights};
+use tictally_rules::notation::{RawRecord, from_players_side, weights};
 use tictally_rules::play::PolicyTable;
 use tictally_rules::syntax::error_kind::ParseErrorKind;
 use tictally_rules::syntax::text::{bare, is_filled};
 
 use super::batch::Buffers;
 use super::detect::findings::BoardCheck;
-use super::fast::Span;
 use super::fast::memo::Memo;
 use super::layout::Layout;
 use super::options::Malformed;
+use super::span::Span;
 use super::turns::{self, Change};
 use super::wants::Role;
 
@@ -44,7 +44,7 @@ pub struct SideValues<'a> {
 }
 
 /// The side fields of a chunk, and the records that they are about.
-struct Chunk<'a> {
+struct SideFields<'a> {
     text: &'a [u8],
     fields: &'a [Range<usize>],
     each: usize,
@@ -52,7 +52,7 @@ struct Chunk<'a> {
     bad: Vec<BadField>,
 }
 
-impl<'a> Chunk<'a> {
+impl<'a> SideFields<'a> {
     #[inline]
     fn field(&self, index: usize, column: usize) -> &'a [u8] {
         &self.text[self.fields[index * self.each + column].clone()]
@@ -89,6 +89,11 @@ impl<'a> SideValues<'a> {
         }
     }
 
+    /// Whether it may swap the players of a record, for which it needs the moves.
+    pub fn changes_records(&self) -> bool {
+        self.layout.has_turns()
+    }
+
     pub fn may_reject(&self) -> bool {
         self.layout.has_turns()
             || [Role::Grade, Role::Side, Role::Board, Role::Policy, Role::Action]
@@ -101,16 +106,20 @@ impl<'a> SideValues<'a> {
     /// A record with no proposal keeps its board, which has a verdict of its own. Any other is marked as malformed.
     pub fn read(&mut self, text: &[u8], batch: &mut Buffers) -> Vec<BadField> {
         let Buffers { side_fields, side_text, boards, moves, proposals, sides, weights, movers, summary, .. } = batch;
-        let (layout, records) = (self.layout, 0..boards.len());
+        let layout = self.layout;
+        let records = 0..boards.len();
         if layout.is_relative {
-            boards.iter_mut().for_each(|board| *board = from_players_side(*board));
+            for board in boards.iter_mut() {
+                *board = from_players_side(*board);
+            }
         }
-        let (text, fields) =
-            (if side_text.is_empty() { text } else { &side_text[..] }, side_fields.as_deref().unwrap_or_default());
-        let mut chunk = Chunk { text, fields, each: layout.findings.roles.len(), boards, bad: Vec::new() };
+        let text = if side_text.is_empty() { text } else { &side_text[..] };
+        let fields = side_fields.as_deref().unwrap_or_default();
+        let mut chunk = SideFields { text, fields, each: layout.findings.roles.len(), boards, bad: Vec::new() };
         for (number, (column, _)) in layout.findings.unseen.iter().enumerate() {
             let is_there = |column: usize| records.clone().any(|index| !chunk.field(index, column).is_empty());
-            summary.seen |= u64::from(column.is_some_and(is_there)) << number;
+            let has_records = || chunk.boards.iter().any(|&board| board != Board::MALFORMED);
+            summary.seen |= u64::from(column.map_or_else(has_records, is_there)) << number;
         }
         if layout.has_turns() {
             self.read_turns(&mut chunk, moves, movers);
@@ -131,13 +140,14 @@ impl<'a> SideValues<'a> {
         chunk.bad
     }
 
-    fn read_turns(&mut self, chunk: &mut Chunk, lists: &mut Option<MoveLists>, movers: &mut Vec<Option<Player>>) {
+    fn read_turns(&mut self, chunk: &mut SideFields, lists: &mut Option<MoveLists>, movers: &mut Vec<Option<Player>>) {
         let layout = self.layout;
         let role = if layout.has(Role::Opener) { Role::Opener } else { Role::Mover };
         let column = layout.side_fields(role).next();
         let read = lists.as_mut().map(std::mem::take);
         for index in 0..chunk.boards.len() {
-            let (board, moves) = (chunk.boards[index], read.as_ref().and_then(|read| read.get(index)));
+            let board = chunk.boards[index];
+            let moves = read.as_ref().and_then(|read| read.get(index));
             let record = game::Record::new(board, moves, None, 0);
             let moves = moves.unwrap_or_default();
             let change = |role, player| turns::change(record, layout.coding.as_ref(), role, player);
@@ -154,11 +164,12 @@ impl<'a> SideValues<'a> {
             let mut named = |column| self.players.get(chunk.span(index, column), || player(chunk.field(index, column)));
             let turn = column.map_or(layout.fixed_turn, |column| Some((role, named(column)?)));
             let change = turn.map_or(Change::None, |(role, player)| change(role, player));
+            let names_nobody = column.is_some() && turn.is_none();
             match change {
                 Change::Swap => chunk.boards[index] = Board::new(board.o, board.x),
                 Change::Contradiction => chunk.spoil(index, column, ParseErrorKind::NotMoversTurn),
                 // Nobody is to move once a game is over.
-                _ if column.is_some() && turn.is_none() && (role == Role::Opener || record.to_move().is_some()) => {
+                _ if names_nobody && (role == Role::Opener || record.to_move().is_some()) => {
                     chunk.spoil(index, column, ParseErrorKind::NoSide)
                 }
                 _ => {}
@@ -170,7 +181,7 @@ impl<'a> SideValues<'a> {
         }
     }
 
-    fn read_proposals(&mut self, chunk: &mut Chunk, proposals: &mut Vec<Option<u8>>) {
+    fn read_proposals(&mut self, chunk: &mut SideFields, proposals: &mut Vec<Option<u8>>) {
         let Some(coding) = &self.coding else { return };
         let column = self.layout.side_fields(Role::Grade).start;
         for index in 0..chunk.boards.len() {
@@ -181,7 +192,7 @@ impl<'a> SideValues<'a> {
         }
     }
 
-    fn read_weights(&mut self, chunk: &mut Chunk, movers: &[Option<Player>], all: &mut Vec<[f64; 9]>) {
+    fn read_weights(&mut self, chunk: &mut SideFields, movers: &[Option<Player>], all: &mut Vec<[f64; 9]>) {
         let layout = self.layout;
         let Some(column) = layout.side_fields(Role::Policy).chain(layout.side_fields(Role::Action)).next() else {
             return;
@@ -206,7 +217,7 @@ impl<'a> SideValues<'a> {
     /// The weights of record `index`, whose policy or action is in `column`. A fault comes with its own column.
     fn weights_in_row(
         &mut self,
-        chunk: &Chunk,
+        chunk: &SideFields,
         index: usize,
         column: usize,
     ) -> Result<[f64; 9], (Option<usize>, Box<Diagnosis>)> {
@@ -227,13 +238,14 @@ impl<'a> SideValues<'a> {
         Ok(cells.map(|cell| cell * weight))
     }
 
-    fn check_boards(&mut self, chunk: &mut Chunk) {
+    fn check_boards(&mut self, chunk: &mut SideFields) {
         let Some(check) = &self.layout.findings.check else { return };
-        let (columns, mut joined) = (self.layout.side_fields(Role::Board), Vec::new());
+        let columns = self.layout.side_fields(Role::Board);
+        let mut joined = Vec::new();
         for index in 0..chunk.boards.len() {
             let fields = || columns.clone().map(|column| chunk.field(index, column));
             let read = || {
-                let mut record = Record::of(&fields().collect::<Vec<_>>());
+                let mut record = RawRecord::of(&fields().collect::<Vec<_>>());
                 // A board that was left out agrees with any moves, and one that cannot be read with none.
                 let is_absent = !fields().any(is_filled);
                 if is_absent { Some(Board::EMPTY) } else { check.coding.read(&mut record).ok().map(|()| record.board) }
@@ -242,7 +254,9 @@ impl<'a> SideValues<'a> {
                 chunk.span(index, columns.start)
             } else {
                 joined.clear();
-                fields().for_each(|field| joined.extend(field.iter().chain(b"\0")));
+                for field in fields() {
+                    joined.extend(field.iter().chain(b"\0"));
+                }
                 Span::padded(&mut joined)
             };
             if chunk.boards[index].is_drawable()

@@ -39,8 +39,10 @@ pub struct Sniffed {
 
 impl Sniffed {
     pub(super) fn of(name: &str, layout: &Layout, mut parser: Parser) -> Result<Self> {
-        let (mut state, mut report) = (InputState::new(name, layout), Report::default());
-        let (mut records, mut malformed) = (Vec::new(), None);
+        let mut state = InputState::new(name, layout);
+        let mut report = Report::default();
+        let mut records = Vec::new();
+        let mut malformed = None;
         while records.is_empty() && malformed.is_none() && parser.advance(CHUNK_BYTES)?.is_some() {
             let summary = parser.parse();
             let written = parser.places(SHOWN_RECORDS - 1).into_iter().map(|(_, written)| show(written));
@@ -51,7 +53,8 @@ impl Sniffed {
             };
         }
         let Findings { settings, columns, alternatives, .. } = layout.findings.clone();
-        let (name, read_as) = (name.into(), layout.describe(0, 0));
+        let name = name.into();
+        let read_as = layout.describe(0, 0);
         Ok(Self { name, read_as, settings, columns, records, malformed, alternatives })
     }
 }

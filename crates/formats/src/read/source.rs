@@ -19,12 +19,6 @@ pub trait Source: Send + Sync {
         Ok(())
     }
 
-    /// What a sink needs of a source of its own kind, to write its rows again.
-    #[cfg(feature = "arrow")]
-    fn stored(&self) -> Option<&dyn std::any::Any> {
-        None
-    }
-
     /// The rows of another file, if it has this one's header or schema. Its first records are added to `sample`.
     fn follow(&self, _: Bytes<'static>, _: Layers<'static>, _sample: &mut Buffers) -> Option<Feed> {
         None
@@ -33,8 +27,8 @@ pub trait Source: Send + Sync {
     /// Has it give its first records without reading all of the input.
     fn cut_short(&self) {}
 
-    /// Once all chunks are read and held so many `records`: checks that against what the input announced.
-    fn check_end(&self, _records: u64) -> Result<(), Diagnosis> {
+    /// Once all chunks are read: checks that it was as long as it said.
+    fn check_end(&self) -> Result<(), Diagnosis> {
         Ok(())
     }
 }

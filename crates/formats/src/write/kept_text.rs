@@ -6,7 +6,7 @@ use memchr::memmem;
 use tictally_rules::errors::Result;
 use tictally_rules::game::Board;
 
-use super::sink::{Kept, Part, Put, Sink};
+use super::sink::{Encoded, Kept, Put, Sink};
 use super::table::{Column, Table, free_name};
 use super::text::{write_field, write_json};
 use crate::parallel::lock;
@@ -21,12 +21,12 @@ pub struct KeptText {
     /// The row that names the columns, trimmed.
     header: Option<Vec<u8>>,
     has_begun: bool,
-    ending: Mutex<Ending>,
+    ending: Mutex<RowEnding>,
 }
 
 /// How the output ends so far.
 #[derive(Default)]
-struct Ending {
+struct RowEnding {
     lacks_line_end: bool,
     /// Of a JSON array: what has to be written before another item, and what at the very end.
     separator: Vec<u8>,
@@ -38,7 +38,8 @@ impl KeptText {
     pub fn new(reader: &Reader, style: RowStyle, added: &Table) -> Self {
         let findings = &reader.layout.findings;
         let taken: Vec<_> = findings.columns.iter().map(|(name, _)| name.as_str()).collect();
-        let (names, header) = (added.names_beside(&taken), findings.header.clone());
+        let names = added.names_beside(&taken);
+        let header = findings.header.clone();
         Self { style, names, header, has_begun: false, ending: Mutex::default() }
     }
 
@@ -50,18 +51,20 @@ impl KeptText {
         };
         let end = end + text[end..].iter().take_while(|byte| !b"\r\n".contains(byte)).count();
         out.extend_from_slice(&text[..end]);
-        self.names.iter().for_each(|name| out.extend([dialect.delimiter].iter().chain(name.as_bytes())));
+        for name in &self.names {
+            out.extend([dialect.delimiter].iter().chain(name.as_bytes()));
+        }
         out.extend_from_slice(&text[end..]);
     }
 
     /// The last line of a file may lack its end.
     fn end_line(&self, put: Put) -> Result<()> {
         let lacks_line_end = lock(&self.ending).lacks_line_end;
-        self.append(if lacks_line_end { b"\n" } else { b"" }, Ending::default(), put)
+        self.append(if lacks_line_end { b"\n" } else { b"" }, RowEnding::default(), put)
     }
 
     /// Writes `text`, which is followed by `next`.
-    fn append(&self, text: &[u8], next: Ending, put: Put) -> Result<()> {
+    fn append(&self, text: &[u8], next: RowEnding, put: Put) -> Result<()> {
         let ending = &mut *lock(&self.ending);
         ending.closer = next.closer.or(ending.closer.take());
         if text.is_empty() {
@@ -76,7 +79,8 @@ impl KeptText {
 impl Sink for KeptText {
     /// Writes what stands above the rows of the first input. A later one has to be like it.
     fn begin_input(&mut self, reader: &Reader, put: Put) -> Result<()> {
-        let (findings, mut text) = (&reader.layout.findings, Vec::new());
+        let findings = &reader.layout.findings;
+        let mut text = Vec::new();
         if std::mem::replace(&mut self.has_begun, true) {
             let style = reader.row_style(!self.names.is_empty())?;
             if style != self.style || style == JSON_ARRAY || findings.header != self.header {
@@ -87,11 +91,12 @@ impl Sink for KeptText {
         self.copy_other_lines(&findings.preamble, &mut text);
         // The array has to end even if its last item is skipped, and with it the bracket.
         let is_open = self.style == JSON_ARRAY && !findings.preamble.trim_ascii_end().ends_with(b"]");
-        self.append(&text, Ending { closer: is_open.then(|| b"]\n".into()), ..Ending::default() }, put)
+        self.append(&text, RowEnding { closer: is_open.then(|| b"]\n".into()), ..RowEnding::default() }, put)
     }
 
-    fn encode(&self, table: Table, Kept { records, indices }: Kept) -> Part<'_> {
-        let (chunk, mut others) = (records.chunk, records.skipped_lines.iter().peekable());
+    fn encode(&self, table: Table, Kept { records, indices }: Kept) -> Encoded<'_> {
+        let chunk = records.chunk;
+        let mut others = records.skipped_lines.iter().peekable();
         let mut text = Vec::with_capacity(chunk.len() + 12 * self.names.len() * indices.len());
         // Detection has seen the keys of only the first objects.
         let may_clash = matches!(self.style, RowStyle::Json { .. })
@@ -101,7 +106,8 @@ impl Sink for KeptText {
             while let Some(other) = others.next_if(|other| other.start < start) {
                 self.copy_other_lines(&chunk[other.clone()], &mut text);
             }
-            let (own, is_malformed) = (&chunk[start..text_end], records.boards[index] == Board::MALFORMED);
+            let own = &chunk[start..text_end];
+            let is_malformed = records.boards[index] == Board::MALFORMED;
             let added = Added { table: &table, row, names: &self.names };
             match self.style {
                 _ if self.names.is_empty() => text.extend_from_slice(own),
@@ -117,7 +123,7 @@ impl Sink for KeptText {
             }
             text.extend_from_slice(&chunk[text_end..end]);
         }
-        let mut next = Ending::default();
+        let mut next = RowEnding::default();
         if self.style == JSON_ARRAY {
             // The comma after an item is due only if another is kept, and the bracket even if its item is not.
             let after = |row: &RowSpan| chunk[row.text_end..row.end].to_vec();
@@ -125,7 +131,9 @@ impl Sink for KeptText {
             next.closer = records.rows.last().map(after).filter(|after| after.contains(&b']'));
             text.truncate(text.len() - next.separator.len());
         } else {
-            others.for_each(|other| self.copy_other_lines(&chunk[other.clone()], &mut text));
+            for other in others {
+                self.copy_other_lines(&chunk[other.clone()], &mut text);
+            }
         }
         let starts_file = records.starts_file;
         Box::new(move |put| {
@@ -156,7 +164,9 @@ impl Added<'_> {
         // Between spaces, only quotes hold a list or nothing together.
         let quote = (delimiter == b' ').then_some(b'"');
         out.extend_from_slice(own);
-        (0..missing).for_each(|_| out.extend([Some(delimiter), quote, quote].into_iter().flatten()));
+        for _ in 0..missing {
+            out.extend([Some(delimiter), quote, quote].into_iter().flatten());
+        }
         for (_, column) in &self.table.columns {
             let quote = quote.filter(|_| matches!(column, Column::Cells(_)) || column.is_null(self.row));
             out.push(delimiter);

@@ -16,4 +16,4 @@ pub use npy::{Array, Arrays};
 pub use sink::Kept;
 pub use table::{Column, Schema, Table, free_name};
 pub use target::Target;
-pub use writer::{Coming, Open, Writer, Written};
+pub use writer::{Coming, OpenSink, Writer, Written};

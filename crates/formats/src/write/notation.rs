@@ -2,7 +2,7 @@
 
 use tictally_rules::game::{Move, MoveLists, Player};
 
-use super::sink::{Kept, Part, Sink, ready};
+use super::sink::{Encoded, Kept, Sink, ready};
 use super::table::{Column, Table};
 use super::target::Target;
 
@@ -10,12 +10,13 @@ use super::target::Target;
 pub const MARKS: &[u8; 4] = b".XO#";
 
 const GRID: &str = " . │ . │ . \n───┼───┼───\n . │ . │ . \n───┼───┼───\n . │ . │ . \n\n";
-/// Where the cells are in [`GRID`].
+/// The bytes at which the dots are in [`GRID`]. A stroke takes three, so cells are 6 apart and rows 50.
 const GRID_CELLS: [usize; 9] = [1, 7, 13, 51, 57, 63, 101, 107, 113];
 
 /// Each cell as a pair, for any four bits.
 const PAIRS: [[u8; 5]; 16] = {
-    let (mut pairs, mut cell) = ([[0; 5]; 16], 0);
+    let mut pairs = [[0; 5]; 16];
+    let mut cell = 0;
     while cell < 9 {
         pairs[cell as usize] = [b'[', b'0' + cell / 3, b',', b'0' + cell % 3, b']'];
         cell += 1;
@@ -24,16 +25,18 @@ const PAIRS: [[u8; 5]; 16] = {
 };
 
 /// Writes a table's one column as grids, lines, pairs or digits.
-pub struct Notation(pub Target);
+pub struct TextNotation(pub Target);
 
-impl Sink for Notation {
-    fn encode(&self, table: Table, _: Kept) -> Part<'_> {
+impl Sink for TextNotation {
+    fn encode(&self, table: Table, _: Kept) -> Encoded<'_> {
         let mut out = Vec::new();
         match (self.0, table.columns.first().map(|(_, column)| column)) {
             (Target::Grid, Some(Column::Boards(boards))) => {
                 out = GRID.repeat(boards.len()).into();
                 for (grid, board) in out.chunks_exact_mut(GRID.len()).zip(boards) {
-                    GRID_CELLS.into_iter().zip(board.marks(b" XO#")).for_each(|(at, mark)| grid[at] = mark);
+                    for (at, mark) in GRID_CELLS.into_iter().zip(board.marks(b" XO#")) {
+                        grid[at] = mark;
+                    }
                 }
             }
             (_, Some(Column::Boards(boards))) => {
@@ -72,7 +75,8 @@ pub fn write_moves<const N: usize>(
     format: impl Fn(u8) -> [u8; N],
     out: &mut Vec<u8>,
 ) {
-    let (start, list) = (out.len(), &lists.in_turn[row]);
+    let start = out.len();
+    let list = &lists.in_turn[row];
     if let Some(moves) = list.get() {
         // Writing nine and cutting back spares a branch on the length.
         out.resize(start + 9 * (N + 1), separator);

@@ -2,7 +2,7 @@
 
 use tictally_rules::errors::{Error, Result};
 
-use super::sink::{Kept, Part, Sink, ready};
+use super::sink::{Encoded, Kept, Sink, ready};
 use super::table::{Column, Table};
 
 /// A multiple of 64, as NumPy asks, with room for any number of rows.
@@ -85,7 +85,7 @@ impl Sink for Npy {
         header
     }
 
-    fn encode(&self, table: Table, _: Kept) -> Part<'_> {
+    fn encode(&self, table: Table, _: Kept) -> Encoded<'_> {
         ready(Arrays::of(table).0.pop().map(|array| array.bytes).unwrap_or_default())
     }
 }

@@ -9,7 +9,7 @@ use crate::read::{Reader, Records};
 pub type Put<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
 
 /// What is left to do for some rows, once those before them are written.
-pub type Part<'a> = Box<dyn FnOnce(Put) -> Result<()> + Send + 'a>;
+pub type Encoded<'a> = Box<dyn FnOnce(Put) -> Result<()> + Send + 'a>;
 
 /// The input's own rows, which a table's columns are to stand beside.
 #[derive(Clone, Copy, Default)]
@@ -32,7 +32,7 @@ pub trait Sink: Send + Sync {
     }
 
     /// Does the slow part of writing `table`. Any number of threads call this at once, in any order.
-    fn encode(&self, table: Table, kept: Kept) -> Part<'_>;
+    fn encode(&self, table: Table, kept: Kept) -> Encoded<'_>;
 
     fn finish(&mut self, _put: Put) -> Result<()> {
         Ok(())
@@ -40,7 +40,7 @@ pub trait Sink: Send + Sync {
 }
 
 /// The part that only writes `bytes`.
-pub fn ready(bytes: Vec<u8>) -> Part<'static> {
+pub fn ready(bytes: Vec<u8>) -> Encoded<'static> {
     Box::new(move |put| put(&bytes))
 }
 
@@ -49,7 +49,9 @@ impl Kept<'_> {
     /// For each row of some typed columns, whether it is kept.
     pub fn mask(self) -> Vec<bool> {
         let mut mask = vec![false; self.records.arrays.iter().map(|array| array.len()).sum()];
-        self.indices.iter().for_each(|&index| mask[self.records.rows[index].start] = true);
+        for &index in self.indices {
+            mask[self.records.rows[index].start] = true;
+        }
         mask
     }
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 use tictally_rules::game::cells_of;
 
 use super::notation::{MARKS, write_moves};
-use super::sink::{Kept, Part, Sink, ready};
+use super::sink::{Encoded, Kept, Sink, ready};
 use super::table::{Column, Table};
 
 /// With the names of its columns.
@@ -15,7 +15,7 @@ impl Sink for Csv {
         (self.0.iter().map(|name| as_field(name)).collect::<Vec<_>>().join(",") + "\n").into()
     }
 
-    fn encode(&self, table: Table, _: Kept) -> Part<'_> {
+    fn encode(&self, table: Table, _: Kept) -> Encoded<'_> {
         let mut out = Vec::with_capacity(8 * table.columns.len() * table.rows);
         for row in 0..table.rows {
             for (_, column) in &table.columns {
@@ -33,7 +33,7 @@ impl Sink for Csv {
 pub struct JsonLines;
 
 impl Sink for JsonLines {
-    fn encode(&self, table: Table, _: Kept) -> Part<'_> {
+    fn encode(&self, table: Table, _: Kept) -> Encoded<'_> {
         let keys: Vec<_> = table.names().map(|name| format!("{}:", Value::from(name))).collect();
         let mut out = Vec::with_capacity(24 * table.columns.len() * table.rows);
         for row in 0..table.rows {
@@ -93,7 +93,9 @@ fn write_bare(column: &Column, row: usize, separator: u8, quote: &[u8], out: &mu
         Column::Flags(flags) => out.extend_from_slice(if flags[row] { b"true" } else { b"false" }),
         Column::Boards(boards) => out.extend_from_slice(&boards[row].marks(MARKS)),
         Column::Cells(masks) => {
-            cells_of(masks[row]).for_each(|cell| out.extend_from_slice(&[b'0' + cell, separator]));
+            for cell in cells_of(masks[row]) {
+                out.extend_from_slice(&[b'0' + cell, separator]);
+            }
             out.pop();
         }
         Column::Moves(lists) => write_moves(lists, row, separator, quote, |cell| [b'0' + cell], out),

@@ -7,10 +7,10 @@ use tictally_rules::errors::{Error, Result, Setting};
 use tictally_rules::game::{Board, Game, Move, MoveLists, Rules};
 
 use super::kept_text::KeptText;
-use super::notation::Notation;
+use super::notation::TextNotation;
 use super::npy::{Arrays, Npy};
 use super::read_back::{self, SAMPLE_BYTES};
-use super::sink::{Kept, Part, Sink};
+use super::sink::{Encoded, Kept, Sink};
 use super::table::{Column, Schema, Table};
 use super::target::Target;
 use super::text::{Csv, JsonLines};
@@ -55,7 +55,7 @@ pub struct Outlet<W> {
 }
 
 /// A writer that is ready for some records. Any thread may use its `sink`, and one at a time its `outlet`.
-pub struct Open<'a, W> {
+pub struct OpenSink<'a, W> {
     pub schema: Schema,
     pub target: Option<Target>,
     pub sink: &'a dyn Sink,
@@ -95,7 +95,9 @@ impl<W: Write> Writer<W> {
     ///
     /// Text stays as it is, byte for byte, and typed columns become Parquet.
     pub fn rows(output: W) -> Self {
-        let (name, header, sample) = ("output".into(), Vec::new(), Vec::new());
+        let name = "output".into();
+        let header = Vec::new();
+        let sample = Vec::new();
         let outlet = Outlet { output, name, rewind: None, spool: None, header, sample, records: 0 };
         Self { outlet, target: None, promised: None, verdicts: None, partitions: Vec::new(), begun: None }
     }
@@ -123,7 +125,7 @@ impl<W: Write> Writer<W> {
     /// is written beside it is that under [`Rules::Lines`]. The first record settles whether a table has moves.
     pub fn write(&mut self, board: Board, moves: Option<&[Move]>) -> Result<()> {
         let open = self.begin(Coming { has_moves: moves.is_some(), ..Coming::default() })?;
-        let Open { schema: schema @ Schema::Records { .. }, target: Some(target), sink, outlet } = open else {
+        let OpenSink { schema: schema @ Schema::Records { .. }, target: Some(target), sink, outlet } = open else {
             return Err(Error::options("this writer takes only the records of an input"));
         };
         target.check(schema.has_moves(), board, moves).map_err(|refusal| Error::input(&outlet.name, refusal))?;
@@ -152,7 +154,7 @@ impl<W: Write> Writer<W> {
 
     /// Gets ready for what is `coming`, and writes the header if that is the first.
     #[doc(hidden)]
-    pub fn begin(&mut self, coming: Coming) -> Result<Open<'_, W>> {
+    pub fn begin(&mut self, coming: Coming) -> Result<OpenSink<'_, W>> {
         if let Some((reader, promised)) = coming.reader.zip(self.promised) {
             promised.check_kept(reader.row_style(false)?)?;
         }
@@ -164,7 +166,9 @@ impl<W: Write> Writer<W> {
             return Err(reader.unlike_first_input());
         }
         let mut columns = Table::empty(schema);
-        partitions.iter().for_each(|key| columns.add(key, Column::Text(Vec::new())));
+        for key in partitions.iter() {
+            columns.add(key, Column::Text(Vec::new()));
+        }
         self.partitions = partitions;
         let begun = match self.begun.take() {
             Some(begun) => begun,
@@ -177,7 +181,7 @@ impl<W: Write> Writer<W> {
         if let Some(reader) = coming.reader {
             sink.begin_input(reader, &mut |bytes| self.outlet.put(bytes))?;
         }
-        Ok(Open { schema: *first, target: self.target, sink: &**sink, outlet: &mut self.outlet })
+        Ok(OpenSink { schema: *first, target: self.target, sink: &**sink, outlet: &mut self.outlet })
     }
 
     fn schema_for(&self, coming: Coming) -> Result<Schema> {
@@ -218,7 +222,7 @@ impl<W: Write> Writer<W> {
             (Some(Target::Parquet), _) => {
                 return Err(Error::options("Parquet needs tictally's `arrow` feature"));
             }
-            (Some(target), _) => Box::new(Notation(target)),
+            (Some(target), _) => Box::new(TextNotation(target)),
             (None, Some(reader)) => match reader.row_style(self.verdicts.is_some())? {
                 #[cfg(feature = "arrow")]
                 crate::read::RowStyle::Columns => {
@@ -245,7 +249,8 @@ impl<W: Write> Writer<W> {
         if self.begun.is_none() && self.target.is_some() {
             self.begin(Coming { records: Some(0), ..Coming::default() })?;
         }
-        let (mut outlet, mut settings_to_read) = (self.outlet, Vec::new());
+        let mut outlet = self.outlet;
+        let mut settings_to_read = Vec::new();
         if let Some((schema, mut sink)) = self.begun {
             sink.finish(&mut |bytes| outlet.put(bytes))?;
             outlet.complete(&sink.header(outlet.records)).map_err(|cause| Error::io(&outlet.name, cause))?;
@@ -278,7 +283,7 @@ pub struct Coming<'a, 'r> {
 
 impl<W: Write> Outlet<W> {
     /// Writes a `part` of so many `records`.
-    pub fn append(&mut self, records: usize, part: Part) -> Result<()> {
+    pub fn append(&mut self, records: usize, part: Encoded) -> Result<()> {
         self.records += records as u64;
         part(&mut |bytes| self.put(bytes))
     }

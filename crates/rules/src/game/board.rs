@@ -17,7 +17,8 @@ pub fn has_line(mask: u16) -> bool {
         let mut table = [false; 512];
         let mut i = 0;
         while i < 512 * LINES.len() {
-            let (mask, line) = (i % 512, LINES[i / 512] as usize);
+            let mask = i % 512;
+            let line = LINES[i / 512] as usize;
             table[mask] |= mask & line == line;
             i += 1;
         }

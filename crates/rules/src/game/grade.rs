@@ -44,7 +44,8 @@ impl Graded {
         let Some(mover) = mover.filter(|_| cell < 9 && board.empty_cells() >> cell & 1 == 1) else {
             return Self { grade: Grade::Illegal, missed_win: false, proposed };
         };
-        let (best, wins) = (best_moves(board, mover), |cell: u8| has_line(board.mask(mover) | 1 << cell));
+        let best = best_moves(board, mover);
+        let wins = |cell: u8| has_line(board.mask(mover) | 1 << cell);
         let grade = if best >> cell & 1 == 1 { Grade::Best } else { Grade::Mistake };
         Self { grade, missed_win: !wins(cell) && cells_of(best).any(wins), proposed }
     }
@@ -54,14 +55,16 @@ impl Graded {
 #[inline]
 pub fn graded_moves(moves: &[Move]) -> impl Iterator<Item = (Player, Grade)> {
     moves.iter().scan((Board::EMPTY, None), |(board, last), played| {
-        let (mover, cell) = (played.player(), played.cell());
+        let mover = played.player();
+        let cell = played.cell();
         let is_legal = !board.is_over() && *last != Some(mover) && board.empty_cells() >> cell & 1 == 1;
         let grade = match is_legal.then(|| best_moves(*board, mover) >> cell & 1 == 1) {
             Some(true) => Grade::Best,
             Some(false) => Grade::Mistake,
             None => Grade::Illegal,
         };
-        (*board, *last) = (board.with(mover, cell), Some(mover));
+        *board = board.with(mover, cell);
+        *last = Some(mover);
         Some((mover, grade))
     })
 }

@@ -11,7 +11,8 @@ const WEIGHTS: [[u32; 8]; 10] = {
     let mut weights = [[0; 8]; 10];
     let mut i = 0;
     while i < 10 * 8 {
-        let (length, turn) = (i / 8, i % 8);
+        let length = i / 8;
+        let turn = i % 8;
         if turn < length {
             weights[length][turn] =
                 ((SHORTER[length + 1] - SHORTER[length]) / (SHORTER[turn + 2] - SHORTER[turn + 1])) as u32;
@@ -51,7 +52,8 @@ impl RecordKey {
     #[inline(always)]
     fn of_list(opener: usize, moves: &[Move], length: usize) -> Self {
         // A nibble for each cell holds its rank. Playing a cell lowers the ranks of those above it.
-        let (mut ranks, mut key) = (0x8_7654_3210u64, (Board::KEYS + opener * LISTS + SHORTER[length]) as u32);
+        let mut ranks = 0x8_7654_3210u64;
+        let mut key = (Board::KEYS + opener * LISTS + SHORTER[length]) as u32;
         for (played, weight) in moves.iter().zip(WEIGHTS[length]) {
             key += (ranks >> (4 * played.cell())) as u32 % 16 * weight;
             ranks = ranks.wrapping_sub(0x1_1111_1110 << (4 * played.cell()));
@@ -67,15 +69,18 @@ impl RecordKey {
     /// The moves that have the key `index`, which are put in `buffer`, or else its board.
     pub fn record(index: usize, buffer: &mut Vec<Move>) -> Result<&[Move], Board> {
         let list = index.checked_sub(Board::KEYS).ok_or(Board::from_key(index))?;
-        let (opener, list) = (list / LISTS, list % LISTS);
+        let opener = list / LISTS;
+        let list = list % LISTS;
         let length = SHORTER.partition_point(|&shorter| shorter <= list) - 1;
         // A nibble for each free cell, in order.
-        let (mut free, mut digits) = (0x8_7654_3210u64, (list - SHORTER[length]) as u32);
+        let mut free = 0x8_7654_3210u64;
+        let mut digits = (list - SHORTER[length]) as u32;
         buffer.clear();
         for (turn, weight) in WEIGHTS[length].into_iter().chain([1]).take(length).enumerate() {
             let shift = 4 * (digits / weight);
             buffer.push(Move::new(Player::on_turn(opener + turn), (free >> shift) as u8 % 16));
-            (free, digits) = (free & ((1 << shift) - 1) | free >> shift >> 4 << shift, digits % weight);
+            free = free & ((1 << shift) - 1) | free >> shift >> 4 << shift;
+            digits = digits % weight;
         }
         Ok(buffer)
     }

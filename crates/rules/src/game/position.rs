@@ -34,7 +34,9 @@ impl Position {
     #[doc(hidden)]
     pub fn all_of(game: u64, moves: &[Move], result: Outcome) -> impl Iterator<Item = Self> {
         (0..).zip(moves).scan(Board::EMPTY, move |next, (ply, played)| {
-            let (board, to_move, action) = (*next, played.player(), played.cell());
+            let board = *next;
+            let to_move = played.player();
+            let action = played.cell();
             let solution = solve_for(board, to_move);
             *next = board.with(to_move, action);
             Some(Self { game, ply, board, to_move, action, value: solution.value, best: solution.best, result })

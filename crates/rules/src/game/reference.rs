@@ -8,10 +8,10 @@ use std::sync::LazyLock;
 
 use super::{Board, Outcome, Player, Rules};
 
-type Grid = [[Option<Player>; 3]; 3];
+type Squares = [[Option<Player>; 3]; 3];
 
-static X_OPENS: LazyLock<HashSet<Grid>> = LazyLock::new(|| reachable(Player::X));
-static O_OPENS: LazyLock<HashSet<Grid>> = LazyLock::new(|| reachable(Player::O));
+static X_OPENS: LazyLock<HashSet<Squares>> = LazyLock::new(|| reachable(Player::X));
+static O_OPENS: LazyLock<HashSet<Squares>> = LazyLock::new(|| reachable(Player::O));
 
 /// The verdict on `board`.
 pub fn judge(board: Board, rules: Rules) -> Outcome {
@@ -31,11 +31,11 @@ pub fn judge(board: Board, rules: Rules) -> Outcome {
     }
 }
 
-fn unpack(board: Board) -> Option<Grid> {
+fn unpack(board: Board) -> Option<Squares> {
     if board.x >= 512 || board.o >= 512 {
         return None;
     }
-    let mut grid = Grid::default();
+    let mut grid = Squares::default();
     for (bit, cell) in grid.iter_mut().flatten().enumerate() {
         *cell = match (board.x >> bit & 1, board.o >> bit & 1) {
             (0, 0) => None,
@@ -47,7 +47,7 @@ fn unpack(board: Board) -> Option<Grid> {
     Some(grid)
 }
 
-fn wins(grid: &Grid, player: Player) -> bool {
+fn wins(grid: &Squares, player: Player) -> bool {
     let holds = |row: usize, col: usize| grid[row][col] == Some(player);
     (0..3).any(|row| (0..3).all(|col| holds(row, col)))
         || (0..3).any(|col| (0..3).all(|row| holds(row, col)))
@@ -55,9 +55,9 @@ fn wins(grid: &Grid, player: Player) -> bool {
         || (0..3).all(|i| holds(i, 2 - i))
 }
 
-fn reachable(opener: Player) -> HashSet<Grid> {
+fn reachable(opener: Player) -> HashSet<Squares> {
     let mut seen = HashSet::new();
-    let mut to_visit = vec![(Grid::default(), opener)];
+    let mut to_visit = vec![(Squares::default(), opener)];
     while let Some((grid, mover)) = to_visit.pop() {
         if !seen.insert(grid) || wins(&grid, Player::X) || wins(&grid, Player::O) {
             continue;

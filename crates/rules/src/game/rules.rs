@@ -88,7 +88,8 @@ impl Board {
     /// assert_eq!(nine_xs.why_invalid(Rules::XFirst), Some(Reason::MarkCounts));
     /// ```
     pub fn why_invalid(self, rules: Rules) -> Option<Reason> {
-        let (x_won, o_won) = (has_line(self.x), has_line(self.o));
+        let x_won = has_line(self.x);
+        let o_won = has_line(self.o);
         if self.has_stray_bits() {
             return Some(Reason::StrayBits);
         } else if self.x & self.o != 0 {
@@ -103,7 +104,8 @@ impl Board {
             Rules::AnyFirst => (0..=1, -1..=0),
         };
         let lead = self.x.count_ones() as i32 - self.o.count_ones() as i32;
-        let (x_may_be_last, o_may_be_last) = (after_x.contains(&lead), after_o.contains(&lead));
+        let x_may_be_last = after_x.contains(&lead);
+        let o_may_be_last = after_o.contains(&lead);
         if !x_may_be_last && !o_may_be_last {
             Some(Reason::MarkCounts)
         } else if (x_won && !x_may_be_last) || (o_won && !o_may_be_last) {

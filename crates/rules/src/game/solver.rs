@@ -7,15 +7,15 @@ use super::{Board, Outcome, Player, cells_of, has_line};
 
 /// What the player to move can force, and the moves that force it.
 #[derive(Clone, Copy, Default)]
-struct Entry {
+struct SolvedPosition {
     /// 1 loses, 2 draws, 3 wins; 0 is not solved yet.
     score: u8,
     best: u16,
 }
 
 /// Indexed by the key of a board that has the mover's cells as X's.
-static TABLE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-    let mut table = vec![Entry::default(); Board::KEYS];
+static TABLE: LazyLock<Vec<SolvedPosition>> = LazyLock::new(|| {
+    let mut table = vec![SolvedPosition::default(); Board::KEYS];
     for board in (0..Board::KEYS).map(Board::from_key).filter(|board| board.is_drawable()) {
         negamax(board, &mut table);
     }
@@ -25,7 +25,7 @@ static TABLE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 /// The best moves alone, as the kernels look them up.
 pub static BEST_MOVES: LazyLock<Vec<u32>> = LazyLock::new(|| TABLE.iter().map(|entry| entry.best.into()).collect());
 
-fn negamax(board: Board, table: &mut [Entry]) -> u8 {
+fn negamax(board: Board, table: &mut [SolvedPosition]) -> u8 {
     let mut entry = table[board.key()];
     if entry.score != 0 {
         return entry.score;
@@ -36,7 +36,7 @@ fn negamax(board: Board, table: &mut [Entry]) -> u8 {
         for cell in cells_of(board.empty_cells()) {
             let score = 4 - negamax(board.with(Player::X, cell).swapped(), table);
             match score.cmp(&entry.score) {
-                Ordering::Greater => entry = Entry { score, best: 1 << cell },
+                Ordering::Greater => entry = SolvedPosition { score, best: 1 << cell },
                 Ordering::Equal => entry.best |= 1 << cell,
                 Ordering::Less => {}
             }
@@ -91,6 +91,6 @@ pub fn solve_for(board: Board, to_move: Player) -> Solution {
         Player::X => (board, [Outcome::O, Outcome::Draw, Outcome::X]),
         Player::O => (board.swapped(), [Outcome::X, Outcome::Draw, Outcome::O]),
     };
-    let Entry { score, best } = TABLE[view.key()];
+    let SolvedPosition { score, best } = TABLE[view.key()];
     Solution { to_move, value: by_score[usize::from(score) - 1], best }
 }

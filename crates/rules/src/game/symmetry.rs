@@ -10,7 +10,8 @@ const SYMMETRIES: [[u8; 9]; 8] = {
     let mut table = [[0; 9]; 8];
     let mut i = 0;
     while i < 8 * 9 {
-        let (symmetry, cell) = (i / 9, i % 9);
+        let symmetry = i / 9;
+        let cell = i % 9;
         // Its three bits: flip the rows, flip the columns, transpose.
         let row = if symmetry & 1 == 0 { cell / 3 } else { 2 - cell / 3 };
         let col = if symmetry & 2 == 0 { cell % 3 } else { 2 - cell % 3 };

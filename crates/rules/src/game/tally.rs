@@ -89,7 +89,9 @@ impl Sum for Tally {
 impl FromIterator<Outcome> for Tally {
     fn from_iter<I: IntoIterator<Item = Outcome>>(outcomes: I) -> Self {
         let mut counts = [0; 5];
-        outcomes.into_iter().for_each(|outcome| counts[outcome as usize] += 1);
+        for outcome in outcomes {
+            counts[outcome as usize] += 1;
+        }
         counts.into()
     }
 }

@@ -4,16 +4,16 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex, RegexBuilder};
 
-use super::written::Written;
+use super::written::WrittenMove;
 use crate::errors::{Diagnosis, Problem, Setting};
 
 #[derive(Clone, Debug)]
-pub struct Pattern {
+pub struct AnswerPattern {
     regex: Regex,
     has_pair: bool,
 }
 
-impl Pattern {
+impl AnswerPattern {
     pub fn new(pattern: &str) -> Result<Self, Diagnosis> {
         let refuse = |cause: &str, advice: &str| {
             let diagnosis = Diagnosis::new(Problem::BadOptions, format!("the pattern `{pattern}` {cause}"));
@@ -47,7 +47,7 @@ impl Pattern {
         Ok(Self { regex, has_pair })
     }
 
-    pub fn last_move(&self, reply: &str) -> Option<Written> {
+    pub fn last_move(&self, reply: &str) -> Option<WrittenMove> {
         self.move_in(&self.last_match(reply)?)
     }
 
@@ -60,22 +60,22 @@ impl Pattern {
         self.regex.captures_at(text, start)
     }
 
-    pub(super) fn move_in(&self, found: &Captures) -> Option<Written> {
+    pub(super) fn move_in(&self, found: &Captures) -> Option<WrittenMove> {
         if self.has_pair {
             return pair(found.name("row")?.as_str(), found.name("col")?.as_str());
         }
         // Each side of a `|` has a group of its own.
         let text = found.iter().skip(1).flatten().next()?.as_str().trim();
-        Written::whole(text.as_bytes()).or_else(|| named_pair(text))
+        WrittenMove::whole(text.as_bytes()).or_else(|| named_pair(text))
     }
 }
 
-fn pair(row: &str, column: &str) -> Option<Written> {
-    Written::whole(format!("({},{})", row.trim(), column.trim()).as_bytes())
+fn pair(row: &str, column: &str) -> Option<WrittenMove> {
+    WrittenMove::whole(format!("({},{})", row.trim(), column.trim()).as_bytes())
 }
 
 /// `row 0, column 2`, `col=2 and row=0`, or the like with the quotes of keys or the brackets of tags.
-fn named_pair(text: &str) -> Option<Written> {
+fn named_pair(text: &str) -> Option<WrittenMove> {
     static NAMED: LazyLock<Regex> = LazyLock::new(|| {
         let axis = r#"(row|col)(?:umn)?(?:_index)?[\s"'*:=>]*(-?[0-9]+)"#;
         let pattern = format!(r#"(?i)^\(?{axis}(?:</[a-z_]+>)?[\s"'*,<]*(?:and )?{axis}\)?$"#);

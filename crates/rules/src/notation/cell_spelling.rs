@@ -142,7 +142,10 @@ enum Boundary {
 fn pieces(text: &[u8]) -> Result<Vec<&[u8]>, ParseError<'_>> {
     use Boundary::{Close, Edge, Open, Separator, Spent};
     let mut pieces = Vec::with_capacity(9);
-    let (mut start, mut at, mut before, mut depth) = (0, 0, Edge, 0usize);
+    let mut start = 0;
+    let mut at = 0;
+    let mut before = Edge;
+    let mut depth = 0usize;
     // Beside another separator, a colon ends an id or a key.
     let has_only_colons = text.contains(&b':') && !text.iter().any(|byte| b",;|/".contains(byte));
     let mut is_at_start = true;
@@ -159,7 +162,8 @@ fn pieces(text: &[u8]) -> Result<Vec<&[u8]>, ParseError<'_>> {
                 if is_at_start && let Some((inside, length)) = quoted(rest) {
                     pieces.push(inside);
                     at += length - 1;
-                    (start, before) = (at, Close);
+                    start = at;
+                    before = Close;
                 } else {
                     is_at_start &= rest[0].is_ascii_whitespace();
                 }
@@ -184,6 +188,8 @@ fn pieces(text: &[u8]) -> Result<Vec<&[u8]>, ParseError<'_>> {
         at += length;
         // The comma after a bracket or quote ends no piece, and need not start one.
         let is_spent = boundary == Separator && before == Close && is_blank(piece);
-        (start, before, is_at_start) = (at, if is_spent { Spent } else { boundary }, true);
+        start = at;
+        before = if is_spent { Spent } else { boundary };
+        is_at_start = true;
     }
 }

@@ -16,7 +16,9 @@ pub fn starts_with_bar(text: &[u8]) -> bool {
 
 /// Whether `line` is drawn between or around rows. With `dash_rows`, `---` and `-|-|-` are rows.
 pub fn is_rule(line: &[u8], dash_rows: bool) -> bool {
-    let (mut dashes, mut underscores, mut strokes) = (0, 0, 0);
+    let mut dashes = 0;
+    let mut underscores = 0;
+    let mut strokes = 0;
     for symbol in chars(line) {
         match symbol {
             b"-" => dashes += 1,
@@ -51,6 +53,7 @@ pub fn without_row_labels(rows: [&[u8]; 3]) -> Option<[&[u8]; 3]> {
 /// `row` without the punctuation of its label, or a bar that has no twin on the right.
 fn without_margin(row: &[u8]) -> &[u8] {
     let row = row.strip_prefix(b":").or(row.strip_prefix(b")")).unwrap_or(row);
-    let (trimmed, bars) = (row.trim_ascii_start(), chars(row).filter(|symbol| is_bar(symbol)).count());
+    let trimmed = row.trim_ascii_start();
+    let bars = chars(row).filter(|symbol| is_bar(symbol)).count();
     chars(trimmed).next().filter(|symbol| is_bar(symbol) && bars % 2 == 1).map_or(row, |bar| &trimmed[bar.len()..])
 }

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use super::cell_spelling::{self, Spaces};
-use super::cells::{CellCoding, Digits, Mark, Marks};
+use super::cells::{CellCoding, Digits, Marks};
 use super::drawing::{is_column_labels, is_rule};
+use super::mark::Mark;
 use super::move_spelling::{self, Style};
 use super::padding::Padding;
 use crate::syntax::brackets::closed_length;
@@ -28,14 +29,14 @@ pub struct Finder {
 
 /// What a piece of text was found to be.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum RecordKind {
     Board(CellCoding),
     Moves(Style),
 }
 
 /// What starts a text.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Piece {
+pub enum Fragment {
     Board,
     /// In brackets of its own.
     List,
@@ -48,7 +49,7 @@ pub enum Piece {
 
 /// What a row holds.
 #[derive(Default)]
-pub struct Found {
+pub struct Extracted {
     /// The last board.
     pub board: Option<Vec<u8>>,
     /// The first list.
@@ -61,15 +62,15 @@ pub struct Found {
 
 impl Finder {
     /// The kind of record that all of `text` is.
-    pub fn kind(&self, text: &[u8]) -> Option<Kind> {
-        self.board(text).or_else(|| self.list(text).map(|(style, _)| Kind::Moves(style)))
+    pub fn kind(&self, text: &[u8]) -> Option<RecordKind> {
+        self.board(text).or_else(|| self.list(text).map(|(style, _)| RecordKind::Moves(style)))
     }
 
     /// What starts `text`, and its length. Prose goes up to where a record may start.
-    pub fn step(&self, text: &[u8]) -> (Piece, usize) {
+    pub fn step(&self, text: &[u8]) -> (Fragment, usize) {
         let ahead = &text[..text.len().min(MOST_BYTES)];
         if let length @ 1.. = words_length(ahead) {
-            return (Piece::Prose, length);
+            return (Fragment::Prose, length);
         }
         let word = ahead.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
         // A name just before a bracket is a call, whose arguments may be a list.
@@ -78,20 +79,25 @@ impl Finder {
         let ruling = if matches!(ahead[ruling..], [] | [b'\r' | b'\n', ..]) { ruling } else { 0 };
         let prose = word.max(ruling).max(text::chars(ahead).next().map_or(1, <[u8]>::len));
         let found = self.grid_length(ahead).or_else(|| self.inline_board_length(ahead));
-        found.map(|length| (Piece::Board, length)).or_else(|| self.moves(ahead)).unwrap_or((Piece::Prose, prose))
+        found.map(|length| (Fragment::Board, length)).or_else(|| self.moves(ahead)).unwrap_or((Fragment::Prose, prose))
     }
 
     /// Searches the strings of `fields` in order.
-    pub fn search(&self, fields: &[&[u8]]) -> Found {
-        let mut found = Found::default();
-        fields.iter().for_each(|field| self.search_field(field, &mut found));
+    pub fn search(&self, fields: &[&[u8]]) -> Extracted {
+        let mut found = Extracted::default();
+        for field in fields.iter() {
+            self.search_field(field, &mut found);
+        }
         found
     }
 
-    fn search_field(&self, field: &[u8], found: &mut Found) {
+    fn search_field(&self, field: &[u8], found: &mut Extracted) {
         let value = field.trim_ascii();
         if matches!(value, [b'[' | b'{', ..]) && json::check(value).is_ok() && self.kind(value).is_none() {
-            return json::members(value).for_each(|(_, value)| self.search_field(value, found));
+            for (_, value) in json::members(value) {
+                self.search_field(value, found);
+            }
+            return;
         }
         let inside = unquote(field);
         let text = unescape(inside, inside.len() < field.len()).map_or(Cow::Borrowed(inside), Cow::Owned);
@@ -105,12 +111,12 @@ impl Finder {
             // `[0,2]` is two cells, unless it follows pairs.
             let is_short_list = own.starts_with(b"[") && !follows_pairs && (own.contains(&b',') || !self.boards);
             match piece {
-                Piece::Prose => {}
-                Piece::Board => found.board = Some(own.to_vec()),
-                Piece::Move if !is_short_list => found.has_stray_move |= follows_bare_list,
-                Piece::Move | Piece::List | Piece::BareList => {
-                    follows_bare_list = piece == Piece::BareList;
-                    follows_pairs = piece != Piece::Move && self.kind(own) == Some(Kind::Moves(Style::Pairs));
+                Fragment::Prose => {}
+                Fragment::Board => found.board = Some(own.to_vec()),
+                Fragment::Move if !is_short_list => found.has_stray_move |= follows_bare_list,
+                Fragment::Move | Fragment::List | Fragment::BareList => {
+                    follows_bare_list = piece == Fragment::BareList;
+                    follows_pairs = piece != Fragment::Move && self.kind(own) == Some(RecordKind::Moves(Style::Pairs));
                     match found.list {
                         None => found.list = Some(own.to_vec()),
                         Some(_) => found.repeats.push(own.to_vec()),
@@ -120,7 +126,7 @@ impl Finder {
         }
     }
 
-    fn board(&self, text: &[u8]) -> Option<Kind> {
+    fn board(&self, text: &[u8]) -> Option<RecordKind> {
         let cells = cell_spelling::spell(&[text], Spaces::Cells).ok().filter(|_| self.boards)?;
         let has = |letters: &[u8]| {
             cells.iter().any(|cell| matches!(Mark::of(cell), Some(Mark::Letter(letter)) if letters.contains(&letter)))
@@ -143,7 +149,7 @@ impl Finder {
             || self.cells.is_some()
             || cells.iter().all(|cell| matches!(cell, [b'.' | b'_']))
             || (text.contains(&b'|') && cells.iter().all(|cell| Mark::of(cell) == Some(Mark::Empty)));
-        (is_drawn && coding.board(&cells).is_ok()).then_some(Kind::Board(coding))
+        (is_drawn && coding.board(&cells).is_ok()).then_some(RecordKind::Board(coding))
     }
 
     /// Three rows, with or without rules between them.
@@ -153,7 +159,8 @@ impl Finder {
             line.len() < 64 && !is_blank(line) && cell_spelling::spell(&[line; 3], Spaces::Cells).is_ok_and(is_marks)
         };
         let has_labels = is_column_labels(first_line(text).0);
-        let (mut at, mut end) = (0, 0);
+        let mut at = 0;
+        let mut end = 0;
         for row in 0..3 + usize::from(has_labels) {
             let (mut line, mut length) = first_line(&text[at..]);
             if row > 0 && is_rule(line, true) {
@@ -163,7 +170,8 @@ impl Finder {
             if !self.boards || is_rule(line, true) || !(has_labels || is_row(line)) {
                 return None;
             }
-            (end, at) = (at + line.len(), at + length);
+            end = at + line.len();
+            at = at + length;
         }
         // The empty head of a Markdown table is no row, if three others follow it.
         let is_head = !first_line(text).0.iter().any(u8::is_ascii_alphanumeric)
@@ -185,23 +193,23 @@ impl Finder {
     }
 
     /// The moves that start `text`, if any do.
-    fn moves(&self, text: &[u8]) -> Option<(Piece, usize)> {
+    fn moves(&self, text: &[u8]) -> Option<(Fragment, usize)> {
         if let Some(group) = closed_length(text).map(|length| &text[..length]) {
             match self.list(group) {
-                Some(_) if is_probabilities(group) => return Some((Piece::Prose, group.len())),
+                Some(_) if is_probabilities(group) => return Some((Fragment::Prose, group.len())),
                 Some((_, moves)) if moves > 1 || group.starts_with(b"[[") => {
                     let (end, _) = self.linked(text, (group.len(), true));
-                    return Some((if end > group.len() { Piece::BareList } else { Piece::List }, end));
+                    return Some((if end > group.len() { Fragment::BareList } else { Fragment::List }, end));
                 }
                 // No part of a list of other numbers is a game.
                 None if group[1..].iter().all(|byte| b"0123456789.,- ])".contains(byte)) => {
-                    return Some((Piece::Prose, group.len()));
+                    return Some((Fragment::Prose, group.len()));
                 }
                 _ => {}
             }
         }
         let (end, has_list) = self.linked(text, self.run(text)?);
-        Some((if has_list { Piece::BareList } else { Piece::Move }, end))
+        Some((if has_list { Fragment::BareList } else { Fragment::Move }, end))
     }
 
     /// The run of moves that starts `text`, with those that words link to it.
@@ -209,7 +217,8 @@ impl Finder {
         while let Some(start) = link_length(&text[end..]).map(|link| end + link)
             && let Some((length, is_list)) = self.run(&text[start..])
         {
-            (end, has_list) = (start + length, has_list || is_list);
+            end = start + length;
+            has_list = has_list || is_list;
         }
         (end, has_list)
     }
@@ -220,9 +229,12 @@ impl Finder {
             [b'[' | b'(', ..] => !item.starts_with(b"[[") && self.list(item).is_some_and(|(_, moves)| moves == 1),
             _ => self.bare_lists && self.moves,
         };
-        let (mut at, mut end, mut items) = (0, 0, 0);
+        let mut at = 0;
+        let mut end = 0;
+        let mut items = 0;
         while let Some(length) = item_length(&text[at..]).filter(|&length| is_move(&text[at..at + length])) {
-            (end, items) = (at + length, items + 1);
+            end = at + length;
+            items = items + 1;
             at = end + gap_length(&text[end..]);
         }
         (items > 0).then_some((end, items > 1))
@@ -250,7 +262,8 @@ fn words_length(text: &[u8]) -> usize {
     const STOP: u8 = 1;
     const FOREIGN: u8 = 2;
     static KINDS: [u8; 256] = {
-        let (mut kinds, mut byte) = ([0; 256], 0);
+        let mut kinds = [0; 256];
+        let mut byte = 0;
         while byte < kinds.len() {
             kinds[byte] = match (byte as u8).to_ascii_lowercase() {
                 b'0'..=b'9' | b'[' | b'(' | b'{' | b'\n' => STOP,

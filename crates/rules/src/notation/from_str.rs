@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::drawing::is_rule;
 use super::letters::{guess_letters, guess_spaces};
 use super::move_spelling::Style;
-use super::{CellCoding, Coding, MoveCoding, Record};
+use super::{CellCoding, Coding, MoveCoding, RawRecord};
 use crate::errors::{Error, RecordError, Result};
 use crate::game::{Board, Game, Move, Player};
 use crate::syntax::parse_error::ParseError;
@@ -51,7 +51,7 @@ fn dedented_lines(text: &str) -> Vec<&[u8]> {
 fn board_in<'a>(fields: &[&'a [u8]]) -> Result<Board, ParseError<'a>> {
     let (spaces, spelled) = guess_spaces(&[fields.to_vec()]);
     let cells: Vec<_> = spelled.into_iter().flatten().collect();
-    let mut record = Record::of(fields);
+    let mut record = RawRecord::of(fields);
     Coding::Cells(CellCoding { marks: guess_letters(&cells), spaces }).read(&mut record)?;
     Ok(record.board)
 }
@@ -78,7 +78,7 @@ fn moves_in(text: &[u8]) -> Result<Vec<Move>, ParseError<'_>> {
     let prefers_pairs = text.iter().any(|byte| b"[(-".contains(byte));
     let codings = if prefers_pairs { [pairs, numbers, squares] } else { [numbers, pairs, squares] };
     let spells = |coding: &&MoveCoding| coding.spell(&[text], &mut Vec::new()).is_ok();
-    let mut record = Record::of(&[text]);
+    let mut record = RawRecord::of(&[text]);
     codings.iter().find(spells).unwrap_or(&codings[0]).read(&mut record)?;
     Ok(record.moves)
 }

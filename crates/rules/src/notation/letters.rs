@@ -49,7 +49,8 @@ pub fn guess_spaces<'a>(records: &[Vec<&'a [u8]>]) -> (Spaces, Spelled<'a>) {
 pub fn guess_letters(boards: &[[&[u8]; 9]]) -> Marks {
     let count =
         |wanted: &[u8]| boards.iter().flatten().filter(|cell| matches!(cell, [byte] if wanted.contains(byte))).count();
-    let (x_and_o, empty) = (count(b"xXoO"), count(b" ._-?"));
+    let x_and_o = count(b"xXoO");
+    let empty = count(b" ._-?");
     let has_letter = |cells: &&[&[u8]; 9]| cells.iter().any(|cell| matches!(Mark::of(cell), Some(Mark::Letter(_))));
     let has_digit = |cells: &&[&[u8]; 9]| cells.iter().any(|cell| matches!(cell, [b'1'..=b'9']));
     let is_unmarked =

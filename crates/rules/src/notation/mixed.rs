@@ -1,10 +1,10 @@
 //! Records that each have a notation of their own, as the replies of a model do.
 
-use super::extract::{Finder, Found, Kind};
+use super::extract::{Extracted, Finder, RecordKind};
 use super::move_spelling::{self, Style};
 use super::moves::MoveCoding;
 use super::padding::Padding;
-use super::record::Record;
+use super::record::RawRecord;
 use crate::game::{Board, Move};
 use crate::syntax::error_kind::ParseErrorKind;
 use crate::syntax::parse_error::ParseError;
@@ -24,11 +24,11 @@ pub struct Mixed {
 }
 
 impl Mixed {
-    pub fn read<'a>(&self, record: &mut Record<'a>) -> Result<(), ParseError<'a>> {
+    pub fn read<'a>(&self, record: &mut RawRecord<'a>) -> Result<(), ParseError<'a>> {
         let at = record.fields.first().copied().unwrap_or_default();
-        let Found { board, list, repeats, has_stray_move } = match self.extracts {
+        let Extracted { board, list, repeats, has_stray_move } = match self.extracts {
             true => self.finder.search(&record.fields),
-            false => Found { list: Some(record.fields.join(&b',')), ..Found::default() },
+            false => Extracted { list: Some(record.fields.join(&b',')), ..Extracted::default() },
         };
         let board = board.map(|text| self.read_text(&text));
         let list = list.map(|text| {
@@ -48,26 +48,26 @@ impl Mixed {
     }
 
     fn read_text(&self, text: &[u8]) -> Result<(Board, Vec<Move>), ParseErrorKind> {
-        let mut copy = Record::of(&[text]);
+        let mut copy = RawRecord::of(&[text]);
         let is_linked = has_word(text) && text.iter().any(u8::is_ascii_digit);
         let read = match self.finder.kind(text).ok_or(if is_linked {
             ParseErrorKind::BrokenList
         } else {
             ParseErrorKind::NothingToExtract
         })? {
-            Kind::Board(coding) => coding.read(&mut copy),
+            RecordKind::Board(coding) => coding.read(&mut copy),
             // A value that is known to be a game, as `[0,2]` under a key is, lists two cells and not one pair.
-            Kind::Moves(Style::Pairs)
+            RecordKind::Moves(Style::Pairs)
                 if text.starts_with(b"[") && !text[1..].iter().any(|byte| b"[({".contains(byte)) =>
             {
                 self.read_moves(Style::Numbers, &mut copy)
             }
-            Kind::Moves(style) => self.read_moves(style, &mut copy),
+            RecordKind::Moves(style) => self.read_moves(style, &mut copy),
         };
         read.map(|()| (copy.board, copy.moves)).map_err(|error| error.kind)
     }
 
-    fn read_moves<'a>(&self, style: Style, record: &mut Record<'a>) -> Result<(), ParseError<'a>> {
+    fn read_moves<'a>(&self, style: Style, record: &mut RawRecord<'a>) -> Result<(), ParseError<'a>> {
         move_spelling::spell(&record.fields, style, &self.pads, &mut record.tokens)?;
         let shown = |digit: &[u8]| record.tokens.iter().any(|token| token.last == digit);
         let base = match (style, self.cell_base) {

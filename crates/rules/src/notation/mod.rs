@@ -10,6 +10,7 @@ pub mod drawing;
 pub mod extract;
 mod from_str;
 pub mod letters;
+mod mark;
 mod mixed;
 pub mod move_object;
 pub mod move_spelling;
@@ -22,12 +23,13 @@ mod reply;
 pub mod weights;
 pub mod written;
 
-pub use cells::{CellCoding, Digits, Mark, Marks, from_players_side, same_number};
+pub use cells::{CellCoding, Digits, Marks, from_players_side, same_number};
+pub use mark::Mark;
 pub use mixed::Mixed;
 pub use moves::MoveCoding;
 pub use padding::Padding;
 pub use planes::{Planes, plane_values};
-pub use record::Record;
+pub use record::RawRecord;
 
 use self::move_spelling::{RowParts, Token};
 use crate::syntax::error_kind::ParseErrorKind;
@@ -52,12 +54,12 @@ pub fn unescaped(fields: &[&[u8]]) -> Option<Vec<u8>> {
 
 impl Coding {
     /// Reads `record.fields` into the rest of `record`.
-    pub fn read<'a>(&self, record: &mut Record<'a>) -> Result<(), ParseError<'a>> {
+    pub fn read<'a>(&self, record: &mut RawRecord<'a>) -> Result<(), ParseError<'a>> {
         let plain =
             if matches!(self, Self::Mixed(Mixed { extracts: true, .. })) { None } else { unescaped(&record.fields) };
         record.was_copied = plain.is_some();
         let Some(plain) = plain else { return self.read_as_written(record) };
-        let mut copy = Record::of(&[&plain]);
+        let mut copy = RawRecord::of(&[&plain]);
         self.read_as_written(&mut copy).map_err(|error| ParseError::new(record.fields[0], error.kind))?;
         // Where only doubled quotes were undone, each move can be found again in the field, and so it can have a shape.
         let inside = unquote(record.fields[0]);
@@ -73,13 +75,15 @@ impl Coding {
                 row: token.row.map(original),
                 last: original(token.last),
             });
-            (record.tokens, record.was_copied) = (tokens.collect(), false);
+            record.tokens = tokens.collect();
+            record.was_copied = false;
         }
-        (record.board, record.moves) = (copy.board, copy.moves);
+        record.board = copy.board;
+        record.moves = copy.moves;
         Ok(())
     }
 
-    fn read_as_written<'a>(&self, record: &mut Record<'a>) -> Result<(), ParseError<'a>> {
+    fn read_as_written<'a>(&self, record: &mut RawRecord<'a>) -> Result<(), ParseError<'a>> {
         match self {
             Self::Cells(coding) => coding.read(record),
             Self::Planes(planes) => planes.board(&record.fields).map(|board| record.board = board),
@@ -104,7 +108,7 @@ impl Coding {
     }
 
     /// Whether nothing was written for a `record` that has been read.
-    pub fn is_void(&self, record: &Record) -> bool {
+    pub fn is_void(&self, record: &RawRecord) -> bool {
         match self {
             Self::Moves(_) => record.moves.is_empty(),
             _ => record.fields.iter().all(|field| unquote(field).is_empty()),
@@ -112,7 +116,7 @@ impl Coding {
     }
 
     /// Fails if a `record` that has been read is a move list of blank fields.
-    pub fn refuse_empty<'a>(&self, record: &Record<'a>) -> Result<(), ParseError<'a>> {
+    pub fn refuse_empty<'a>(&self, record: &RawRecord<'a>) -> Result<(), ParseError<'a>> {
         let is_empty = self.has_moves() && record.fields.iter().all(|field| bare(field).is_empty());
         record
             .fields

@@ -1,6 +1,6 @@
 //! The names under which a move's parts are stored, and moves such as `{"row":0,"col":2}`.
 
-use super::Mark;
+use super::mark::Mark;
 use crate::game::Player;
 use crate::syntax::brackets::closed_length;
 use crate::syntax::error_kind::ParseErrorKind;
@@ -9,7 +9,7 @@ use crate::syntax::parse_error::ParseError;
 use crate::syntax::text::{bare, is_one_of, number, quoted, strip_prefix_ignoring_case, tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Part {
+pub enum MovePart {
     Player,
     Row,
     Column,
@@ -17,7 +17,7 @@ pub enum Part {
     Cell,
 }
 
-impl Part {
+impl MovePart {
     /// The part that a key or a column of this name holds.
     pub fn named(name: &[u8]) -> Option<Self> {
         let names: [(Self, &[&str]); 4] = [
@@ -44,15 +44,16 @@ fn entries(object: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     })
 }
 
-/// The value of each [`Part`] in such an object.
+/// The value of each [`MovePart`] in such an object.
 pub fn parts(object: &[u8]) -> [Option<&[u8]>; 4] {
     let mut parts = [None; 4];
     for (key, value) in entries(object) {
         // A `turn` is the player's mark, or else counts the moves.
-        let turn = (key == b"turn" && letter(value).is_some()).then_some(Part::Player);
-        let Some(part) = Part::named(key).or(turn) else { continue };
+        let turn = (key == b"turn" && letter(value).is_some()).then_some(MovePart::Player);
+        let Some(part) = MovePart::named(key).or(turn) else { continue };
         // An `index` beside the cell counts the moves, and a word such as "human" or "place" gives way to what can be read.
-        let is_spelt = if part == Part::Player { letter(value).is_some() } else { has_digit(value) && key != b"index" };
+        let is_spelt =
+            if part == MovePart::Player { letter(value).is_some() } else { has_digit(value) && key != b"index" };
         if is_spelt || parts[part as usize].is_none() {
             parts[part as usize] = Some(value);
         }
@@ -78,9 +79,9 @@ pub fn letter(value: &[u8]) -> Option<Player> {
 
 /// The first move in `list` that has different cells under two keys, and no row and column to go by.
 pub fn two_cells(list: &[u8]) -> Option<ParseError<'_>> {
-    for object in objects(list).filter(|object| parts(object)[Part::Row as usize].is_none()) {
+    for object in objects(list).filter(|object| parts(object)[MovePart::Row as usize].is_none()) {
         let is_cell = |(key, value): &(&[u8], &[u8])| {
-            Part::named(key) == Some(Part::Cell) && *key != b"index" && has_digit(value)
+            MovePart::named(key) == Some(MovePart::Cell) && *key != b"index" && has_digit(value)
         };
         let mut cells = entries(object).filter(is_cell);
         if let Some(((first, cell), (second, other))) = cells.next().zip(cells.next())
@@ -122,7 +123,7 @@ pub fn out_of_order(list: &[u8]) -> Option<ParseError<'_>> {
         for ((key, earlier), (_, value)) in
             entries(before).zip(entries(object)).filter(|(a, b)| a.0 == b.0 && a.1 != b.1)
         {
-            let Some(name) = str::from_utf8(key).ok().filter(|_| Part::named(key).is_none()) else { continue };
+            let Some(name) = str::from_utf8(key).ok().filter(|_| MovePart::named(key).is_none()) else { continue };
             let follows = number(earlier).zip(number(value)).is_none_or(|(earlier, own)| own == earlier + 1.0);
             let counts_moves = is_one_of(key, &["turn", "step"]) || names::is_move_count(name);
             if (!follows && counts_moves) || names::is_game_id(name) {

@@ -2,7 +2,7 @@
 
 use super::move_object;
 use super::padding::Padding;
-use crate::syntax::brackets::{Group, closed_length, group};
+use crate::syntax::brackets::{Bracketed, closed_length, group};
 use crate::syntax::error_kind::ParseErrorKind;
 use crate::syntax::parse_error::ParseError;
 use crate::syntax::text::{self, bare, chars, is_missing_value, quoted, strip_prefix_ignoring_case};
@@ -152,7 +152,8 @@ impl<'a> List<'a, '_> {
         }
         let text = text.strip_suffix(b";").or(text.strip_suffix(b",")).unwrap_or(text).trim_ascii_end();
         let mut rest = self.inside_outer_brackets(text)?;
-        let (is_enclosed, mut next_ply) = (rest.len() < text.len(), starts_with_ply(rest).then_some(b'1'));
+        let is_enclosed = rest.len() < text.len();
+        let mut next_ply = starts_with_ply(rest).then_some(b'1');
         let mut first_separator = None;
         for index in 0.. {
             let gap;
@@ -164,7 +165,8 @@ impl<'a> List<'a, '_> {
             if let (Some(ply), [number, b'.' | b')', after @ ..]) = (next_ply, rest)
                 && *number == ply
             {
-                (next_ply, rest) = (Some(ply + 1), after.trim_ascii_start());
+                next_ply = Some(ply + 1);
+                rest = after.trim_ascii_start();
             }
             self.has_ended |= self.pads.ends_at(rest);
             if rest.is_empty() || self.has_ended {
@@ -225,9 +227,9 @@ impl<'a> List<'a, '_> {
         let Some(closer) = text.first().and_then(|&opener| closer_of(opener)) else { return Ok(text) };
         match group(text) {
             _ if self.style == Style::Pairs && bracketed_pair(text).is_some() => Ok(text),
-            Group::Closed(length) if length == text.len() && text.ends_with(&[closer]) => Ok(&text[1..length - 1]),
-            Group::Closed(_) => Ok(text),
-            Group::Open | Group::TooDeep(_) => Err(self.not_a_move(text)),
+            Bracketed::Closed(length) if length == text.len() && text.ends_with(&[closer]) => Ok(&text[1..length - 1]),
+            Bracketed::Closed(_) => Ok(text),
+            Bracketed::Open | Bracketed::TooDeep(_) => Err(self.not_a_move(text)),
         }
     }
 
@@ -238,7 +240,8 @@ impl<'a> List<'a, '_> {
             return Ok(rest);
         }
         let (word, after_word) = split_while(text, |byte| !b",;|/'\"[]() \t\r\n".contains(&byte));
-        if !word.is_empty() && self.pads.pads(word) && !(self.style == Style::Pairs && tight_pair(text).is_some()) {
+        let starts_pair = || self.style == Style::Pairs && tight_pair(text).is_some();
+        if !word.is_empty() && self.pads.pads(word) && !starts_pair() {
             self.pad(word);
             return Ok(after_word);
         }
@@ -267,9 +270,9 @@ impl<'a> List<'a, '_> {
 
     fn not_a_move(&self, text: &'a [u8]) -> ParseError<'a> {
         let end = match matches!(text, [b'[' | b'(' | b'{', ..]).then(|| group(text)) {
-            Some(Group::Closed(length)) => length,
-            Some(Group::Open) => return ParseError::new(text, ParseErrorKind::UnclosedBracket),
-            Some(Group::TooDeep(_)) => return ParseError::new(text, ParseErrorKind::TooDeep { is_fatal: false }),
+            Some(Bracketed::Closed(length)) => length,
+            Some(Bracketed::Open) => return ParseError::new(text, ParseErrorKind::UnclosedBracket),
+            Some(Bracketed::TooDeep(_)) => return ParseError::new(text, ParseErrorKind::TooDeep { is_fatal: false }),
             None => split_while(text, |byte| !b",; \t\r\n".contains(&byte)).0.len(),
         };
         let example = match self.style {

@@ -3,7 +3,7 @@
 use super::move_object;
 use super::move_spelling::{self, RowParts, Style, Token};
 use super::padding::Padding;
-use super::record::Record;
+use super::record::RawRecord;
 use crate::game::{Move, Player, play_out};
 use crate::syntax::error_kind::ParseErrorKind;
 use crate::syntax::parse_error::ParseError;
@@ -39,7 +39,7 @@ impl MoveCoding {
         }
     }
 
-    pub fn read<'a>(&self, record: &mut Record<'a>) -> Result<(), ParseError<'a>> {
+    pub fn read<'a>(&self, record: &mut RawRecord<'a>) -> Result<(), ParseError<'a>> {
         self.spell(&record.fields, &mut record.tokens)?;
         if let Some((parts, token)) = self.row_parts.zip(record.tokens.first())
             && parts.is_marked != token.mark.is_some()

@@ -44,7 +44,8 @@ impl Planes {
     }
 
     pub fn board<'a>(&self, fields: &[&'a [u8]]) -> Result<Board, ParseError<'a>> {
-        let (mut masks, mut found) = ([0; 3], 0);
+        let mut masks = [0; 3];
+        let mut found = 0;
         for value in plane_values(fields) {
             let is_set = match number(value) {
                 Some(0.0) => false,
@@ -58,7 +59,8 @@ impl Planes {
             }
             found += 1;
         }
-        let (start, wanted) = (fields.first().copied().unwrap_or_default(), 9 * self.order.len());
+        let start = fields.first().copied().unwrap_or_default();
+        let wanted = 9 * self.order.len();
         if found != wanted {
             return Err(ParseError::new(start, ParseErrorKind::CellCount { found, wanted }));
         }

@@ -3,7 +3,7 @@ use crate::game::{Board, Move};
 
 /// One record at each stage of being read. Its buffers are reused for the next.
 #[derive(Default)]
-pub struct Record<'a> {
+pub struct RawRecord<'a> {
     /// The text that the framing picked: the whole record, or its rows, cells or moves.
     pub fields: Vec<&'a [u8]>,
     /// The fields beside those, which are not read.
@@ -18,7 +18,7 @@ pub struct Record<'a> {
     pub moves: Vec<Move>,
 }
 
-impl<'a> Record<'a> {
+impl<'a> RawRecord<'a> {
     pub fn of(fields: &[&'a [u8]]) -> Self {
         Self { fields: fields.to_vec(), ..Self::default() }
     }

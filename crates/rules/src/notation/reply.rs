@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::answer::Pattern;
-use super::written::Written;
+use super::answer::AnswerPattern;
+use super::written::WrittenMove;
 
 /// A mark counts even if no move follows it, so that an earlier answer is not taken in its place.
 const MARKED: [(&str, &str); 7] = [
@@ -52,16 +52,16 @@ const PARTS: [(&str, &str); 13] = [
 /// Other spellings of what the patterns look for: escapes that were never undone, and signs of full width.
 const RESPELT: [(&str, &str); 6] = [(r"\n", "\n"), (r#"\""#, "\""), ("，", ","), ("：", ":"), ("（", "("), ("）", ")")];
 
-struct Table {
-    marked: Pattern,
-    alone: Pattern,
-    chosen: Pattern,
+struct ReplyPatterns {
+    marked: AnswerPattern,
+    alone: AnswerPattern,
+    chosen: AnswerPattern,
     supposed: Regex,
 }
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    let compile = |rows: &[_]| Pattern::new(&expanded(rows)).expect("the table is fixed");
-    Table {
+static TABLE: LazyLock<ReplyPatterns> = LazyLock::new(|| {
+    let compile = |rows: &[_]| AnswerPattern::new(&expanded(rows)).expect("the table is fixed");
+    ReplyPatterns {
         marked: compile(&MARKED),
         alone: compile(&[ALONE]),
         chosen: compile(&[CHOSEN]),
@@ -81,7 +81,7 @@ fn expanded(rows: &[(&str, &str)]) -> String {
     format!("(?im){pattern}")
 }
 
-pub fn stated_move(reply: &str) -> Option<Written> {
+pub fn stated_move(reply: &str) -> Option<WrittenMove> {
     // What a model thought is not what it said.
     let said = reply.rsplit("</think>").next().filter(|said| !said.contains("<think>"))?;
     let mut said = Cow::Borrowed(said.trim_end());

@@ -1,6 +1,6 @@
 //! What a player does on one board: nine weights, or one cell and its weight.
 
-use super::proposal::{Place, ProposalCoding};
+use super::proposal::{ProposalCoding, ProposalPlace};
 use crate::errors::{Diagnosis, Problem, Setting};
 use crate::play::PolicyTable;
 use crate::play::table::{MOST_WEIGHT, evenly};
@@ -74,7 +74,8 @@ pub fn of_policy(field: &str) -> Result<[f64; 9], Diagnosis> {
 
 /// A move in any notation, as all of the weight.
 pub fn of_action(field: &str, base: u8) -> Result<[f64; 9], Diagnosis> {
-    let coding = ProposalCoding { place: Place::Whole, pair_base: base, cell_base: Some(base), is_base_given: true };
+    let coding =
+        ProposalCoding { place: ProposalPlace::Whole, pair_base: base, cell_base: Some(base), is_base_given: true };
     let cell = coding.read(field).ok().filter(|&cell| cell < 9).ok_or_else(|| {
         let cause = format!("{} is no cell from {base} to {}", shown(field.as_bytes()), base + 8);
         Diagnosis::new(Problem::BadMove, cause)

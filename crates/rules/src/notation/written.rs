@@ -9,14 +9,14 @@ const MOST_BYTES: usize = 80;
 
 /// A move with its numbers as they are written.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Written {
+pub enum WrittenMove {
     Cell(u32),
     Pair([u32; 2]),
     /// The row from 1, and the column from 1 for `a`.
     Square([u32; 2]),
 }
 
-impl Written {
+impl WrittenMove {
     /// Whether it has this `style`, and `number` among its numbers.
     pub fn shows(self, style: Style, number: u32) -> bool {
         match (self, style) {

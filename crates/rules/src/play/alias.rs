@@ -12,18 +12,22 @@ pub const COLUMNS: usize = 16;
 const HEIGHT: u64 = 1 << 28;
 
 /// For each column, sixteen times the height of its own cell, plus its alias.
-pub type Columns = [u32; COLUMNS];
+pub type AliasColumns = [u32; COLUMNS];
 
 /// `docs/generating.md` fixes every step of this, since the games depend on it.
-pub fn columns(weights: [f64; 9]) -> Columns {
+pub fn columns(weights: [f64; 9]) -> AliasColumns {
     let total: f64 = weights.iter().sum();
-    let (mut parts, mut sum, mut before) = ([0; COLUMNS], 0.0, 0);
+    let mut parts = [0; COLUMNS];
+    let mut sum = 0.0;
+    let mut before = 0;
     for (part, weight) in parts.iter_mut().zip(weights) {
         sum += weight;
         let up_to = (sum / total * (COLUMNS as u64 * HEIGHT) as f64).round() as u64;
-        (*part, before) = (up_to - before, up_to);
+        *part = up_to - before;
+        before = up_to;
     }
-    let (mut columns, mut open) = ([0; COLUMNS], Vec::from_iter(0..COLUMNS));
+    let mut columns = [0; COLUMNS];
+    let mut open = Vec::from_iter(0..COLUMNS);
     while let Some(&least) = open.iter().min_by_key(|&&column| parts[column]) {
         let most = open.iter().copied().min_by_key(|&column| Reverse(parts[column])).unwrap_or(least);
         // A full column has a height of 0 here, and is its own alias.
@@ -35,9 +39,11 @@ pub fn columns(weights: [f64; 9]) -> Columns {
 }
 
 /// The cell that `word` picks.
-pub fn pick(columns: &Columns, word: u32) -> u8 {
-    let (column, height) = (word / HEIGHT as u32, word % HEIGHT as u32);
-    let (own_height, alias) = (columns[column as usize] / 16, columns[column as usize] % 16);
+pub fn pick(columns: &AliasColumns, word: u32) -> u8 {
+    let column = word / HEIGHT as u32;
+    let height = word % HEIGHT as u32;
+    let own_height = columns[column as usize] / 16;
+    let alias = columns[column as usize] % 16;
     (if height < own_height { column } else { alias }) as u8
 }
 

@@ -58,7 +58,9 @@ impl Game {
         if self.board.is_over() {
             games.push(self);
         } else {
-            cells_of(self.board.empty_cells()).for_each(|cell| self.then(cell).add_endings(games));
+            for cell in cells_of(self.board.empty_cells()) {
+                self.then(cell).add_endings(games);
+            }
         }
     }
 }

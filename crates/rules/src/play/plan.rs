@@ -1,6 +1,6 @@
 //! The mapping from random bits to moves, in its plainest form.
 
-use super::alias::{self, Columns};
+use super::alias::{self, AliasColumns};
 use super::policy::{Play, Policy};
 use super::table::row_of;
 use super::threefry::{threefry, words};
@@ -34,7 +34,7 @@ pub struct Plan<'t> {
     /// The thresholds for a perfect move by X and by O.
     pub perfect: [u32; 2],
     /// The rows of X's table and of O's, for a player that is one.
-    pub tables: [Option<&'t [Columns]>; 2],
+    pub tables: [Option<&'t [AliasColumns]>; 2],
     /// The threshold for cutting a game.
     pub unfinished: u32,
 }
@@ -55,7 +55,8 @@ impl<'t> Plan<'t> {
             _ => Err(Error::options(format!("{what} is {chance}: use a probability from 0 to 1"))),
         };
         let [x, o] = policies.map(|policy| threshold("the chance of a perfect move", policy.chance_of_perfect()));
-        let (perfect, unfinished) = ([x?, o?], threshold("the unfinished share", unfinished)?);
+        let perfect = [x?, o?];
+        let unfinished = threshold("the unfinished share", unfinished)?;
         let tables =
             policies.map(|policy| if let Policy::Table(table) = policy { Some(table.columns()) } else { None });
         // No kernel may come to a position that its table lacks.

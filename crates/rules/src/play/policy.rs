@@ -34,7 +34,8 @@ impl Policy<'_> {
         if let Self::Table(table) = self {
             return table.weights(board).map(shares).ok_or_else(|| unseen(board, mover));
         }
-        let (best, any) = (shares(evenly(solver::best_moves(board, mover))), shares(evenly(board.empty_cells())));
+        let best = shares(evenly(solver::best_moves(board, mover)));
+        let any = shares(evenly(board.empty_cells()));
         let perfect = self.chance_of_perfect();
         Ok(std::array::from_fn(|cell| perfect * best[cell] + (1.0 - perfect) * any[cell]))
     }

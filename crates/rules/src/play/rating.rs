@@ -92,7 +92,8 @@ impl Policy<'_> {
     /// ```
     pub fn rate(self) -> Result<Rating> {
         let mut worst = Vec::new();
-        let (as_x, as_o) = (strength(self, Player::X, &mut worst)?, strength(self, Player::O, &mut worst)?);
+        let as_x = strength(self, Player::X, &mut worst)?;
+        let as_o = strength(self, Player::O, &mut worst)?;
         worst.sort_by(|a, b| b.cost.total_cmp(&a.cost));
         worst.truncate(WORST);
         let gain = |side: Strength| side.vs_best_response.loss - side.vs_best_response.win;
@@ -134,7 +135,8 @@ fn strength(player: Policy, side: Player, weaknesses: &mut Vec<Weakness>) -> Res
         let [x, o] = if side == Player::X { [player, other] } else { [other, player] };
         Play::new(1).x_policy(x).o_policy(o).probabilities().map(seen)
     };
-    let (vs_random, vs_perfect) = (against(Policy::Random)?, against(Policy::Perfect)?);
+    let vs_random = against(Policy::Random)?;
+    let vs_perfect = against(Policy::Perfect)?;
     let mut answer = BestResponse { player, side, gains: BTreeMap::new() };
     let ends = walk(|board, mover, reach| {
         if mover != side {
@@ -166,7 +168,8 @@ struct BestResponse<'t> {
 
 impl BestResponse<'_> {
     fn chances(&mut self, board: Board) -> Result<[f64; 9]> {
-        let (own, mut best) = (self.side.opponent(), 0);
+        let own = self.side.opponent();
+        let mut best = 0;
         let most = self.gain(board, own)?;
         for cell in cells_of(board.empty_cells()) {
             best |= u16::from(self.gain(board.with(own, cell), self.side)? > most - TIE) << cell;
@@ -183,10 +186,12 @@ impl BestResponse<'_> {
         }
         let is_own = mover != self.side;
         let chances = if is_own { evenly(board.empty_cells()) } else { self.player.chances(board, mover)? };
-        let (mut most, mut mean) = (f64::MIN, 0.0);
+        let mut most = f64::MIN;
+        let mut mean = 0.0;
         for (cell, chance) in (0..).zip(chances).filter(|&(_, chance)| chance > 0.0) {
             let gain = self.gain(board.with(mover, cell), mover.opponent())?;
-            (most, mean) = (most.max(gain), mean + chance * gain);
+            most = most.max(gain);
+            mean = mean + chance * gain;
         }
         Ok(*self.gains.entry(board).or_insert(if is_own { most } else { mean }))
     }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::alias::{self, Columns};
+use super::alias::{self, AliasColumns};
 use crate::errors::{Diagnosis, Error, Problem, Result};
 use crate::game::{Board, Outcome, Player, Rules};
 
@@ -34,7 +34,7 @@ pub struct PolicyTable {
     illegal: f64,
     unseen: Option<Unseen>,
     /// What the kernels read, which is made when first needed.
-    columns: OnceLock<Vec<Columns>>,
+    columns: OnceLock<Vec<AliasColumns>>,
 }
 
 crate::named_enum! {
@@ -128,9 +128,9 @@ impl PolicyTable {
     }
 
     /// The columns of each row. Those of a row with no weight pick cell 0, and no game reads them before it has ended.
-    pub(super) fn columns(&self) -> &[Columns] {
+    pub(super) fn columns(&self) -> &[AliasColumns] {
         self.columns.get_or_init(|| {
-            let mut all = vec![Columns::default(); ROWS];
+            let mut all = vec![AliasColumns::default(); ROWS];
             for board in super::enumerate::open_positions() {
                 all[row_of(board)] = self.weights(board).map(alias::columns).unwrap_or_default();
             }

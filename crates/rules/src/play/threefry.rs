@@ -19,7 +19,8 @@ pub fn words(value: u64) -> [u32; 2] {
 /// The 64 random bits that `key` gives for `counter`.
 pub fn threefry(key: [u32; 2], counter: [u32; 2]) -> [u32; 2] {
     let keys = key_schedule(key);
-    let (mut a, mut b) = (counter[0].wrapping_add(keys[0]), counter[1].wrapping_add(keys[1]));
+    let mut a = counter[0].wrapping_add(keys[0]);
+    let mut b = counter[1].wrapping_add(keys[1]);
     for group in 1..=5 {
         for rotation in ROTATIONS[(group - 1) % 2] {
             a = a.wrapping_add(b);
@@ -39,7 +40,8 @@ mod tests {
     fn matches_the_random123_known_answers() {
         assert_eq!(threefry([0, 0], [0, 0]), [0x6b20_0159, 0x99ba_4efe]);
         assert_eq!(threefry([!0, !0], [!0, !0]), [0x1cb9_96fc, 0xbb00_2be7]);
-        let (key, counter) = ([0x1319_8a2e, 0x0370_7344], [0x243f_6a88, 0x85a3_08d3]);
+        let key = [0x1319_8a2e, 0x0370_7344];
+        let counter = [0x243f_6a88, 0x85a3_08d3];
         assert_eq!(threefry(key, counter), [0xc492_3a9c, 0x483d_f7a0]);
     }
 }

@@ -8,7 +8,8 @@ use crate::game::{Board, Player, Rules};
 /// The probability of each outcome, indexed by its code. `chances` gives those of the cells, once for each position that
 /// play can reach; it also gets the mover, and the probability of getting there.
 pub fn walk(mut chances: impl FnMut(Board, Player, f64) -> Result<[f64; 9]>) -> Result<[f64; 5]> {
-    let (mut ends, mut boards) = ([0.0; 5], BTreeMap::from([(Board::EMPTY, 1.0)]));
+    let mut ends = [0.0; 5];
+    let mut boards = BTreeMap::from([(Board::EMPTY, 1.0)]);
     for mover in (0..=9).map(Player::on_turn) {
         for (board, reach) in std::mem::take(&mut boards) {
             if board.is_over() {

@@ -30,7 +30,7 @@ impl Nesting {
 
 /// How a bracket or a string that starts a text goes on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Group {
+pub enum Bracketed {
     /// It has this length.
     Closed(usize),
     Open,
@@ -39,23 +39,23 @@ pub enum Group {
 }
 
 /// The group that `text` starts with an opening bracket or a double quote.
-pub fn group(text: &[u8]) -> Group {
+pub fn group(text: &[u8]) -> Bracketed {
     let mut nesting = Nesting::default();
     for (at, &byte) in text.iter().enumerate() {
         nesting.pass(byte);
         if nesting.is_outside() {
-            return Group::Closed(at + 1);
+            return Bracketed::Closed(at + 1);
         } else if nesting.depth > MAX_DEPTH as i64 {
-            return Group::TooDeep(at);
+            return Bracketed::TooDeep(at);
         }
     }
-    Group::Open
+    Bracketed::Open
 }
 
 /// The length of the bracketed group that starts `text`, if one does and it closes.
 pub fn closed_length(text: &[u8]) -> Option<usize> {
     match text.first().filter(|byte| b"[{(".contains(byte)).map(|_| group(text))? {
-        Group::Closed(length) => Some(length),
+        Bracketed::Closed(length) => Some(length),
         _ => None,
     }
 }
@@ -63,6 +63,8 @@ pub fn closed_length(text: &[u8]) -> Option<usize> {
 /// How many more brackets `text` opens than it closes.
 pub fn opened(text: &[u8]) -> i64 {
     let mut nesting = Nesting::default();
-    text.iter().for_each(|&byte| nesting.pass(byte));
+    for &byte in text.iter() {
+        nesting.pass(byte);
+    }
     nesting.depth
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::brackets::{Group, group};
+use super::brackets::{Bracketed, group};
 use super::error_kind::ParseErrorKind;
 use super::parse_error::ParseError;
 use super::text;
@@ -34,9 +34,9 @@ pub fn value_length(text: &[u8]) -> Result<Option<usize>, &[u8]> {
         return Ok(Some(text.iter().take_while(|byte| !b"[]{}\", \t\r\n".contains(byte)).count()));
     }
     match group(text) {
-        Group::Closed(length) => Ok(Some(length)),
-        Group::Open => Ok(None),
-        Group::TooDeep(at) => Err(&text[at..]),
+        Bracketed::Closed(length) => Ok(Some(length)),
+        Bracketed::Open => Ok(None),
+        Bracketed::TooDeep(at) => Err(&text[at..]),
     }
 }
 

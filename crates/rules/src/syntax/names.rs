@@ -5,7 +5,7 @@ use crate::game::Player;
 
 /// What a name says that its column holds, if it is one of the few that are listed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Listed {
+pub enum ListedName {
     Moves,
     Board,
 }
@@ -50,10 +50,10 @@ fn letters(name: &str) -> String {
     words(name.rsplit('.').next().unwrap_or_default()).concat()
 }
 
-pub fn listed(name: &str) -> Option<Listed> {
+pub fn listed(name: &str) -> Option<ListedName> {
     match &letters(name)[..] {
-        "moves" | "actions" | "history" | "movehistory" | "movelist" | "movesequence" => Some(Listed::Moves),
-        "board" => Some(Listed::Board),
+        "moves" | "actions" | "history" | "movehistory" | "movelist" | "movesequence" => Some(ListedName::Moves),
+        "board" => Some(ListedName::Board),
         _ => None,
     }
 }

@@ -105,7 +105,8 @@ pub fn is_filled(field: &[u8]) -> bool {
 /// The length of the quoted string that starts `text`, if it closes. A doubled quote does not
 /// close it, and nor does one after `escape`. With the quote itself for `escape`, that is RFC 4180.
 pub fn quoted_length(text: &[u8], escape: u8) -> Option<usize> {
-    let (quote, mut at) = (*text.first()?, 1);
+    let quote = *text.first()?;
+    let mut at = 1;
     loop {
         at += memchr::memchr2(quote, escape, text.get(at..)?)?;
         if text[at] == quote && text.get(at + 1) != Some(&quote) {
@@ -156,7 +157,8 @@ pub fn unescape(text: &[u8], was_quoted: bool) -> Option<Vec<u8>> {
     if !text.iter().any(|&byte| byte == b'\\' || (was_quoted && byte == b'"')) {
         return None;
     }
-    let (mut plain, mut rest) = (Vec::with_capacity(text.len()), text);
+    let mut plain = Vec::with_capacity(text.len());
+    let mut rest = text;
     while let [first, ..] = *rest {
         let (byte, length) = match *rest {
             [b'"', b'"', ..] if was_quoted => (b'"', 2),

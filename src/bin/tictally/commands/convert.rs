@@ -47,10 +47,12 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self) -> Result<()> {
-        let (engine, mut inputs) = (self.engine.engine(), Inputs::new(&self.input)?);
+        let engine = self.engine.engine();
+        let mut inputs = Inputs::new(&self.input)?;
         inputs.wants = Wants::new().rows(self.keep);
         let target = (!self.keep).then(|| self.corpus.target(None)).transpose()?;
-        let (job, output) = (engine.job(self.rules.rules)?, self.corpus.open(&self.input.files, &engine)?);
+        let job = engine.job(self.rules.rules)?;
+        let output = self.corpus.open(&self.input.files, &engine)?;
         let is_filtered = self.only.is_some() || self.split.is_some() || self.unique;
         let split = self
             .split

@@ -15,8 +15,10 @@ pub struct Devices {
 
 impl Devices {
     pub fn run(self) -> Result<()> {
-        let (devices, levels) = (tictally::devices()?, SimdLevel::available());
-        let (output, machine) = (Output::stdout(), Machine::this());
+        let devices = tictally::devices()?;
+        let levels = SimdLevel::available();
+        let output = Output::stdout();
+        let machine = Machine::this();
         if self.json {
             return output.finish_with(json::line(&json!({
 "version": machine.version, "os": machine.os, "cpu": machine.cpu, "adapters": devices, "simd_levels": levels,

@@ -2,7 +2,7 @@ use tictally::{Result, Rules, Set, Target};
 
 use crate::corpus::{self, CorpusFlags};
 use crate::flags::{EngineFlags, PlayFlags, TrainingFlags, one_of};
-use crate::player::{Player, TableFlags};
+use crate::player::{PlayerFlag, TableFlags};
 use crate::progress::{self, Work};
 use crate::{numbers, summary};
 
@@ -34,16 +34,16 @@ impl Generate {
     pub fn run(self) -> Result<()> {
         let has_moves = matches!(self.all, None | Some(Set::Games));
         let usual = if has_moves { Target::Pairs } else { Target::Line };
-        let (target, mut filter) = (
-            self.corpus.target(Some(if self.training.positions { Target::Csv } else { usual }))?,
-            self.training.filter(),
-        );
-        let (engine, games) = (self.engine.engine(), self.games.unwrap_or(0));
+        let target = self.corpus.target(Some(if self.training.positions { Target::Csv } else { usual }))?;
+        let mut filter = self.training.filter();
+        let engine = self.engine.engine();
+        let games = self.games.unwrap_or(0);
         let players = self.tables.players(&self.play.policies())?;
-        let play = self.play.play(games, players.each_ref().map(Player::policy));
+        let play = self.play.play(games, players.each_ref().map(PlayerFlag::policy));
         let output = self.corpus.open(&self.play.policies(), &engine)?;
         let work = if output.is_terminal() { Work::Hidden } else { Work::Items(games) };
-        let (job, mut writer) = (engine.job(Rules::Lines)?, corpus::writer(output, target)?);
+        let job = engine.job(Rules::Lines)?;
+        let mut writer = corpus::writer(output, target)?;
         match self.all {
             Some(set) => job.write_set(set, &mut filter, &mut writer)?,
             None => progress::show(&engine, || work, || job.write_games(&play, &mut filter, &mut writer))?,

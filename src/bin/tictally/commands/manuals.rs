@@ -36,14 +36,16 @@ fn page(cli: clap::Command) -> std::io::Result<Vec<u8>> {
         .disable_help_subcommand(true)
         .mut_subcommands(|command| command.mut_args(|flag| flag.hide_short_help(false)));
     cli.build();
-    let (mut page, whole) = (Vec::new(), clap_mangen::Man::new(cli.clone()));
+    let mut page = Vec::new();
+    let whole = clap_mangen::Man::new(cli.clone());
     whole.render_title(&mut page)?;
     whole.render_name_section(&mut page)?;
     whole.render_synopsis_section(&mut page)?;
     whole.render_description_section(&mut page)?;
     whole.render_extra_section(&mut page)?;
     for command in cli.get_subcommands() {
-        let (mut sections, part) = (Vec::new(), clap_mangen::Man::new(command.clone()));
+        let mut sections = Vec::new();
+        let part = clap_mangen::Man::new(command.clone());
         part.render_synopsis_section(&mut sections)?;
         part.render_description_section(&mut sections)?;
         part.render_options_section(&mut sections)?;

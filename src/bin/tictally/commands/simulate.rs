@@ -6,7 +6,7 @@ use tictally::{Outcome, Result, Rules, Tally};
 use crate::flags::{EngineFlags, OutputFlag, PlayFlags};
 use crate::json::{self, Both, Totals};
 use crate::numbers::{self, grouped};
-use crate::player::{Player, TableFlags};
+use crate::player::{PlayerFlag, TableFlags};
 use crate::progress::{self, Work};
 use crate::summary;
 
@@ -33,14 +33,16 @@ pub struct Simulate {
 impl Simulate {
     pub fn run(self) -> Result<()> {
         let players = self.tables.players(&self.play.policies())?;
-        let (engine, play) = (self.engine.engine(), self.play.play(self.games, players.each_ref().map(Player::policy)));
+        let engine = self.engine.engine();
+        let play = self.play.play(self.games, players.each_ref().map(PlayerFlag::policy));
         let output = self.output.open(&self.play.policies())?;
         let exact = play.probabilities()?;
         let started = Instant::now();
         let job = engine.job(Rules::Lines)?;
         progress::show(&engine, || Work::Items(self.games), || job.simulate(&play))?;
         let report = job.finish();
-        let (time, agrees) = (started.elapsed(), report.tally.agrees_with(exact));
+        let time = started.elapsed();
+        let agrees = report.tally.agrees_with(exact);
         summary::warn(&report);
         if self.json {
             let exact: serde_json::Map<_, _> = Outcome::ALL
@@ -70,8 +72,8 @@ fn table(tally: &Tally, exact: [f64; 5]) -> String {
     let games = grouped(tally.boards());
     let width = games.len();
     let row = |(&outcome, exact): (&Outcome, f64)| {
-        let (name, share) =
-            (summary::outcome_name(outcome, false), tally[outcome] as f64 / tally.boards().max(1) as f64);
+        let name = summary::outcome_name(outcome, false);
+        let share = tally[outcome] as f64 / tally.boards().max(1) as f64;
         format!("{name:<8} {:>width$}  {share:.6}  {exact:.6}\n", grouped(tally[outcome]))
     };
     let rows: String = Outcome::ALL.iter().zip(exact).map(row).collect();

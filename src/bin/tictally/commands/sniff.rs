@@ -26,7 +26,8 @@ pub struct Sniff {
 
 impl Sniff {
     pub fn run(self) -> Result<()> {
-        let (inputs, mut output) = (Inputs::new(&self.input)?, self.output.open(&self.input.files)?);
+        let inputs = Inputs::new(&self.input)?;
+        let mut output = self.output.open(&self.input.files)?;
         inputs.for_each(|reader| {
             let sniffed = reader.sniff()?;
             let text = if self.json {

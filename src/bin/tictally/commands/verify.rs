@@ -80,11 +80,9 @@ impl Verify {
             if !is_asked {
                 say("no input: testing this machine. To wait for a pipe, use `verify -`.");
             }
-            self.input
-                .read
-                .given
-                .iter()
-                .for_each(|flag| say(format_args!("note: --{flag} is ignored, since nothing is read")));
+            for flag in &self.input.read.given {
+                say(format_args!("note: --{flag} is ignored, since nothing is read"));
+            }
             let verification = self.test_machine(&engine, &mut intervals)?;
             if !is_asked && stdin_has_data(Duration::ZERO) {
                 return Err(Error::options(
@@ -94,7 +92,8 @@ impl Verify {
             summary::warn(&verification.report);
             verification
         } else {
-            let (inputs, rules) = (Inputs::new(&self.input)?, self.rules.unwrap_or_default());
+            let inputs = Inputs::new(&self.input)?;
+            let rules = self.rules.unwrap_or_default();
             let mut verifier = Verifier::new(&engine, rules)?;
             progress::show(&engine, || Work::Bytes(inputs.bytes()), || inputs.for_each(|reader| verifier.add(reader)))?;
             let verification = verifier.finish();
@@ -119,12 +118,14 @@ impl Verify {
             return progress::show(engine, work, || Verification::of_machine(engine, rule_sets, self.exhaustive));
         }
         let mut soak = Soak::default();
-        (soak.exhaustive, soak.duration, soak.memory) =
-            (self.exhaustive, self.duration.unwrap_or_default(), self.memory.unwrap_or(0));
+        soak.exhaustive = self.exhaustive;
+        soak.duration = self.duration.unwrap_or_default();
+        soak.memory = self.memory.unwrap_or(0);
         signals::cancel_if_stopped(engine.progress());
         Verification::soak(engine, rule_sets, &soak, |interval| {
             let Interval { seconds, disagreements, boards_per_second, games_per_second, .. } = interval;
-            let (boards, games) = (scaled(boards_per_second), scaled(games_per_second));
+            let boards = scaled(boards_per_second);
+            let games = scaled(games_per_second);
             say(format_args!(
                 "{seconds:>7.0} s  {boards:>7} boards/s  {games:>7} games/s  {disagreements} disagreements"
             ));
@@ -158,7 +159,9 @@ fn as_text(verification: &Verification, intervals: &[Interval]) -> String {
     let verdict = if verification.games > 0 { format!("self-test: {verdict}") } else { verdict };
     let seconds = intervals.last().map(|last| last.seconds).or(verification.interrupted.then_some(0.0));
     let soak = seconds.map(|seconds| soak_line(verification, seconds)).unwrap_or_default();
-    let (boards, levels, machine) = (grouped(*boards), levels.join(", "), Machine::this());
+    let boards = grouped(*boards);
+    let levels = levels.join(", ");
+    let machine = Machine::this();
     format!("{examples}{verdict} on {boards} boards{games}\n{soak}{gpus}CPU: {levels}\n{machine}\n")
 }
 

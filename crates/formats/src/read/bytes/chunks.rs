@@ -28,7 +28,8 @@ impl Chunk<'_> {
     /// Makes the chunk so many bytes of its buffer, for the caller to fill.
     pub fn resize(&mut self, length: usize) -> &mut [u8] {
         self.buffer.resize(self.buffer.len().max(length), 0);
-        (self.in_place, self.length) = (None, length);
+        self.in_place = None;
+        self.length = length;
         &mut self.buffer[..length]
     }
 }
@@ -155,7 +156,9 @@ impl<'a> Chunks<'a> {
     }
 
     pub fn work_ahead(&self, threads: usize) {
-        self.layers.frames.iter().for_each(|frames| frames.work_ahead(threads + 1));
+        if let Some(frames) = &self.layers.frames {
+            frames.work_ahead(threads + 1);
+        }
     }
 }
 

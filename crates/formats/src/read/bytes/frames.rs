@@ -67,8 +67,8 @@ impl Codec {
         }
     }
 
-    fn stream<'a>(self, packed: impl Read + Send + 'a) -> io::Result<Piece<'a>> {
-        Ok(Piece::Streamed(match self {
+    fn stream<'a>(self, packed: impl Read + Send + 'a) -> io::Result<FramePiece<'a>> {
+        Ok(FramePiece::Streamed(match self {
             Self::Gzip => Box::new(Members::new(BufReader::with_capacity(PIECE_BYTES, packed))),
             Self::Zstd => Box::new(zstd::decoder(packed)?),
         }))
@@ -81,29 +81,29 @@ fn bgzf_length(packed: &[u8]) -> Option<usize> {
     Some(usize::from(u16::from_le_bytes([low, high])) + 1)
 }
 
-enum Piece<'a> {
+enum FramePiece<'a> {
     Plain(Cursor<Vec<u8>>),
     Streamed(Stream<'a>),
 }
 
 pub struct Frames<'a> {
     codec: Codec,
-    state: Mutex<State<'a>>,
+    state: Mutex<FramesState<'a>>,
 }
 
-struct State<'a> {
+struct FramesState<'a> {
     /// Nothing once all of it has been handed out.
     input: Option<Stream<'a>>,
     /// What has been read of the input and not handed out.
     packed: Vec<u8>,
     /// The next pieces. Each comes once the thread that works on it is done.
-    queue: VecDeque<Receiver<io::Result<Piece<'a>>>>,
+    queue: VecDeque<Receiver<io::Result<FramePiece<'a>>>>,
     /// Whether the last frame so far says that another follows.
     expects_more: bool,
     spare_buffers: Vec<Vec<u8>>,
 }
 
-impl<'a> State<'a> {
+impl<'a> FramesState<'a> {
     /// Takes some whole frames. It gives none at the end, and where the rest cannot be split.
     fn split_off(&mut self, codec: Codec) -> io::Result<Vec<u8>> {
         let mut length = 0;
@@ -128,7 +128,7 @@ impl<'a> State<'a> {
 
 impl<'a> Frames<'a> {
     pub fn new(codec: Codec, input: Stream<'a>) -> Arc<Self> {
-        let state = State {
+        let state = FramesState {
             input: Some(input),
             packed: Vec::new(),
             queue: VecDeque::new(),
@@ -154,20 +154,26 @@ impl<'a> Frames<'a> {
                 let rest =
                     rest.map(|input| self.codec.stream(Cursor::new(std::mem::take(&mut state.packed)).chain(input)));
 
-                return end.err().map(Err).or(rest).into_iter().for_each(|last| _ = sender.send(last));
+                if let Some(last) = end.err().map(Err).or(rest) {
+                    _ = sender.send(last);
+                }
+                return;
             }
         };
         let mut plain = state.spare_buffers.pop().unwrap_or_default();
         drop(state);
         let is_unpacked = self.codec.unpack(&packed, &mut plain);
-        let piece =
-            if is_unpacked { Ok(Piece::Plain(Cursor::new(plain))) } else { self.codec.stream(Cursor::new(packed)) };
+        let piece = if is_unpacked {
+            Ok(FramePiece::Plain(Cursor::new(plain)))
+        } else {
+            self.codec.stream(Cursor::new(packed))
+        };
         _ = sender.send(piece);
     }
 
     /// The piece after the one that is `done`.
-    fn next(&self, done: Option<Piece>) -> io::Result<Option<Piece<'a>>> {
-        if let Some(Piece::Plain(buffer)) = done {
+    fn next(&self, done: Option<FramePiece>) -> io::Result<Option<FramePiece<'a>>> {
+        if let Some(FramePiece::Plain(buffer)) = done {
             lock(&self.state).spare_buffers.push(buffer.into_inner());
         }
         self.work_ahead(1);
@@ -179,7 +185,7 @@ impl<'a> Frames<'a> {
 /// The plain bytes of some [`Frames`].
 pub struct Unpacked<'a> {
     frames: Arc<Frames<'a>>,
-    piece: Option<Piece<'a>>,
+    piece: Option<FramePiece<'a>>,
 }
 
 impl<'a> Unpacked<'a> {
@@ -192,8 +198,8 @@ impl Read for Unpacked<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let length = match &mut self.piece {
-                Some(Piece::Plain(plain)) => plain.read(buffer)?,
-                Some(Piece::Streamed(stream)) => stream.read(buffer)?,
+                Some(FramePiece::Plain(plain)) => plain.read(buffer)?,
+                Some(FramePiece::Streamed(stream)) => stream.read(buffer)?,
                 None => 0,
             };
             if length > 0 || buffer.is_empty() {

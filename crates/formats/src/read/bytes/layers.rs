@@ -278,7 +278,9 @@ struct CarriageReturns<R>(R);
 impl<R: Read> Read for CarriageReturns<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.0.read(buffer)?;
-        buffer[..length].iter_mut().for_each(|byte| *byte = if *byte == b'\r' { b'\n' } else { *byte });
+        for byte in buffer[..length].iter_mut() {
+            *byte = if *byte == b'\r' { b'\n' } else { *byte };
+        }
         Ok(length)
     }
 }

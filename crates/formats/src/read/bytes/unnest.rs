@@ -49,7 +49,9 @@ pub struct Unnester {
 
 impl Unnester {
     pub fn new(path: Path, seen_bytes: Option<usize>) -> Self {
-        let (levels, key, nesting) = (Vec::new(), Vec::new(), Nesting::default());
+        let levels = Vec::new();
+        let key = Vec::new();
+        let nesting = Nesting::default();
         Self { path, levels, nesting, key, record_depth: None, has_collection: false, seen_bytes, unseen_bytes: 0 }
     }
 
@@ -61,7 +63,8 @@ impl Unnester {
             if ends_record {
                 self.record_depth = None;
             } else if self.record_depth.is_none() && is_structure && self.starts_record(byte) {
-                (self.record_depth, self.unseen_bytes) = (Some(self.nesting.depth), 0);
+                self.record_depth = Some(self.nesting.depth);
+                self.unseen_bytes = 0;
             }
             self.nesting.pass(byte);
             self.seen_bytes = self.seen_bytes.map(|seen| seen.saturating_sub(1));

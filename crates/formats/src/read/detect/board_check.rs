@@ -18,7 +18,8 @@ const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [2, 0, 1], [1,
 
 /// Has `moves` read the board among `candidates` that fits it best too, or asks which to read if that fits badly.
 pub fn add(moves: &mut Candidate, candidates: &[Candidate], options: &ReadOptions) -> Result<(), Diagnosis> {
-    if moves.guess.is_boards() || moves.is_whole() || options.columns.is_some() || options.wanted_notation().is_some() {
+    let is_waived = options.columns.is_some() || options.wanted_notation().is_some();
+    if is_waived || moves.guess.is_boards() || moves.is_whole() {
         return Ok(());
     }
     let is_beside = |board: &&Candidate| {

@@ -9,7 +9,7 @@ use tictally_rules::syntax::text::{bare, shown};
 use super::codings::guess::{Guess, Spelling};
 use super::findings::{Alternative, Findings};
 use super::preamble::Preamble;
-use super::sample::{Row, Sample};
+use super::sample::{Sample, SampledRow};
 use super::speech::{self, Name, Voice};
 use crate::read::options::{Format, Malformed, Notation, Quoting, ReadOptions};
 use crate::read::records::{Dialect, Framing};
@@ -92,7 +92,14 @@ pub struct Candidate {
 
 impl Candidate {
     /// `guess` is about the fields of `rows`, whose place has this `name`.
-    pub fn new(sample: Sample, framing: Framing, preamble: &Preamble, rows: &[Row], guess: Guess, name: Name) -> Self {
+    pub fn new(
+        sample: Sample,
+        framing: Framing,
+        preamble: &Preamble,
+        rows: &[SampledRow],
+        guess: Guess,
+        name: Name,
+    ) -> Self {
         let first_read = guess.results.iter().position(|result| result.board().is_some()).unwrap_or(0);
         let fields = rows.get(first_read).map_or(&[][..], |row| &row.fields);
         let example = fields.iter().map(|field| bare(field)).collect::<Vec<_>>().join(&b',');

@@ -7,7 +7,7 @@ use tictally_rules::syntax::json::Path;
 
 use super::candidate::{Candidate, Find};
 use super::choice::{choose, mostly_invalid};
-use super::codings::guess::{Records, Spelling};
+use super::codings::guess::{SampledFields, Spelling};
 use super::codings::guess_coding;
 use super::findings::Findings;
 use super::sample::Sample;
@@ -65,7 +65,7 @@ pub fn detect_columns(
 
 /// How the rows of an array are coded. They are `wanted` as boards or moves, if their shape tells.
 pub fn detect_rows(
-    rows: &Records,
+    rows: &SampledFields,
     wanted: Option<Notation>,
     options: &ReadOptions,
 ) -> Result<(Coding, Findings), Diagnosis> {

@@ -104,7 +104,8 @@ impl Preamble {
 /// Whether `token` is mostly marks, as a board is even when it is damaged.
 pub fn is_mostly_marks(token: &[u8]) -> bool {
     let count = |bytes: &[u8]| token.iter().filter(|byte| bytes.contains(byte)).count();
-    let (is_nine, x_and_o) = (token.len() == 9, count(b"xXoO"));
+    let is_nine = token.len() == 9;
+    let x_and_o = count(b"xXoO");
     let is_usual = token.len() >= 5 && 5 * count(b"xXoO._-/| ") >= 3 * token.len();
     let others = token.len() - count(b"xXoOaAbBeE._-?/|, ") - if is_nine { count(b"0123456789") } else { 0 };
     (is_usual && (x_and_o > 2 || count(b"._") > 1 || is_nine))
@@ -120,7 +121,8 @@ pub fn is_far(line: &[u8]) -> bool {
     if text::chars(line).all(is_box) || (line.len() > 9 && line.iter().all(|&byte| byte == b'-')) {
         return !line.is_empty();
     }
-    let (mut words, mut data) = (0, 0);
+    let mut words = 0;
+    let mut data = 0;
     let tokens = line.split(|byte| b" \t,;|[](){}'\"".contains(byte)).filter(|token| !token.is_empty());
     for (index, token) in tokens.enumerate() {
         let is_mark = Mark::of(token).is_some();

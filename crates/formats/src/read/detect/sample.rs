@@ -22,7 +22,7 @@ pub struct Sample<'a> {
 
 /// The text of one frame, and the fields in it. A broken frame has none.
 #[derive(Clone)]
-pub struct Row<'a> {
+pub struct SampledRow<'a> {
     pub text: &'a [u8],
     pub fields: Vec<&'a [u8]>,
 }
@@ -54,10 +54,10 @@ impl<'a> Sample<'a> {
         start: usize,
         framing: &Framing,
         mut split: impl FnMut(&'a [u8]) -> Vec<&'a [u8]>,
-    ) -> Vec<Row<'a>> {
+    ) -> Vec<SampledRow<'a>> {
         let rows = self.frames(start, framing).filter_map(|(frame, text)| match frame {
-            Frame::Record(text) => Some(Row { text, fields: split(text) }),
-            Frame::Broken(_) => Some(Row { text, fields: Vec::new() }),
+            Frame::Record(text) => Some(SampledRow { text, fields: split(text) }),
+            Frame::Broken(_) => Some(SampledRow { text, fields: Vec::new() }),
             Frame::Blank | Frame::PassedOver => None,
         });
         rows.take(self.most).collect()

@@ -3,20 +3,21 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
-use super::moves::Gathered;
-use super::shape::Digits;
+use super::moves::GatheredMoves;
+use super::shape::DigitLines;
 
-impl Digits {
+impl DigitLines {
     /// Gathers the lines that start `text` and end at `closers`. Gives whether all are of this kind.
     ///
     /// The text goes on for at least 64 bytes after them.
     #[inline(always)]
-    pub fn gather<S: Simd>(self, simd: S, text: &[u8], closers: &[u16], moves: &mut Gathered) -> bool {
+    pub fn gather<S: Simd>(self, simd: S, text: &[u8], closers: &[u16], moves: &mut GatheredMoves) -> bool {
         let Some(&last) = closers.last() else { return false };
         if !self.is_all_digits(simd, text, usize::from(last) + 1) {
             return false;
         }
-        let (mut start, line_end) = (0, usize::from(self.ends_in_return));
+        let mut start = 0;
+        let line_end = usize::from(self.ends_in_return);
         for (index, &closer) in closers.iter().enumerate() {
             let Some(digits) = text.get(start..).and_then(<[u8]>::first_chunk) else { return false };
             moves.set_digits(index, digits, usize::from(closer).wrapping_sub(start + line_end));
@@ -27,10 +28,12 @@ impl Digits {
 
     #[inline(always)]
     fn is_all_digits<S: Simd>(self, simd: S, text: &[u8], length: usize) -> bool {
-        let (mut strays, mut after_return) = (0, 0);
+        let mut strays = 0;
+        let mut after_return = 0;
         for (step, bytes) in text.as_chunks::<64>().0.iter().take(length.div_ceil(64)).enumerate() {
             let bytes = u8x64::simd_from(simd, *bytes);
-            let (digits, ends) = ((bytes - self.first).simd_lt(9).to_bitmask(), bytes.simd_eq(b'\n').to_bitmask());
+            let digits = (bytes - self.first).simd_lt(9).to_bitmask();
+            let ends = bytes.simd_eq(b'\n').to_bitmask();
             let mut wrong = !(digits | ends);
             if self.ends_in_return {
                 let returns = bytes.simd_eq(b'\r').to_bitmask();

@@ -57,7 +57,8 @@ impl Dtype {
     /// The value of the number whose bytes start `item`.
     #[inline]
     pub fn value(self, item: &[u8]) -> f64 {
-        let (bytes, push) = (item[..self.bytes].iter(), |bits: u64, &byte: &u8| bits << 8 | u64::from(byte));
+        let bytes = item[..self.bytes].iter();
+        let push = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
         let bits = if self.is_big_endian { bytes.fold(0, push) } else { bytes.rfold(0, push) };
         match (self.kind, self.bytes) {
             (b'f', 2) => f16::from_bits(bits as u16).to_f64(),

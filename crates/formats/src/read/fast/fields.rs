@@ -10,13 +10,13 @@ use tictally_rules::syntax::text::{count, offset_in, without_returns};
 
 use super::json_walk::Walk;
 use super::scan::Cursor;
-use super::span::Span;
 use super::spans::Spans;
 use super::table_index::Index;
 use crate::read::batch::{Buffers, RowSpan};
-use crate::read::records::json::Shape;
+use crate::read::records::json::JsonShape;
 use crate::read::records::reading::Reading;
-use crate::read::records::{Framing, Json, Table};
+use crate::read::records::{Framing, Json, TableFraming};
+use crate::read::span::Span;
 
 /// The first block is small, so that little is wasted if it holds an odd record. The largest fits the L1 cache.
 const BLOCK_BYTES: Range<usize> = 128..1 << 13;
@@ -33,7 +33,7 @@ pub struct Fields<'a> {
 
 /// The records of a block, with places from its start.
 #[derive(Default)]
-struct Found<'a> {
+struct FoundFields<'a> {
     spans: Vec<Span<'a>>,
     side_fields: Vec<Range<usize>>,
     rows: Vec<RowSpan>,
@@ -59,12 +59,13 @@ impl<'a> Fields<'a> {
 
     /// Reads records from `text` for as long as they keep to their standard, and can be read.
     pub fn read(&mut self, text: &[u8], cursor: &mut Cursor, batch: &mut Buffers) {
-        let (mut found, mut bytes) = (Found::default(), BLOCK_BYTES.start);
+        let mut found = FoundFields::default();
+        let mut bytes = BLOCK_BYTES.start;
         while let Some(rest) = text.get(cursor.at..) {
             let goes_on = match &self.layout.framing {
                 Framing::Table(table) => self.find_rows(table, rest, bytes, &mut found),
                 Framing::Json(json) => dispatch!(self.level, simd => {
-                    self.find_objects(Walk { simd, text: rest, spans_lines: json.shape != Shape::Lines }, json, bytes, &mut found)
+                    self.find_objects(Walk { simd, text: rest, spans_lines: json.shape != JsonShape::Lines }, json, bytes, &mut found)
                 })
                 .is_some(),
                 _ => false,
@@ -82,7 +83,7 @@ impl<'a> Fields<'a> {
             }
             let length = found.rows[..read].last().map_or(0, |row| row.end);
             let spans_lines = match &self.layout.framing {
-                Framing::Json(json) => json.shape != Shape::Lines,
+                Framing::Json(json) => json.shape != JsonShape::Lines,
                 _ => self.index.has_quoted_line_ends,
             };
             let lines = if spans_lines { count(&rest[..length], b'\n') } else { read };
@@ -98,9 +99,16 @@ impl<'a> Fields<'a> {
     }
 
     /// Gives whether it stopped only because it had found `bytes` of them.
-    fn find_rows<'t>(&mut self, table: &Table, text: &'t [u8], bytes: usize, found: &mut Found<'t>) -> bool {
+    fn find_rows<'t>(
+        &mut self,
+        table: &TableFraming,
+        text: &'t [u8],
+        bytes: usize,
+        found: &mut FoundFields<'t>,
+    ) -> bool {
         let goes_on = self.index.fill(self.level, text, table.dialect.delimiter, bytes);
-        let (mut rows, mut start) = (self.index.separators.get().chunks_exact(table.width), 0);
+        let mut rows = self.index.separators.get().chunks_exact(table.width);
+        let mut start = 0;
         for &end in self.index.row_ends.get() {
             let Some(separators) = rows.next().filter(|separators| separators.last() == Some(&end)) else {
                 return false;
@@ -132,9 +140,11 @@ impl<'a> Fields<'a> {
         walk: Walk<'t, S>,
         json: &Json,
         bytes: usize,
-        found: &mut Found<'t>,
+        found: &mut FoundFields<'t>,
     ) -> Option<()> {
-        let (text, mut start, mut side_fields) = (walk.text, 0, vec![None; json.side_fields.len()]);
+        let text = walk.text;
+        let mut start = 0;
+        let mut side_fields = vec![None; json.side_fields.len()];
         while start < bytes {
             let mut field = None;
             let mut has_late_mark = false;
@@ -153,14 +163,14 @@ impl<'a> Fields<'a> {
             let next = walk.spaces(after);
             let end = match (json.shape, walk.byte(next)) {
                 _ if has_late_mark => return None,
-                (Shape::Lines, b'\n')
+                (JsonShape::Lines, b'\n')
                     if !(self.odd_starts[usize::from(text[start])]
                         && self.layout.may_pass_over(&text[start..next])) =>
                 {
                     next + 1
                 }
-                (Shape::Values, b'{') => after,
-                (Shape::Array, b',') if walk.byte(walk.spaces(next + 1)) == b'{' => walk.spaces(next + 1),
+                (JsonShape::Values, b'{') => after,
+                (JsonShape::Array, b',') if walk.byte(walk.spaces(next + 1)) == b'{' => walk.spaces(next + 1),
                 _ => return None,
             };
             let place = |member: Option<Range<usize>>, path: &Path| {

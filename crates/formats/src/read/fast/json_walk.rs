@@ -44,7 +44,8 @@ impl<S: Simd> Walk<'_, S> {
             let (key_end, value) = self.key(key)?;
             let value_end = self.value(value)?;
             on_member(key..key_end, value..value_end);
-            (at, before) = (self.spaces(value_end), b',');
+            at = self.spaces(value_end);
+            before = b',';
         }
         (before == b',' && self.byte(at) == b'}').then_some(at + 1)
     }
@@ -60,7 +61,8 @@ impl<S: Simd> Walk<'_, S> {
     #[inline(always)]
     fn value(self, mut at: usize) -> Option<usize> {
         // The object around the value is one level already.
-        let (mut closers, mut depth) = ([0; MAX_DEPTH - 1], 0);
+        let mut closers = [0; MAX_DEPTH - 1];
+        let mut depth = 0;
         loop {
             let mut wants_item = false;
             match self.byte(at) {
@@ -68,7 +70,8 @@ impl<S: Simd> Walk<'_, S> {
                 opener @ (b'[' | b'{') => {
                     let closer = if opener == b'[' { b']' } else { b'}' };
                     *closers.get_mut(depth)? = closer;
-                    (depth, at) = (depth + 1, self.spaces(at + 1));
+                    depth = depth + 1;
+                    at = self.spaces(at + 1);
                     wants_item = self.byte(at) != closer;
                 }
                 _ => at = self.numbers(at, depth > 0 && closers[depth - 1] == b']').or_else(|| self.word(at))?,

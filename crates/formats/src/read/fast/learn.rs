@@ -4,11 +4,11 @@ use std::ops::{Range, RangeInclusive};
 
 use tictally_rules::game::{Board, Move, Player};
 use tictally_rules::notation::move_spelling::Style;
-use tictally_rules::notation::{CellCoding, Coding, MoveCoding, Record};
+use tictally_rules::notation::{CellCoding, Coding, MoveCoding, RawRecord};
 use tictally_rules::syntax::remark::is_remark;
 use tictally_rules::syntax::text::{self, offset_in};
 
-use super::shape::{Digits, Ending, Filler, MAX_BYTES, O_OPENS, Seen, Shape};
+use super::shape::{DigitLines, Ending, Filler, MAX_BYTES, O_OPENS, Remembered, Shape};
 use crate::read::records::reading::Reading;
 use crate::read::records::table::TOTALS;
 use crate::read::records::{Frame, Framing, Json, Next, json};
@@ -26,7 +26,7 @@ pub enum Extent {
 pub fn shape_of(
     layout: &Reading,
     text: &[u8],
-    record: &Record,
+    record: &RawRecord,
     extent: Extent,
     symbols: &mut [Option<u8>; 3],
 ) -> Option<Shape> {
@@ -64,13 +64,13 @@ pub fn shape_of(
 }
 
 /// What to remember of the whole record `text`, which was read as `record`, and how it ends.
-pub fn seen_of(layout: &Reading, text: &[u8], record: &Record) -> Option<(Seen, Ending)> {
+pub fn seen_of(layout: &Reading, text: &[u8], record: &RawRecord) -> Option<(Remembered, Ending)> {
     let ending = Ending::of(text, closer(layout, text).filter(|_| text.len() < MAX_BYTES && !layout.is_void(record))?);
     let lines = text::count(text, b'\n') as u8;
-    Some((Seen { board: record.board, lines, side_field: side_field(text, record) }, ending))
+    Some((Remembered { board: record.board, lines, side_field: side_field(text, record) }, ending))
 }
 
-fn side_field(text: &[u8], record: &Record) -> Range<u8> {
+fn side_field(text: &[u8], record: &RawRecord) -> Range<u8> {
     record
         .side_fields
         .first()
@@ -87,7 +87,9 @@ pub fn filler_of(layout: &Reading, lines: &[u8], frame: &Frame) -> Option<Filler
         (Frame::PassedOver, Framing::Grid(grid))
             if grid.passes_over(last) && last.is_ascii() && !last.contains(&b'|') =>
         {
-            (0..lines.len()).filter(|&at| lines[at].is_ascii_digit()).for_each(|at| shape.allow(at, b'0'..=b'9'));
+            for at in (0..lines.len()).filter(|&at| lines[at].is_ascii_digit()) {
+                shape.allow(at, b'0'..=b'9');
+            }
             Some(Filler { shape, is_reported: true })
         }
         _ => None,
@@ -95,10 +97,10 @@ pub fn filler_of(layout: &Reading, lines: &[u8], frame: &Frame) -> Option<Filler
 }
 
 /// The kind of line of digits that `text` is, if it is one. It has a shape, and was read as `record`.
-pub fn digits_of(coding: &Coding, text: &[u8], record: &Record) -> Option<Digits> {
+pub fn digits_of(coding: &Coding, text: &[u8], record: &RawRecord) -> Option<DigitLines> {
     let Coding::Moves(MoveCoding { style: Style::Numbers, base, .. }) = coding else { return None };
     let (digits, end) = text.split_at_checked(record.moves.len())?;
-    (digits.iter().all(u8::is_ascii_digit) && matches!(end, b"\n" | b"\r\n")).then(|| Digits {
+    (digits.iter().all(u8::is_ascii_digit) && matches!(end, b"\n" | b"\r\n")).then(|| DigitLines {
         first: b'0' + base,
         ends_in_return: end.len() == 2,
         counts: 1 << digits.len(),
@@ -108,10 +110,10 @@ pub fn digits_of(coding: &Coding, text: &[u8], record: &Record) -> Option<Digits
 /// The offset of the byte that closes the record in `text`, if its frame ends there whatever follows.
 fn closer(layout: &Reading, text: &[u8]) -> Option<usize> {
     let closed = match &layout.framing {
-        Framing::Json(Json { shape: json::Shape::Array, .. }) => {
+        Framing::Json(Json { shape: json::JsonShape::Array, .. }) => {
             text.trim_ascii_end().strip_suffix(b",")?.trim_ascii_end()
         }
-        Framing::Json(Json { shape: json::Shape::Values, .. }) | Framing::Grid(_) => text,
+        Framing::Json(Json { shape: json::JsonShape::Values, .. }) | Framing::Grid(_) => text,
         _ => text
             .get(..text::first_line(text).1)
             .filter(|line| *line == text && layout.frame(text, Next::Unread).is_some())?,
@@ -164,7 +166,7 @@ fn vary_cells(
     shape: &mut Shape,
     coding: &CellCoding,
     text: &[u8],
-    record: &Record,
+    record: &RawRecord,
     symbols: &mut [Option<u8>; 3],
     read: impl Fn(&[u8]) -> Option<Board>,
 ) {
@@ -184,7 +186,8 @@ fn vary_cells(
     let mut safe = [true; 3];
     for role in (0..3).rev() {
         let reads_right = |symbol| {
-            let (mut probe, mut expected) = (text.to_vec(), record.board);
+            let mut probe = text.to_vec();
+            let mut expected = record.board;
             for &cell in &varying {
                 probe[offset_in(text, record.cells[cell])] = symbol;
                 expected = Board::new(expected.x & !(1 << cell), expected.o & !(1 << cell));
@@ -219,11 +222,11 @@ fn read_plainly(layout: &Reading, mut text: &[u8], extent: Extent) -> Option<Boa
             _ => return None,
         }
     };
-    let mut record = Record::default();
+    let mut record = RawRecord::default();
     layout.read(frame, &mut record).ok().map(|()| record.board)
 }
 
-fn vary_moves(shape: &mut Shape, coding: &MoveCoding, text: &[u8], record: &Record) -> Option<()> {
+fn vary_moves(shape: &mut Shape, coding: &MoveCoding, text: &[u8], record: &RawRecord) -> Option<()> {
     let first_digit = b'0' + coding.base;
     let could_be_move = |pad: &String| match text::number(pad.as_bytes()) {
         Some(value) => (0.0..9.0).contains(&(value - f64::from(coding.base))),
@@ -233,7 +236,9 @@ fn vary_moves(shape: &mut Shape, coding: &MoveCoding, text: &[u8], record: &Reco
     if !(1..=9).contains(&count) || !Move::alternate(&record.moves) || coding.pads.named().any(could_be_move) {
         return None;
     }
-    (count - 1..8).for_each(|turn| shape.moves.unused[2 * turn + 1] = 9);
+    for turn in count - 1..8 {
+        shape.moves.unused[2 * turn + 1] = 9;
+    }
     for (turn, token) in record.tokens.iter().enumerate() {
         let (lowest, span) = match coding.style {
             Style::Numbers => (first_digit, 8),
@@ -243,12 +248,17 @@ fn vary_moves(shape: &mut Shape, coding: &MoveCoding, text: &[u8], record: &Reco
         if token.last.len() != 1 || token.row.is_some_and(|row| row.len() != 1) {
             return None;
         }
-        let (row, last) = (token.row.map(|row| offset_in(text, row)), offset_in(text, token.last));
+        let row = token.row.map(|row| offset_in(text, row));
+        let last = offset_in(text, token.last);
         shape.allow(last, lowest..=lowest + span);
-        row.inspect(|&row| shape.allow(row, first_digit..=first_digit + 2));
+        if let Some(row) = row {
+            shape.allow(row, first_digit..=first_digit + 2);
+        }
         if turn + 1 < count {
             shape.gather(last, 2 * turn + 1);
-            row.inspect(|&row| shape.gather(row, 2 * turn));
+            if let Some(row) = row {
+                shape.gather(row, 2 * turn);
+            }
         } else {
             shape.moves.last = [row.unwrap_or(last) as u8, last as u8];
             shape.moves.weight = if row.is_some() { 3 } else { 0 };
@@ -261,7 +271,8 @@ fn vary_moves(shape: &mut Shape, coding: &MoveCoding, text: &[u8], record: &Reco
             //
             // The bytes are ASCII, so the bias also takes away what they add up to for cell 0.
             let first_cell = u32::from(first_digit) * shape.moves.weight + u32::from(lowest);
-            let (length, player) = ((count as u32) << 8, (turn as u32 % 2) << 4);
+            let length = (count as u32) << 8;
+            let player = (turn as u32 % 2) << 4;
             let opener = O_OPENS * record.moves[0].player() as u32;
             shape.moves.bias = (length + opener + player).wrapping_sub(first_cell);
         }

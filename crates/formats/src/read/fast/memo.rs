@@ -7,7 +7,7 @@ use bytemuck::pod_read_unaligned;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::span::Span;
+use crate::read::span::Span;
 
 /// There are only 19,683 boards, of which 5,478 are legal.
 const MOST_ENTRIES: usize = 1 << 15;
@@ -19,14 +19,14 @@ pub struct Memo<T> {
     hasher: RandomState,
     /// Indices into `entries`, which lie close together so that they stay in the cache.
     indices: HashTable<u32>,
-    entries: Vec<Entry<T>>,
+    entries: Vec<MemoEntry<T>>,
     tails: Vec<u8>,
     hits: Cell<usize>,
     /// It has filled up with fields that did not come again, and would only cost time.
     has_given_up: bool,
 }
 
-struct Entry<T> {
+struct MemoEntry<T> {
     head: Head,
     length: u32,
     /// Where the rest of a longer field starts in `tails`.
@@ -58,7 +58,7 @@ fn hash(hasher: &RandomState, [a, b, c, d]: Head, tail: &[u8]) -> u64 {
     hasher.hash_one((a, b, c, d)) ^ if tail.is_empty() { 0 } else { hasher.hash_one(tail) }
 }
 
-impl<T> Entry<T> {
+impl<T> MemoEntry<T> {
     #[inline(always)]
     fn tail<'a>(&self, tails: &'a [u8]) -> &'a [u8] {
         &tails[self.tail as usize..][..(self.length as usize).saturating_sub(HEAD_BYTES)]
@@ -122,8 +122,9 @@ impl<T: Clone> Memo<T> {
 
     /// Adds a new `field`, for a caller that has bounds of its own.
     pub fn insert(&mut self, field: Span, value: T) {
-        let ((head, tail), index) = (split(field), self.entries.len() as u32);
-        self.entries.push(Entry { head, length: field.length as u32, tail: self.tails.len() as u32, value });
+        let (head, tail) = split(field);
+        let index = self.entries.len() as u32;
+        self.entries.push(MemoEntry { head, length: field.length as u32, tail: self.tails.len() as u32, value });
         self.tails.extend_from_slice(tail);
         let hash_of = |&index: &u32| {
             let entry = &self.entries[index as usize];
@@ -139,7 +140,8 @@ mod tests {
 
     #[test]
     fn a_field_is_told_by_all_of_its_bytes_and_no_others() {
-        let (mut memo, zeros) = (Memo::default(), [0; 80]);
+        let mut memo = Memo::default();
+        let zeros = [0; 80];
         let ending_in_one = |length: usize| [&zeros[..length], &[1]].concat();
         for length in 0..zeros.len() {
             assert_eq!(memo.get(Span::of(&zeros[..length]), || (length, 0)), (length, 0));

@@ -19,7 +19,6 @@ pub mod rows;
 mod scan;
 mod shape;
 mod shapes;
-mod span;
 pub mod spans;
 pub mod table_index;
 
@@ -28,11 +27,10 @@ use fearless_simd::Level;
 use self::fields::Fields;
 pub use self::scan::Cursor;
 use self::shapes::Shapes;
-pub use self::span::Span;
 use super::batch::Buffers;
 use super::records::Frame;
 use super::records::reading::Reading;
-use tictally_rules::notation::{Coding, Record};
+use tictally_rules::notation::{Coding, RawRecord};
 
 /// Once learning whole records has cost this much, they are taken to have no common shapes.
 const MOST_EFFORT: usize = 2048;
@@ -86,7 +84,7 @@ impl<'a> TextPaths<'a> {
     }
 
     /// Learns from `text`, which the plain parser has read as `record`. `room` is the rest of the chunk from its start.
-    pub fn learn(&mut self, layout: &Reading, text: &[u8], record: &Record, room: usize) {
+    pub fn learn(&mut self, layout: &Reading, text: &[u8], record: &RawRecord, room: usize) {
         // Near a chunk's end the fast path did not try, so the shape may be known already.
         if let Some(shapes) = self.shapes.as_mut().filter(|_| room >= 3 * shape::MAX_BYTES) {
             shapes.learn(layout, text, record, learn::Extent::Frame);
@@ -98,6 +96,8 @@ impl<'a> TextPaths<'a> {
 
     /// Learns `lines`, in which the plain parser has found no record. `frame` ends them.
     pub fn learn_filler(&mut self, layout: &Reading, lines: &[u8], frame: &Frame) {
-        self.shapes.iter_mut().for_each(|shapes| shapes.learn_filler(layout, lines, frame));
+        if let Some(shapes) = &mut self.shapes {
+            shapes.learn_filler(layout, lines, frame);
+        }
     }
 }

@@ -6,15 +6,17 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x64, u16x8, u64x8};
 use tictally_rules::game::{ALL_CELLS, Board, InTurn, Move, MoveLists, lines_in_lanes, play_out};
 
-use super::shape::{BLOCK_BYTES, Moves, O_OPENS, Window};
+use super::shape::{BLOCK_BYTES, MoveShape, O_OPENS, Window};
 use crate::simd::bit_table;
 
-/// For each number of moves: all ones in the columns of [`Gathered::earlier`] that are unused, and
-/// [`Gathered::last`] for a last move in cell 0.
+/// For each number of moves: all ones in the columns of [`GatheredMoves::earlier`] that are unused, and
+/// [`GatheredMoves::last`] for a last move in cell 0.
 static BY_COUNT: [([u8; 16], u32); 16] = {
-    let (mut table, mut entry) = ([([0; 16], 0); 16], 0);
+    let mut table = [([0; 16], 0); 16];
+    let mut entry = 0;
     while entry < 16 * 8 {
-        let (count, turn) = (entry / 8, entry % 8);
+        let count = entry / 8;
+        let turn = entry % 8;
         table[count].0[2 * turn + 1] = if turn + 1 < count { 0 } else { u8::MAX };
         table[count].1 = (256 * count + 16 * ((count + 1) % 2)) as u32;
         entry += 1;
@@ -23,7 +25,7 @@ static BY_COUNT: [([u8; 16], u32); 16] = {
 };
 
 /// Move lists of one to nine moves in turn.
-pub struct Gathered {
+pub struct GatheredMoves {
     /// All but the last move, as a row and a column each. Unused places hold cell 9.
     earlier: [[u8; 16]; BLOCK_BYTES],
     /// The last move's bit in a board's word if X opened, plus [`O_OPENS`] if O did, plus 256 times the number of moves.
@@ -32,14 +34,15 @@ pub struct Gathered {
     digits: [[[u8; 8]; BLOCK_BYTES]; 2],
 }
 
-impl Gathered {
+impl GatheredMoves {
     pub fn new() -> Self {
         Self { earlier: [[0; 16]; _], last: [0; _], digits: [[[0; 8]; _]; 2] }
     }
 
     #[inline(always)]
-    pub fn set<S: Simd>(&mut self, index: usize, moves: &Moves, lanes: u8x16<S>, window: &Window) {
-        let (row, column) = (window[usize::from(moves.last[0])], window[usize::from(moves.last[1])]);
+    pub fn set<S: Simd>(&mut self, index: usize, moves: &MoveShape, lanes: u8x16<S>, window: &Window) {
+        let row = window[usize::from(moves.last[0])];
+        let column = window[usize::from(moves.last[1])];
         self.earlier[index % BLOCK_BYTES] = (lanes | u8x16::simd_from(lanes.token(), moves.unused)).to_array();
         self.last[index % BLOCK_BYTES] = (u32::from(row) * moves.weight + u32::from(column)).wrapping_add(moves.bias);
     }
@@ -53,7 +56,7 @@ impl Gathered {
         self.last[index % BLOCK_BYTES] = bias + u32::from(cells[count.wrapping_sub(1) % 16]);
     }
 
-    /// Only copies a line of `count` digits. [`Gathered::decode_digits`] does the rest, for many at once.
+    /// Only copies a line of `count` digits. [`GatheredMoves::decode_digits`] does the rest, for many at once.
     #[inline(always)]
     pub fn set_digits(&mut self, index: usize, digits: &[u8; 16], count: usize) {
         self.digits[0][index % BLOCK_BYTES].copy_from_slice(&digits[..8]);
@@ -64,7 +67,8 @@ impl Gathered {
     /// Makes moves of some `lines` of digits, in which `first` is cell 0. Gives a bit for each length among them.
     #[inline(always)]
     pub fn decode_digits<S: Simd>(&mut self, simd: S, lines: usize, first: u8) -> u32 {
-        let (zero, nine) = (u8x64::splat(simd, 0), u8x64::splat(simd, 9));
+        let zero = u8x64::splat(simd, 0);
+        let nine = u8x64::splat(simd, 9);
         for (index, earlier) in self.earlier.as_chunks_mut::<8>().0.iter_mut().take(lines.div_ceil(8)).enumerate() {
             let cells = u8x64::from_slice(simd, self.digits[0][8 * index..][..8].as_flattened()) - first;
             let following = u8x64::from_slice(simd, self.digits[1][8 * index..][..8].as_flattened());
@@ -90,8 +94,10 @@ impl Gathered {
         let lanes = S::u32s::LEN;
         for first in (0..count).step_by(lanes) {
             let bytes = self.earlier[first..first + lanes].as_flattened();
-            let (a, b) = (bits(simd, bytes, 0), bits(simd, bytes, 1));
-            let (c, d) = (bits(simd, bytes, 2), bits(simd, bytes, 3));
+            let a = bits(simd, bytes, 0);
+            let b = bits(simd, bytes, 1);
+            let c = bits(simd, bytes, 2);
+            let d = bits(simd, bytes, 3);
             // A word is a move by X and one by O, so folding a list's four words leaves its board.
             let before_last = fold::<S>(fold::<S>(a, b), fold::<S>(c, d)) & (u32::from(ALL_CELLS) * 0x1_0001);
             let last = S::u32s::from_slice(simd, &self.last[first..first + lanes]);
@@ -119,7 +125,8 @@ impl Gathered {
     pub fn keep<S: Simd>(&self, simd: S, indices: Range<usize>, lists: &mut MoveLists) {
         if self.last[indices.clone()].iter().fold(0, |all, last| all | last) & O_OPENS != 0 {
             for index in indices {
-                let (mut list, is_swapped) = (self.list(simd, index), self.last[index] & O_OPENS != 0);
+                let mut list = self.list(simd, index);
+                let is_swapped = self.last[index] & O_OPENS != 0;
                 list.moves = if is_swapped { list.moves.map(Move::swapped) } else { list.moves };
                 lists.push(list.get().unwrap_or_default());
             }
@@ -134,7 +141,8 @@ impl Gathered {
 
     #[inline(always)]
     fn list<S: Simd>(&self, simd: S, index: usize) -> InTurn {
-        let (last, count) = (self.last[index % BLOCK_BYTES] as u8 % 16, (self.last[index % BLOCK_BYTES] >> 8) as u8);
+        let last = self.last[index % BLOCK_BYTES] as u8 % 16;
+        let count = (self.last[index % BLOCK_BYTES] >> 8) as u8;
         let earlier = cells(u16x8::from_bytes(u8x16::simd_from(simd, self.earlier[index % BLOCK_BYTES])));
         let numbers = u8x16::from_fn(simd, |turn| turn as u8 + 1);
         let cells = numbers.simd_eq(count).select(u8x16::splat(simd, last), earlier.relaxed_narrow(earlier));

@@ -29,7 +29,10 @@ pub fn after_late_closer(level: Level, text: &[u8], closer: u8) -> Option<usize>
 fn pass_block<S: Simd>(simd: S, nesting: &mut Nesting, block: &[u8; 64]) {
     let bytes = u8x64::simd_from(simd, *block);
     if nesting.is_escaped || bytes.simd_eq(b'\\').any_true() {
-        return block.iter().for_each(|&byte| nesting.pass(byte));
+        for &byte in block.iter() {
+            nesting.pass(byte);
+        }
+        return;
     }
     let quotes = bytes.simd_eq(b'"').to_bitmask() ^ u64::from(nesting.is_in_string);
     let in_string = running_xor(quotes);

@@ -33,7 +33,8 @@ pub struct Packed {
 impl Packed {
     /// For records like `record`, of 9 to 64 bytes, whose cells start at offset `first_cell`.
     pub fn new(record: &[u8], first_cell: usize, symbols: [u8; 3]) -> Self {
-        let (length, records) = (record.len(), 64 / record.len());
+        let length = record.len();
+        let records = 64 / record.len();
         let first_cells = std::array::from_fn(|lane| (lane % records * length + first_cell) as u64);
         let cells = first_cells.iter().fold(0, |cells, first| cells | u64::from(ALL_CELLS) << first);
         let fixed = u64::MAX >> (64 - records * length) & !cells;
@@ -50,7 +51,8 @@ impl Packed {
 
     /// Adds the records that start `bytes` to `boards` for as long as they fit, but for the last few. Gives how many.
     pub fn take(self, level: Level, bytes: &[u8], boards: &mut Vec<Board>) -> usize {
-        let (mut block, mut all) = ([Board::default(); 1024], 0);
+        let mut block = [Board::default(); 1024];
+        let mut all = 0;
         loop {
             let taken = dispatch!(level, simd => self.fill(simd, &bytes[all * self.length..], &mut block));
             boards.extend_from_slice(&block[..taken]);
@@ -69,7 +71,8 @@ impl Packed {
             && self.step(simd, step, boards) == 0
         {
             prefetch_ahead(step);
-            (bytes, taken) = (&bytes[self.records * self.length..], taken + self.records);
+            bytes = &bytes[self.records * self.length..];
+            taken = taken + self.records;
         }
         taken
     }
@@ -78,8 +81,10 @@ impl Packed {
     #[inline(always)]
     pub fn step<S: Simd>(&self, simd: S, bytes: &[u8; 64], boards: &mut [Board; LANES]) -> u64 {
         let bytes = u8x64::simd_from(simd, *bytes);
-        let (x, o) = (bytes.simd_eq(self.symbols[0]).to_bitmask(), bytes.simd_eq(self.symbols[1]).to_bitmask());
-        let (empty, same) = (bytes.simd_eq(self.symbols[2]).to_bitmask(), bytes.simd_eq(self.pattern).to_bitmask());
+        let x = bytes.simd_eq(self.symbols[0]).to_bitmask();
+        let o = bytes.simd_eq(self.symbols[1]).to_bitmask();
+        let empty = bytes.simd_eq(self.symbols[2]).to_bitmask();
+        let same = bytes.simd_eq(self.pattern).to_bitmask();
         let first_cells = u64x8::simd_from(simd, self.first_cells);
         let x_masks = (u64x8::splat(simd, x) >> first_cells) & u64::from(ALL_CELLS);
         let o_masks = (u64x8::splat(simd, o) >> first_cells) & u64::from(ALL_CELLS);

@@ -138,7 +138,9 @@ impl Rows {
         if !matches!(coding, Coding::Cells(_)) && order == Order::ByColumn {
             let columns = self.codes.clone();
             for (item, column) in columns.chunks(rows.max(1)).enumerate() {
-                self.codes.chunks_exact_mut(width).zip(column).for_each(|(row, &code)| row[item] = code);
+                for (row, &code) in self.codes.chunks_exact_mut(width).zip(column) {
+                    row[item] = code;
+                }
             }
         }
         self.codes.resize(rows * width + SLACK, 0);
@@ -222,9 +224,10 @@ impl Rows {
             let Some(codes) = self.codes[row * width..].first_chunk() else { break };
             let lanes = u8x16::simd_from(simd, *codes);
             let past_end = u64::MAX << (lanes.simd_eq(END).to_bitmask() | 1 << width).trailing_zeros();
-            let (padding, strangers) =
-                (lanes.simd_eq(PADDING).to_bitmask() | past_end, lanes.simd_eq(OTHER).to_bitmask());
-            let (count, has_stranger) = (padding.trailing_zeros() as usize, strangers & !past_end != 0);
+            let padding = lanes.simd_eq(PADDING).to_bitmask() | past_end;
+            let strangers = lanes.simd_eq(OTHER).to_bitmask();
+            let count = padding.trailing_zeros() as usize;
+            let has_stranger = strangers & !past_end != 0;
             if (1..=9).contains(&count) && padding == u64::MAX << count && !has_stranger {
                 self.scratch.moves.set_cells(simd, row, codes, count);
             } else {

@@ -9,10 +9,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u8x32, u8x64};
 use tictally_rules::game::Board;
 
-use super::moves::Gathered;
+use super::moves::GatheredMoves;
 use super::shape::{BLOCK_BYTES, BUCKETS, Cells, Ending, Filler, Known, MAX_BYTES, STRIDE, Shape, Window};
-use super::span::Span;
 use crate::read::batch::Buffers;
+use crate::read::span::Span;
 use crate::simd::{MIXER, places_of, prefetch_ahead};
 
 /// What one stage leaves for the next.
@@ -20,12 +20,12 @@ pub struct Scratch {
     /// The offsets in the block of the byte that ends records, with room to overshoot.
     closers: [u16; BLOCK_BYTES + 64],
     pub boards: [Board; BLOCK_BYTES],
-    pub moves: Gathered,
+    pub moves: GatheredMoves,
 }
 
 impl Scratch {
     pub fn new() -> Box<Self> {
-        Box::new(Self { closers: [0; _], boards: [Board::default(); _], moves: Gathered::new() })
+        Box::new(Self { closers: [0; _], boards: [Board::default(); _], moves: GatheredMoves::new() })
     }
 
     /// Adds the records at `indices` to `batch`.
@@ -71,7 +71,8 @@ pub fn read(
         let block = &chunk[cursor.at..][..block_bytes.min(room)];
         let closers = dispatch!(level, simd => find(simd, block, shapes.ending.byte, &mut scratch.closers));
         block_bytes = (2 * block_bytes).min(BLOCK_BYTES);
-        let (text, ends) = (&chunk[cursor.at..], &scratch.closers[..closers]);
+        let text = &chunk[cursor.at..];
+        let ends = &scratch.closers[..closers];
         if let Some(digits) = shapes.digits.filter(|_| is_plain)
             && dispatch!(level, simd => digits.gather(simd, text, ends, &mut scratch.moves))
         {
@@ -91,7 +92,8 @@ pub fn read(
         match only_shape {
             _ if !goes_on => return,
             Some(shape) => {
-                let (start, first) = (cursor.at, batch.boards.len());
+                let start = cursor.at;
+                let first = batch.boards.len();
                 if let Some(packed) = shape.packed() {
                     let taken = packed.take(level, &chunk[start..], &mut batch.boards);
                     *cursor =
@@ -155,7 +157,7 @@ fn take_one<'a, S: Simd, const MOVES: bool>(
     mut index: u16,
     window: &Window,
     length: usize,
-    (boards, moves): (&mut [Board; BLOCK_BYTES], &mut Gathered),
+    (boards, moves): (&mut [Board; BLOCK_BYTES], &mut GatheredMoves),
     record: usize,
 ) -> Option<(u16, &'a Shape)> {
     loop {
@@ -228,12 +230,19 @@ impl<'a> Block<'a> {
         batch: &mut Buffers,
     ) -> Taken<'a> {
         let Known { shapes, buckets, fillers, seen, .. } = self.shapes;
-        let (shapes, buckets) = (&shapes[..], &**buckets);
+        let shapes = &shapes[..];
+        let buckets = &**buckets;
         let (separators, ending) =
             if PLAIN { (None, Ending::LINE) } else { (self.shapes.separators, self.shapes.ending) };
-        let (step, text) = (usize::from(ending.count), &self.chunk[cursor.at..]);
+        let step = usize::from(ending.count);
+        let text = &self.chunk[cursor.at..];
         let closers = &scratch.closers[..self.closers.min(BLOCK_BYTES)];
-        let (mut at, mut passed, mut lines, mut records, mut last, mut changes) = (0, 0, 0, 0, u16::MAX, 0);
+        let mut at = 0;
+        let mut passed = 0;
+        let mut lines = 0;
+        let mut records = 0;
+        let mut last = u16::MAX;
+        let mut changes = 0;
         'block: while let Some(&closer) = closers.get(passed + step - 1) {
             let Some(window) = text.get(at..at + MAX_BYTES).and_then(<[u8]>::first_chunk) else { break };
             let length = (usize::from(closer) + 1 + usize::from(ending.tail)).wrapping_sub(at);
@@ -249,13 +258,16 @@ impl<'a> Block<'a> {
             } else if let Some((index, shape)) =
                 take_one::<_, MOVES>(simd, shapes, first, window, length, slots, records)
             {
-                (changes, last) = (changes + usize::from(!MOVES && index != last), index);
+                changes = changes + usize::from(!MOVES && index != last);
+                last = index;
                 (if PLAIN { 1 } else { shape.lines }, &shape.side_field)
             } else {
                 for Filler { shape, is_reported } in fillers {
                     if gather(simd, shape, window).is_some() {
                         *if *is_reported { &mut batch.summary.passed_over } else { &mut batch.summary.blanks } += 1;
-                        (at, passed, lines) = (at + shape.length, passed + shape.lines as usize, lines + shape.lines);
+                        at = at + shape.length;
+                        passed = passed + shape.lines as usize;
+                        lines = lines + shape.lines;
                         continue 'block;
                     }
                 }
@@ -264,7 +276,10 @@ impl<'a> Block<'a> {
             if !PLAIN && let Some(side_fields) = &mut batch.side_fields {
                 side_fields.push(placed(side_field, cursor.at + at));
             }
-            (at, passed, lines, records) = (at + length, passed + step, lines + its_lines, records + 1);
+            at = at + length;
+            passed = passed + step;
+            lines = lines + its_lines;
+            records = records + 1;
         }
         *cursor = Cursor { at: cursor.at + at, lines: cursor.lines + lines };
         let only_shape = shapes.get(usize::from(last)).filter(|_| changes == 1 && passed == records * step);
@@ -282,7 +297,8 @@ fn take_run<S: Simd>(
     cursor: &mut Cursor,
     batch: &mut Buffers,
 ) {
-    let (mut at, mut taken) = (cursor.at, BLOCK_BYTES);
+    let mut at = cursor.at;
+    let mut taken = BLOCK_BYTES;
     while taken == BLOCK_BYTES {
         taken = 0;
         for slot in &mut scratch.boards {
@@ -291,7 +307,9 @@ fn take_run<S: Simd>(
             prefetch_ahead(&window[64..]);
             let Some(lanes) = gather(simd, shape, window) else { break };
             let Some(board) = board_of(&shape.cells, lanes) else { break };
-            (*slot, at, taken) = (board, at + shape.length, taken + 1);
+            *slot = board;
+            at = at + shape.length;
+            taken = taken + 1;
         }
         batch.boards.extend_from_slice(&scratch.boards[..taken]);
         *cursor = Cursor { at, lines: cursor.lines + taken as u64 * shape.lines };
@@ -320,7 +338,8 @@ pub fn bucket<S: Simd>(simd: S, window: &Window, length: usize, separators: Opti
 #[inline(always)]
 fn gather<S: Simd>(simd: S, shape: &Shape, window: &Window) -> Option<u8x16<S>> {
     let zero = u8x32::splat(simd, 0);
-    let (mut excess, mut lanes) = (zero, zero);
+    let mut excess = zero;
+    let mut lanes = zero;
     for (index, (stride, bytes)) in shape.strides.iter().zip(window.as_chunks::<STRIDE>().0).enumerate() {
         let above_low = u8x32::simd_from(simd, *bytes) - u8x32::simd_from(simd, stride.low);
         excess |= above_low.saturating_sub(stride.span);

@@ -23,7 +23,7 @@ pub type Window = [u8; MAX_BYTES];
 
 /// The lines of digits that the plain parser has read.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Digits {
+pub struct DigitLines {
     /// The digit of the first cell.
     pub first: u8,
     pub ends_in_return: bool,
@@ -42,11 +42,11 @@ pub struct Known {
     pub ending: Ending,
     pub has_moves: bool,
     /// Set once a record has been a line of digits.
-    pub digits: Option<Digits>,
+    pub digits: Option<DigitLines>,
     /// Lines that stand between records, such as blank ones and captions.
     pub fillers: Vec<Filler>,
     /// Whole records, where they have too many shapes.
-    pub seen: Memo<Seen>,
+    pub seen: Memo<Remembered>,
 }
 
 pub struct Filler {
@@ -57,7 +57,7 @@ pub struct Filler {
 
 /// What is known of a record that has been met before.
 #[derive(Clone)]
-pub struct Seen {
+pub struct Remembered {
     pub board: Board,
     pub lines: u8,
     pub side_field: Range<u8>,
@@ -88,7 +88,7 @@ pub struct Cells {
 
 /// One to nine moves in turn. All but the last are gathered, as a row and a column in each 16-bit lane.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Moves {
+pub struct MoveShape {
     /// Cell 9, which is off the board, in the lanes that hold no move.
     pub unused: [u8; 16],
     /// Of the bytes at these two offsets, `weight * row + column + bias` is the last move's bit in a
@@ -125,7 +125,7 @@ pub struct Shape {
     pub ending: Ending,
     pub side_field: Range<u8>,
     pub cells: Cells,
-    pub moves: Moves,
+    pub moves: MoveShape,
     pub strides: [Stride; MAX_BYTES / STRIDE],
 }
 
@@ -140,17 +140,20 @@ impl Shape {
             ending: Ending::of(text, closer),
             side_field: 0..0,
             cells: Cells::default(),
-            moves: Moves::default(),
+            moves: MoveShape::default(),
             strides: [anything; MAX_BYTES / STRIDE],
         };
-        text.iter().enumerate().for_each(|(at, &byte)| shape.allow(at, byte..=byte));
+        for (at, &byte) in text.iter().enumerate() {
+            shape.allow(at, byte..=byte);
+        }
         shape
     }
 
     /// Lets the byte at offset `at` be any of `bytes`.
     pub fn allow(&mut self, at: usize, bytes: RangeInclusive<u8>) {
         let stride = &mut self.strides[at / STRIDE];
-        (stride.low[at % STRIDE], stride.span[at % STRIDE]) = (*bytes.start(), bytes.end() - bytes.start());
+        stride.low[at % STRIDE] = *bytes.start();
+        stride.span[at % STRIDE] = bytes.end() - bytes.start();
     }
 
     pub fn allows(&self, at: usize, byte: u8) -> bool {
@@ -161,8 +164,10 @@ impl Shape {
 
     /// Has the byte at offset `at`, less the lowest that it may be, gathered into `lane`.
     pub fn gather(&mut self, at: usize, lane: usize) {
-        let (stride, half) = (&mut self.strides[at / STRIDE], at % STRIDE / 16 * 16);
-        (stride.pick[half + lane], stride.keep[half + lane]) = ((at % 16) as u8, u8::MAX);
+        let stride = &mut self.strides[at / STRIDE];
+        let half = at % STRIDE / 16 * 16;
+        stride.pick[half + lane] = (at % 16) as u8;
+        stride.keep[half + lane] = u8::MAX;
     }
 
     /// Whether one of the shapes has one of `bytes` where the other cannot.

@@ -6,16 +6,16 @@
 //! vector comparisons, and its cells are gathered with a shuffle.
 
 use fearless_simd::{Level, dispatch};
-use tictally_rules::notation::{CellCoding, Coding, Marks, Record};
+use tictally_rules::notation::{CellCoding, Coding, Marks, RawRecord};
 
 use super::learn::{self, Extent};
 use super::memo::Memo;
 use super::scan::{self, Cursor, Scratch};
-use super::shape::{self, BUCKETS, Digits, Ending, Known};
-use super::span::Span;
+use super::shape::{self, BUCKETS, DigitLines, Ending, Known};
 use crate::read::batch::Buffers;
 use crate::read::records::reading::Reading;
 use crate::read::records::{Frame, Framing};
+use crate::read::span::Span;
 
 /// Input with more shapes than this has no common case, and learning more would only cost memory.
 const MAX_SHAPES: usize = 4096;
@@ -55,7 +55,8 @@ impl Shapes {
             // A minus sign makes a cell or padding another shape, often of the same length.
             _ => b'-',
         };
-        let (buckets, has_moves) = (Box::new([u16::MAX; BUCKETS]), layout.coding.has_moves());
+        let buckets = Box::new([u16::MAX; BUCKETS]);
+        let has_moves = layout.coding.has_moves();
         let known = Known {
             shapes: Vec::new(),
             buckets,
@@ -93,7 +94,8 @@ impl Shapes {
     /// Forgets the shapes, and learns no more of them for as long as whole records come again.
     pub fn start_remembering(&mut self) {
         self.forget();
-        (self.remembers, self.failures) = (true, 0);
+        self.remembers = true;
+        self.failures = 0;
     }
 
     fn forget(&mut self) {
@@ -113,7 +115,7 @@ impl Shapes {
     }
 
     /// Learns from `text`, which the plain parser has read as `record`. Gives whether that has led to anything.
-    pub fn learn(&mut self, layout: &Reading, text: &[u8], record: &Record, extent: Extent) -> bool {
+    pub fn learn(&mut self, layout: &Reading, text: &[u8], record: &RawRecord, extent: Extent) -> bool {
         self.effort += 1;
         if self.remembers
             && let Some((seen, ending)) = learn::seen_of(layout, text, record)
@@ -132,7 +134,7 @@ impl Shapes {
         };
         self.known.ending = shape.ending;
         if let Some(mut digits) = learn::digits_of(&layout.coding, text, record) {
-            let is_alike = |known: &Digits| known.ends_in_return == digits.ends_in_return;
+            let is_alike = |known: &DigitLines| known.ends_in_return == digits.ends_in_return;
             digits.counts |= self.known.digits.filter(is_alike).map_or(0, |known| known.counts);
             self.known.digits = Some(digits);
         }

@@ -2,15 +2,15 @@
 
 use fearless_simd::Level;
 use tictally_rules::game::Board;
-use tictally_rules::notation::{Coding, Record};
+use tictally_rules::notation::{Coding, RawRecord};
 
 use super::learn::Extent;
 use super::memo::Memo;
 use super::shapes::Shapes;
-use super::span::Span;
 use crate::read::batch::Buffers;
 use crate::read::records::Framing;
 use crate::read::records::reading::Reading;
+use crate::read::span::Span;
 
 /// Boards that take more learning than this are only remembered. Games are too many for that.
 const MOST_EFFORT: usize = 64;
@@ -33,7 +33,8 @@ impl Spans {
 
     /// Reads `spans` up to the first that is malformed or void, and gives how many it read. It adds no side fields.
     pub fn read(&mut self, spans: &[Span], batch: &mut Buffers) -> usize {
-        let (mut record, mut read) = (Record::default(), 0);
+        let mut record = RawRecord::default();
+        let mut read = 0;
         loop {
             read += self.shapes.as_mut().map_or(0, |shapes| shapes.read_spans(&spans[read..], batch));
             read += self.recall(&spans[read..], batch);

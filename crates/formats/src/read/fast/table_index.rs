@@ -28,7 +28,9 @@ pub struct Index {
 impl Index {
     /// Indexes about `bytes` of `text`, which starts a row. Gives whether the rows after those may be standard too.
     pub fn fill(&mut self, level: Level, text: &[u8], delimiter: u8, bytes: usize) -> bool {
-        (self.separators.count, self.row_ends.count, self.has_quoted_line_ends) = (0, 0, false);
+        self.separators.count = 0;
+        self.row_ends.count = 0;
+        self.has_quoted_line_ends = false;
         let text = &text[..text.len().min(MAX_RECORD_BYTES)];
         dispatch!(level, simd => self.fill_by(simd, text, delimiter, bytes))
     }
@@ -36,11 +38,14 @@ impl Index {
     #[inline(always)]
     fn fill_by<S: Simd>(&mut self, simd: S, text: &[u8], delimiter: u8, bytes: usize) -> bool {
         // What the last byte of the step before was. A text starts as if after a row.
-        let (mut was_quoted, mut was_boundary, mut was_closing) = (0, 1, 0);
+        let mut was_quoted = 0;
+        let mut was_boundary = 1;
+        let mut was_closing = 0;
         for (start, step) in (0..).step_by(64).zip(text.as_chunks::<64>().0) {
             prefetch_ahead(step);
             let step = u8x64::simd_from(simd, *step);
-            let (quotes, line_ends) = (step.simd_eq(b'"').to_bitmask(), step.simd_eq(b'\n').to_bitmask());
+            let quotes = step.simd_eq(b'"').to_bitmask();
+            let line_ends = step.simd_eq(b'\n').to_bitmask();
             let separators = step.simd_eq(delimiter).to_bitmask() | line_ends;
             if quotes | was_quoted | was_closing == 0 {
                 was_boundary = separators >> 63;
@@ -51,11 +56,15 @@ impl Index {
                 }
                 continue;
             }
-            let (quoted, boundaries) = (running_xor(quotes ^ was_quoted), separators | quotes);
-            let (opening, closing) = (quotes & quoted, quotes & !quoted);
+            let quoted = running_xor(quotes ^ was_quoted);
+            let boundaries = separators | quotes;
+            let opening = quotes & quoted;
+            let closing = quotes & !quoted;
             let strays = (opening & !(boundaries << 1 | was_boundary))
                 | ((closing << 1 | was_closing) & !(boundaries | step.simd_eq(b'\r').to_bitmask()));
-            (was_quoted, was_boundary, was_closing) = (quoted >> 63, boundaries >> 63, closing >> 63);
+            was_quoted = quoted >> 63;
+            was_boundary = boundaries >> 63;
+            was_closing = closing >> 63;
 
             let before_strays = !strays & strays.wrapping_sub(1);
             self.separators.add(simd, start, separators & !quoted & before_strays);
@@ -71,7 +80,9 @@ impl Index {
 
 /// The length of the standard rows that start `text`.
 pub fn standard_length(level: Level, text: &[u8], delimiter: u8) -> usize {
-    let (mut index, mut length, mut goes_on) = (Index::default(), 0, true);
+    let mut index = Index::default();
+    let mut length = 0;
+    let mut goes_on = true;
     while goes_on {
         goes_on = index.fill(level, &text[length..], delimiter, 1 << 15);
         length += index.row_ends.get().last().map_or(0, |&end| end as usize + 1);
@@ -97,7 +108,8 @@ impl Offsets {
         if self.slots.len() < self.count + 64 {
             self.slots.resize(2 * self.count + 64, 0);
         }
-        let (slots, found) = (&mut self.slots[self.count..][..64], bits.count_ones() as usize);
+        let slots = &mut self.slots[self.count..][..64];
+        let found = bits.count_ones() as usize;
         self.count += found;
         if let Some(places) = places_of(simd, bits).filter(|_| found <= 16) {
             return (places.widen().0.widen().0 + start).store_slice(&mut slots[..16]);

@@ -12,8 +12,8 @@ const PASSED_OVER: &str = "names that start with `.` or `_` are passed over";
 
 /// The start of `path` that has no wildcard, and the files that it names.
 pub fn list(path: &Path) -> Result<(PathBuf, BTreeSet<PathBuf>)> {
-    let (root, mut files) =
-        (path.iter().take_while(|part| !has_wildcard(&part.to_string_lossy())).collect::<PathBuf>(), BTreeSet::new());
+    let root = path.iter().take_while(|part| !has_wildcard(&part.to_string_lossy())).collect::<PathBuf>();
+    let mut files = BTreeSet::new();
     let rest = path.strip_prefix(&root).unwrap_or(path);
     if path.is_dir() {
         add_files(path, &mut files)?;
@@ -85,7 +85,8 @@ struct Glob {
 impl Glob {
     fn new(pattern: &Path) -> Option<Self> {
         let parts = pattern.iter().take_while(|&part| part != "**").map(|part| Pattern::new(part.to_str()?).ok());
-        let (whole, parts) = (Pattern::new(pattern.to_str()?).ok()?, parts.collect::<Option<_>>()?);
+        let whole = Pattern::new(pattern.to_str()?).ok()?;
+        let parts = parts.collect::<Option<_>>()?;
         Some(Self { whole, parts, has_any_depth: pattern.iter().any(|part| part == "**") })
     }
 

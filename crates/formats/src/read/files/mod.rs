@@ -18,13 +18,13 @@ const NULL_PARTITION: &str = "__HIVE_DEFAULT_PARTITION__";
 /// written alike. `filename`, and any folder named `key=value`, are columns that [`Wants`](crate::Wants) may name.
 #[derive(Debug)]
 pub struct Files {
-    pub(super) listed: Vec<Listed>,
+    pub(super) listed: Vec<ListedFile>,
     /// How many have been given to a reader.
     taken: AtomicUsize,
 }
 
 #[derive(Debug)]
-pub(super) struct Listed {
+pub(super) struct ListedFile {
     pub path: PathBuf,
     /// The path, folder or glob that named it, and whether it is the first file of that.
     pub argument: Arc<str>,
@@ -40,10 +40,11 @@ impl Files {
     pub fn find(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
         let mut listed = Vec::new();
         for path in paths {
-            let (argument, (root, files)) =
-                (Arc::<str>::from(path.as_ref().to_string_lossy()), listing::list(path.as_ref())?);
+            let argument = Arc::<str>::from(path.as_ref().to_string_lossy());
+            let (root, files) = listing::list(path.as_ref())?;
             let written_parts = root.components().count();
-            let list = |(index, path)| Listed { path, argument: argument.clone(), is_first: index == 0, written_parts };
+            let list =
+                |(index, path)| ListedFile { path, argument: argument.clone(), is_first: index == 0, written_parts };
             listed.extend(files.into_iter().enumerate().map(list));
         }
         Ok(Self { listed, taken: AtomicUsize::new(0) })
@@ -64,7 +65,7 @@ impl Files {
     }
 }
 
-impl Listed {
+impl ListedFile {
     pub fn name(&self) -> String {
         self.path.display().to_string()
     }

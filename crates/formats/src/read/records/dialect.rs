@@ -88,7 +88,8 @@ impl Dialect {
     /// The row that starts `text`: a line, and more for as long as a quoted field goes on.
     pub fn frame(self, text: &[u8], next: Next) -> Framed<'_> {
         let (first, mut end) = first_line(text);
-        let (mut line, mut rest) = (first, first);
+        let mut line = first;
+        let mut rest = first;
         while let Some(opener) = self.open_field(rest) {
             let start = offset_in(text, opener);
             let ahead = &text[start..text.len().min(start + MAX_RECORD_BYTES)];
@@ -96,7 +97,9 @@ impl Dialect {
             let kind = match quoted_length(ahead, escape).map(|length| &text[start + length..]) {
                 Some(after) if self.ends_field(after) => {
                     let (tail, length) = first_line(after);
-                    (line, rest, end) = (tail, tail, offset_in(text, after) + length);
+                    line = tail;
+                    rest = tail;
+                    end = offset_in(text, after) + length;
                     continue;
                 }
                 None if ahead.len() == MAX_RECORD_BYTES && !self.starts_like_row(first, &text[end..]) => {

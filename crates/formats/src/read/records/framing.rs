@@ -1,6 +1,6 @@
 //! The ways to find records in a text.
 
-use tictally_rules::notation::Record;
+use tictally_rules::notation::RawRecord;
 use tictally_rules::notation::extract::Finder;
 use tictally_rules::syntax::json::find;
 use tictally_rules::syntax::parse_error::ParseError;
@@ -9,7 +9,7 @@ use tictally_rules::syntax::text::{first_line, is_blank};
 use super::frame::{Frame, Framed, Next};
 use super::grid::Grid;
 use super::json::{self, Json};
-use super::table::Table;
+use super::table::TableFraming;
 use super::{move_list, prose};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +20,7 @@ pub enum Framing {
         spaces_are_cells: bool,
     },
     MoveList,
-    Table(Table),
+    Table(TableFraming),
     Json(Json),
     Prose(Finder),
 }
@@ -57,7 +57,7 @@ impl Framing {
     }
 
     /// Sets the fields of `record` from the `text` of its frame.
-    pub fn split<'a>(&self, text: &'a [u8], record: &mut Record<'a>) -> Result<(), ParseError<'a>> {
+    pub fn split<'a>(&self, text: &'a [u8], record: &mut RawRecord<'a>) -> Result<(), ParseError<'a>> {
         record.fields.clear();
         record.others.clear();
         record.side_fields.clear();
@@ -72,7 +72,10 @@ impl Framing {
 
     /// Whether every frame ends where a line does.
     pub fn is_made_of_lines(&self) -> bool {
-        !matches!(self, Self::Prose(_) | Self::Json(Json { shape: json::Shape::Values | json::Shape::Array, .. }))
+        !matches!(
+            self,
+            Self::Prose(_) | Self::Json(Json { shape: json::JsonShape::Values | json::JsonShape::Array, .. })
+        )
     }
 
     /// Whether a record is as a rule one line, so that a blank line is a missing one.

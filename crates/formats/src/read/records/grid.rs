@@ -37,7 +37,7 @@ struct Gap {
 }
 
 /// How many rows were found, where the last ends, and whether more text could have added to them.
-struct Extent {
+struct GridExtent {
     rows: usize,
     end: usize,
     is_open: bool,
@@ -111,7 +111,7 @@ impl Grid {
             return broken(ParseErrorKind::Unlabelled, top_length);
         }
         let start = self.labels_length(text);
-        let Extent { rows, end, is_open } = match self.outline {
+        let GridExtent { rows, end, is_open } = match self.outline {
             None => self.extent(&text[start..]),
             Some(outline) => outlined_extent(outline, &text[start..]),
         };
@@ -133,8 +133,12 @@ impl Grid {
         labels + if self.is_gap(below) { length } else { 0 }
     }
 
-    fn extent(&self, text: &[u8]) -> Extent {
-        let (mut rows, mut at, mut end, mut gap, mut first_gap) = (0, 0, 0, Gap::default(), None);
+    fn extent(&self, text: &[u8]) -> GridExtent {
+        let mut rows = 0;
+        let mut at = 0;
+        let mut end = 0;
+        let mut gap = Gap::default();
+        let mut first_gap = None;
         while rows < 3 && at < text.len() {
             let (line, length) = first_line(&text[at..]);
             if !self.widens(&mut gap, line) {
@@ -146,16 +150,18 @@ impl Grid {
                 match first_gap {
                     None if rows == 1 => first_gap = Some((gap, end)),
                     Some((first, end)) if first.rules > 0 && first.blanks > gap.blanks => {
-                        return Extent { rows: 1, end, is_open: false };
+                        return GridExtent { rows: 1, end, is_open: false };
                     }
                     Some((first, _)) if first.rules != gap.rules => break,
                     _ => {}
                 }
-                (rows, end, gap) = (rows + 1, at + length, Gap::default());
+                rows = rows + 1;
+                end = at + length;
+                gap = Gap::default();
             }
             at += length;
         }
-        Extent { rows, end, is_open: rows < 3 && at == text.len() }
+        GridExtent { rows, end, is_open: rows < 3 && at == text.len() }
     }
 
     pub(super) fn starts_frame(&self, above: &[u8], line: &[u8]) -> bool {
@@ -175,8 +181,9 @@ impl Grid {
     }
 }
 
-fn outlined_extent(outline: &str, text: &[u8]) -> Extent {
-    let (mut rows, mut end) = (0, 0);
+fn outlined_extent(outline: &str, text: &[u8]) -> GridExtent {
+    let mut rows = 0;
+    let mut end = 0;
     for kind in outline.bytes() {
         let (line, length) = first_line(&text[end..]);
         let fits = match kind {
@@ -186,9 +193,10 @@ fn outlined_extent(outline: &str, text: &[u8]) -> Extent {
             _ => is_spacer(line),
         };
         if !fits {
-            return Extent { rows: if kind == b's' { rows } else { rows.min(2) }, end, is_open: length == 0 };
+            return GridExtent { rows: if kind == b's' { rows } else { rows.min(2) }, end, is_open: length == 0 };
         }
-        (rows, end) = (rows + usize::from(b"RU".contains(&kind)), end + length);
+        rows = rows + usize::from(b"RU".contains(&kind));
+        end = end + length;
     }
-    Extent { rows, end, is_open: false }
+    GridExtent { rows, end, is_open: false }
 }

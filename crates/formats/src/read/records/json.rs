@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tictally_rules::notation::Record;
+use tictally_rules::notation::RawRecord;
 use tictally_rules::syntax::error_kind::ParseErrorKind;
 use tictally_rules::syntax::json::{Path, check, find, members, string, value_length};
 use tictally_rules::syntax::limits::MAX_RECORD_BYTES;
@@ -13,7 +13,7 @@ use tictally_rules::syntax::text::{BYTE_ORDER_MARK, offset_in};
 use super::frame::{Frame, Framed, Next};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
+pub enum JsonShape {
     /// A value a line.
     Lines,
     /// Values one after another, each on any number of lines.
@@ -24,7 +24,7 @@ pub enum Shape {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Json {
-    pub shape: Shape,
+    pub shape: JsonShape,
     pub paths: Vec<Path>,
     pub path_names: String,
     pub side_fields: Vec<Path>,
@@ -38,7 +38,7 @@ pub struct Json {
 
 impl Json {
     /// Reads each value as a whole.
-    pub fn new(shape: Shape) -> Self {
+    pub fn new(shape: JsonShape) -> Self {
         Self {
             shape,
             paths: vec![Path::new()],
@@ -60,7 +60,7 @@ impl Json {
     /// The framing of only the value that is read, if that is one member of an object.
     pub fn narrowed(&self) -> Option<Self> {
         let is_member = matches!(&self.paths[..], [path] if !path.is_empty());
-        is_member.then(|| Self { takes_objects: self.takes_objects, ..Self::new(Shape::Lines) })
+        is_member.then(|| Self { takes_objects: self.takes_objects, ..Self::new(JsonShape::Lines) })
     }
 
     /// The path and the value of an O in a member of a record, if detection has not seen that path and so watches none.
@@ -90,10 +90,11 @@ impl Json {
             _ if next == Next::Unread => return None,
             _ => return fatal(text, ParseErrorKind::JsonCutOff),
         };
-        let (value, rest) = (&text[..length], text[length..].trim_ascii_start());
+        let value = &text[..length];
+        let rest = text[length..].trim_ascii_start();
         let after = rest.get(1..).unwrap_or(rest).trim_ascii_start();
         match (self.shape, rest.first(), after.is_empty(), next) {
-            (Shape::Lines | Shape::Values, ..) => Some((Frame::Record(value), length)),
+            (JsonShape::Lines | JsonShape::Values, ..) => Some((Frame::Record(value), length)),
             // Every chunk but the last must leave an item for the next, or a lost `]` would go unseen.
             (_, None | Some(b',' | b']'), true, Next::Unread) => None,
             (_, None | Some(b','), true, Next::Nothing) => fatal(&text[length - 1..], ParseErrorKind::JsonArrayCutOff),
@@ -103,7 +104,7 @@ impl Json {
         }
     }
 
-    pub(super) fn split<'a>(&self, text: &'a [u8], record: &mut Record<'a>) -> Result<(), ParseError<'a>> {
+    pub(super) fn split<'a>(&self, text: &'a [u8], record: &mut RawRecord<'a>) -> Result<(), ParseError<'a>> {
         let value = text.trim_ascii();
         check(value)?;
         // As in a table, a side field that the row lacks is empty.
@@ -142,9 +143,9 @@ impl Json {
 
     pub(super) fn describe(&self) -> String {
         let shape = match self.shape {
-            Shape::Lines => "a value a line",
-            Shape::Values => "values",
-            Shape::Array => "one array",
+            JsonShape::Lines => "a value a line",
+            JsonShape::Values => "values",
+            JsonShape::Array => "one array",
         };
         format!("json ({shape}{}{})", if self.path_names.is_empty() { "" } else { ", " }, self.path_names)
     }

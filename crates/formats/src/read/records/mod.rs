@@ -20,4 +20,4 @@ pub use framing::Framing;
 pub use grid::Grid;
 pub use json::Json;
 pub use row_style::RowStyle;
-pub use table::{Columns, Table};
+pub use table::{Columns, TableFraming};

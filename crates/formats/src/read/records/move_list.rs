@@ -28,7 +28,9 @@ pub fn starts_frame(above: &[u8], line: &[u8]) -> bool {
 
 pub fn frame(text: &[u8], next: Next) -> Framed<'_> {
     let (first, first_length) = first_line(text);
-    let (mut last, mut end, mut depth) = (first, first_length, opened(first));
+    let mut last = first;
+    let mut end = first_length;
+    let mut depth = opened(first);
     let is_bare = depth <= 0;
     while depth > 0 || (is_bare && ends_in_comma(last)) {
         if end > MAX_RECORD_BYTES {
@@ -48,7 +50,9 @@ pub fn frame(text: &[u8], next: Next) -> Framed<'_> {
         } else if depth <= 0 && !is_indented(line) {
             break;
         }
-        (last, end, depth) = (line, end + length, depth + opened(line));
+        last = line;
+        end = end + length;
+        depth = depth + opened(line);
     }
     Some((Frame::Record(span(text, first, last)), end))
 }

@@ -1,16 +1,16 @@
 //! How to read one text: its framing and notation, and the lines that are no records.
 
 use fearless_simd::Level;
-use tictally_rules::notation::{Coding, Record};
+use tictally_rules::notation::{Coding, RawRecord};
 use tictally_rules::syntax::error_kind::ParseErrorKind;
 use tictally_rules::syntax::limits::MAX_RECORD_BYTES;
 use tictally_rules::syntax::parse_error::ParseError;
 use tictally_rules::syntax::remark::{is_remark, is_set_off};
 use tictally_rules::syntax::text::{BYTE_ORDER_MARK, bare, count, first_line, line_start, number, words};
 
-use super::json::Shape;
+use super::json::JsonShape;
 use super::table::{TOTALS, is_summary, starts_with_total};
-use super::{Columns, Frame, Framed, Framing, Json, Next, Table};
+use super::{Columns, Frame, Framed, Framing, Json, Next, TableFraming};
 use crate::read::fast::nesting::after_late_closer;
 use crate::read::fast::table_index::standard_length;
 use crate::read::options::Notation;
@@ -91,8 +91,8 @@ impl Reading {
     }
 
     /// Whether a line that starts like a comment is a row all the same, as that of a player called `#1fan` is.
-    fn is_row(&self, table: &Table, line: &[u8]) -> bool {
-        let mut record = Record::default();
+    fn is_row(&self, table: &TableFraming, line: &[u8]) -> bool {
+        let mut record = RawRecord::default();
         let is_set_off = is_set_off(line);
         // As in `# 2,XO.X..O..`: a row with an id, which has been commented out.
         let first = table.dialect.fields(line).next().and_then(|field| words(field).last());
@@ -108,7 +108,7 @@ impl Reading {
     }
 
     /// Reads the `text` of a frame into `record`.
-    pub fn read<'a>(&self, text: &'a [u8], record: &mut Record<'a>) -> Result<(), ParseError<'a>> {
+    pub fn read<'a>(&self, text: &'a [u8], record: &mut RawRecord<'a>) -> Result<(), ParseError<'a>> {
         let read = self.read_row(text, record);
         if read.is_ok() && self.page_kind.is_some_and(|kind| (kind == Notation::Boards) != record.moves.is_empty()) {
             return Err(ParseError::new(text, ParseErrorKind::OtherKind));
@@ -131,16 +131,16 @@ impl Reading {
     }
 
     /// Whether the moves of `record` are written as one number, as a total would be.
-    pub fn may_be_total(&self, record: &Record) -> bool {
+    pub fn may_be_total(&self, record: &RawRecord) -> bool {
         let is_number = matches!(record.fields[..], [only] if number(bare(only)).is_some());
         matches!(self.framing, Framing::Table(_)) && self.coding.has_moves() && !record.others.is_empty() && is_number
     }
 
     /// Whether a `row` of several lines starts and ends with a line that is a whole row with a game.
     #[inline]
-    pub fn hides_rows(&self, table: &Table, row: &[u8]) -> bool {
+    pub fn hides_rows(&self, table: &TableFraming, row: &[u8]) -> bool {
         let is_row = |line: &[u8]| {
-            let mut record = Record::default();
+            let mut record = RawRecord::default();
             // What the quotes were meant to enclose may hold the delimiter too.
             let line = table.dialect.first_fields(line, table.width);
             count(line, table.dialect.delimiter) + 1 >= table.width
@@ -172,18 +172,19 @@ impl Reading {
             };
             field.is_some_and(|field| !is_prose(field.trim_ascii_start()))
         };
-        let (first, last) = (first_line(row).0, || &row[line_start(row, row.len())..]);
+        let first = first_line(row).0;
+        let last = || &row[line_start(row, row.len())..];
         let spans_lines = table.doubts_quotes && table.width > 1 && first.len() < row.len();
         spans_lines && may_be_row(first) && last().len() < row.len() && is_row(first) && is_row(last())
     }
 
-    fn read_row<'a>(&self, text: &'a [u8], record: &mut Record<'a>) -> Result<(), ParseError<'a>> {
+    fn read_row<'a>(&self, text: &'a [u8], record: &mut RawRecord<'a>) -> Result<(), ParseError<'a>> {
         self.framing.split(text, record)?;
         self.coding.read(record)
     }
 
     /// Whether nothing was written for a `record` that has been read.
-    pub fn is_void(&self, record: &Record) -> bool {
+    pub fn is_void(&self, record: &RawRecord) -> bool {
         self.coding.is_void(record)
     }
 
@@ -224,11 +225,11 @@ impl Reading {
     /// Where a frame starts late in `text`, as a vector scan of its quotes and brackets finds.
     fn late_frame(&self, level: Level, text: &[u8]) -> Option<usize> {
         match self.framing {
-            Framing::Table(Table { dialect, .. }) if dialect.is_standard() => {
+            Framing::Table(TableFraming { dialect, .. }) if dialect.is_standard() => {
                 Some(standard_length(level, text, dialect.delimiter))
             }
-            Framing::Json(Json { shape: Shape::Values, .. }) => after_late_closer(level, text, b'}'),
-            Framing::Json(Json { shape: Shape::Array, .. }) => {
+            Framing::Json(Json { shape: JsonShape::Values, .. }) => after_late_closer(level, text, b'}'),
+            Framing::Json(Json { shape: JsonShape::Array, .. }) => {
                 let item = text[after_late_closer(level, text, b',')?..].trim_ascii_start();
                 (!item.is_empty()).then_some(text.len() - item.len())
             }

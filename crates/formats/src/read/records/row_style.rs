@@ -4,8 +4,8 @@ use tictally_rules::syntax::json;
 
 use super::dialect::Dialect;
 use super::framing::Framing;
-use super::json::Shape;
-use super::table::{Columns, Table};
+use super::json::JsonShape;
+use super::table::{Columns, TableFraming};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RowStyle {
@@ -36,8 +36,8 @@ impl RowStyle {
             Framing::Table(table) if is_arff || (table.dialect.delimiter == b'|' && has_rule) => Self::Blocks,
             Framing::Grid(_) => Self::Blocks,
             Framing::Line { .. } | Framing::MoveList => Self::Lines,
-            Framing::Json(json) => Self::Json { is_array: json.shape == Shape::Array },
-            Framing::Table(Table { dialect, width, columns, is_uneven, .. }) => Self::Table {
+            Framing::Json(json) => Self::Json { is_array: json.shape == JsonShape::Array },
+            Framing::Table(TableFraming { dialect, width, columns, is_uneven, .. }) => Self::Table {
                 dialect: *dialect,
                 width: *width,
                 may_be_short: *is_uneven || matches!(columns, Columns::Span { .. }),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tictally_rules::notation::{Mark, Record};
+use tictally_rules::notation::{Mark, RawRecord};
 use tictally_rules::syntax::error_kind::ParseErrorKind;
 use tictally_rules::syntax::parse_error::ParseError;
 use tictally_rules::syntax::text::{bare, has_word, is_blank, is_one_of};
@@ -22,7 +22,7 @@ pub enum Columns {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Table {
+pub struct TableFraming {
     pub dialect: Dialect,
     /// The number of fields in a row.
     pub width: usize,
@@ -42,7 +42,7 @@ pub struct Table {
     pub doubts_quotes: bool,
 }
 
-impl Table {
+impl TableFraming {
     pub fn new(dialect: Dialect, width: usize, columns: Columns) -> Self {
         let (column_names, names, side_fields) = Default::default();
         Self {
@@ -85,7 +85,7 @@ impl Table {
         (self.dialect.is_standard() && range.end <= self.width).then_some((range, table))
     }
 
-    pub(super) fn split<'a>(&self, row: &'a [u8], record: &mut Record<'a>) -> Result<(), ParseError<'a>> {
+    pub(super) fn split<'a>(&self, row: &'a [u8], record: &mut RawRecord<'a>) -> Result<(), ParseError<'a>> {
         let all = &mut record.others;
         all.extend(self.dialect.fields(row));
         self.pick(row, all, &mut record.fields)?;
@@ -111,7 +111,8 @@ impl Table {
 
     /// Adds the record's own to `fields`, given `all` those of `row`.
     pub fn pick<'a>(&self, row: &'a [u8], all: &[&'a [u8]], fields: &mut Vec<&'a [u8]>) -> Result<(), ParseError<'a>> {
-        let (found, end) = (all.len(), &row[row.len()..]);
+        let found = all.len();
+        let end = &row[row.len()..];
         let wrong_width = |wanted: usize| {
             ParseError::new(all.get(wanted).unwrap_or(&end), ParseErrorKind::RowWidth { found, wanted })
         };
@@ -122,7 +123,9 @@ impl Table {
                     (self.is_uneven && self.dialect.delimiter == b' ')
                         || (!self.has_blank_records && all[self.width..].iter().all(|field| is_blank(field)))
                 };
-                if (found < self.width && !self.is_uneven) || (found > self.width && !may_run_on()) {
+                let is_short = found < self.width && !self.is_uneven;
+                let is_long = found > self.width && !may_run_on();
+                if is_short || is_long {
                     return Err(wrong_width(self.width));
                 }
                 fields.extend(columns.iter().map(|&column| all.get(column).unwrap_or(&end)));

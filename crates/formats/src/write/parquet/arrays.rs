@@ -72,7 +72,8 @@ fn strings(boards: &[Board], nulls: Option<NullBuffer>) -> ArrayRef {
 }
 
 fn lists(lists: impl Iterator<Item = impl Iterator<Item = u8>>, nulls: Option<NullBuffer>) -> ArrayRef {
-    let (rows, mut offsets) = (lists.size_hint().0, vec![0]);
+    let rows = lists.size_hint().0;
+    let mut offsets = vec![0];
     let mut cells = Vec::with_capacity(9 * rows);
     offsets.reserve(rows);
     for list in lists {

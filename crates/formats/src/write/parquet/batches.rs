@@ -18,7 +18,7 @@ use super::file::{File, GROUP_BYTES, GROUP_ROWS, encode, guarded, usual_properti
 use super::meaning::Meaning;
 use crate::parallel::{lock, side_by_side};
 use crate::read::{Reader, Stored};
-use crate::write::sink::{Kept, Part, Put, Sink};
+use crate::write::sink::{Encoded, Kept, Put, Sink};
 use crate::write::table::{Schema, Table};
 
 /// Roughly what a row of our own takes in memory, and what a batch takes beside its rows.
@@ -38,17 +38,17 @@ pub struct Batches {
     meaning: Option<Meaning>,
     properties: WriterProperties,
     threads: usize,
-    state: Mutex<(File, Vec<Group>)>,
+    state: Mutex<(File, Vec<RowGroup>)>,
 }
 
 #[derive(Default)]
-struct Group {
+struct RowGroup {
     batches: Vec<Vec<ArrayRef>>,
     rows: usize,
     bytes: usize,
 }
 
-impl Group {
+impl RowGroup {
     fn is_complete(&self) -> bool {
         self.rows >= GROUP_ROWS || self.bytes >= GROUP_BYTES
     }
@@ -107,8 +107,8 @@ impl Batches {
         Ok(())
     }
 
-    fn write(&self, file: &mut File, groups: Vec<Group>, put: Put) -> Result<()> {
-        let encode = |group: Group| guarded(&self.name, || encode(&self.schema, &self.properties, &group.batches));
+    fn write(&self, file: &mut File, groups: Vec<RowGroup>, put: Put) -> Result<()> {
+        let encode = |group: RowGroup| guarded(&self.name, || encode(&self.schema, &self.properties, &group.batches));
         for columns in side_by_side(groups, encode) {
             let mut columns = columns?.into_iter();
             file.append(|group| columns.try_for_each(|column| column.append_to_row_group(group)), put)?;
@@ -118,12 +118,15 @@ impl Batches {
 
     /// Each batch of rows that are `kept`, with its share of the `added` columns and its size in memory.
     fn beside(kept: Kept, added: Vec<ArrayRef>) -> Result<Vec<(Vec<ArrayRef>, usize)>, ParquetError> {
-        let (mask, mut first_row, mut first_kept) = (BooleanArray::from(kept.mask()), 0, 0);
+        let mask = BooleanArray::from(kept.mask());
+        let mut first_row = 0;
+        let mut first_kept = 0;
         let batch = |array: ArrayRef| {
             let rows = arrow_select::filter::filter(&array, &mask.slice(first_row, array.len()))?;
             let mut batch = rows.as_struct_opt().map_or_else(|| vec![rows.clone()], |table| table.columns().to_vec());
             batch.extend(added.iter().map(|column| column.slice(first_kept, rows.len())));
-            (first_row, first_kept) = (first_row + array.len(), first_kept + rows.len());
+            first_row = first_row + array.len();
+            first_kept = first_kept + rows.len();
             Ok((batch, rows.to_data().get_slice_memory_size()?))
         };
         let slices = |array: &ArrayRef| -> Vec<_> {
@@ -150,7 +153,7 @@ impl Sink for Batches {
         Meaning::of(reader.name(), value)?.follow(&mut self.meaning, reader)
     }
 
-    fn encode(&self, table: Table, kept: Kept) -> Part<'_> {
+    fn encode(&self, table: Table, kept: Kept) -> Encoded<'_> {
         let bytes = ROW_BYTES * table.rows;
         let batches = guarded(&self.name, || match self.kept {
             Some(_) => Self::beside(kept, arrays(table)),

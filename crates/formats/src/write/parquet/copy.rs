@@ -18,7 +18,7 @@ use super::leaf::{self, Leaf};
 use super::meaning::Meaning;
 use crate::parallel::{catch_quietly, lock, side_by_side};
 use crate::read::{ParquetFile, Reader, Stored, checksums};
-use crate::write::sink::{Kept, Part, Put, Sink};
+use crate::write::sink::{Encoded, Kept, Put, Sink};
 use crate::write::table::Table;
 
 /// However few rows are kept, no more than these are waiting to be read.
@@ -35,10 +35,10 @@ pub struct Copies {
     threads: usize,
     /// How many rows of the current input make a row group.
     group_rows: usize,
-    state: Mutex<State>,
+    state: Mutex<CopyState>,
 }
 
-struct State {
+struct CopyState {
     file: File,
     input_name: String,
     leaves: Vec<(String, Box<dyn Leaf>)>,
@@ -66,7 +66,7 @@ impl Copies {
         };
         let metadata = first.key_values().iter().filter(|pair| pair.key != checksums::KEY).map(extended).collect();
         let properties = Arc::new(usual_properties().set_key_value_metadata(Some(metadata)).build());
-        let state = Mutex::new(State {
+        let state = Mutex::new(CopyState {
             file: File::new(name, root.into(), &properties)?,
             input_name: String::new(),
             leaves: Vec::new(),
@@ -78,8 +78,9 @@ impl Copies {
     }
 
     /// Reads the rows that wait, and writes those that are kept as a row group.
-    fn flush(&self, state: &mut State, put: Put) -> Result<()> {
-        let (mask, batches) = (std::mem::take(&mut state.mask), std::mem::take(&mut state.batches));
+    fn flush(&self, state: &mut CopyState, put: Put) -> Result<()> {
+        let mask = std::mem::take(&mut state.mask);
+        let batches = std::mem::take(&mut state.batches);
         let copy = |(path, leaf): &mut (String, Box<dyn Leaf>)| {
             let copied = catch_quietly(|| leaf.copy(&mask, self.properties.clone()).map_err(|cause| cause.to_string()));
             copied.flatten().map_err(|cause| {
@@ -123,18 +124,21 @@ impl Sink for Copies {
         Ok(())
     }
 
-    fn encode(&self, table: Table, kept: Kept) -> Part<'_> {
-        let (mask, added) = (kept.mask(), arrays(table));
+    fn encode(&self, table: Table, kept: Kept) -> Encoded<'_> {
+        let mask = kept.mask();
+        let added = arrays(table);
         Box::new(move |put| {
             self.meaning.iter().try_for_each(|meaning| meaning.check_kept(&mask))?;
-            let (state, mut first_kept) = (&mut *lock(&self.state), 0);
+            let state = &mut *lock(&self.state);
+            let mut first_kept = 0;
             for mask in mask.chunks(self.group_rows) {
                 let kept_rows = mask.iter().filter(|&&is_kept| is_kept).count();
                 if kept_rows > 0 {
                     state.batches.push(added.iter().map(|column| column.slice(first_kept, kept_rows)).collect());
                 }
                 state.mask.extend_from_slice(mask);
-                (state.kept_rows, first_kept) = (state.kept_rows + kept_rows, first_kept + kept_rows);
+                state.kept_rows = state.kept_rows + kept_rows;
+                first_kept = first_kept + kept_rows;
                 if state.kept_rows >= self.group_rows || state.mask.len() >= MOST_WAITING_ROWS {
                     self.flush(state, put)?;
                 }

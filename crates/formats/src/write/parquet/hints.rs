@@ -14,7 +14,9 @@ const MARKER: [u8; 4] = [0xFF; 4];
 /// messages are copied whole into a new one, whose lists point into the copies.
 pub fn joined(first: &str, second: &str) -> Option<String> {
     let messages = [decode(first)?, decode(second)?];
-    let (mut builder, mut fields, mut metadata) = (FlatBufferBuilder::new(), Vec::new(), Vec::new());
+    let mut builder = FlatBufferBuilder::new();
+    let mut fields = Vec::new();
+    let mut metadata = Vec::new();
     for message in &messages {
         let words: Vec<u64> = bytemuck::pod_collect_to_vec(message);
         // Offsets count back from the end of the buffer, and a vector starts with its length.
@@ -24,7 +26,8 @@ pub fn joined(first: &str, second: &str) -> Option<String> {
         let pairs = schema.custom_metadata().into_iter().flatten();
         metadata.extend(pairs.map(|pair| WIPOffset::new(start - pair._tab.loc() as u32)));
     }
-    let (fields, custom_metadata) = (Some(builder.create_vector(&fields)), Some(builder.create_vector(&metadata)));
+    let fields = Some(builder.create_vector(&fields));
+    let custom_metadata = Some(builder.create_vector(&metadata));
     let schema = Schema::create(&mut builder, &SchemaArgs { fields, custom_metadata, ..SchemaArgs::default() });
     let message = MessageArgs {
         version: arrow_ipc::root_as_message(&messages[0]).ok()?.version(),

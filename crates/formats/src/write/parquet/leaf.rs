@@ -103,11 +103,14 @@ impl<V: Default> Levels<V> {
         if !mask.contains(&false) {
             return self;
         }
-        let (mut kept, mut rows, mut is_kept) = (Self::default(), mask.iter(), false);
+        let mut kept = Self::default();
+        let mut rows = mask.iter();
+        let mut is_kept = false;
         let levels = self.definitions.len().max(self.values.len());
         let mut values = self.values.into_iter();
         for level in 0..levels {
-            let (definition, repetition) = (self.definitions.get(level), self.repetitions.get(level));
+            let definition = self.definitions.get(level);
+            let repetition = self.repetitions.get(level);
             if repetition.is_none_or(|&repetition| repetition == 0) {
                 is_kept = rows.next() == Some(&true);
             }

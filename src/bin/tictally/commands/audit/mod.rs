@@ -20,7 +20,7 @@ use crate::{numbers, summary};
 /// The exit status is 1 if a record is invalid, a label is wrong, or --max-overlap is passed.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tictally audit samples/games.txt")]
-pub struct Audit {
+pub struct AuditCommand {
     /// Which boards are invalid
     #[arg(long, default_value_t = Rules::XFirst, value_parser = one_of(Rules::ALL, Rules::name))]
     rules: Rules,
@@ -51,7 +51,7 @@ pub struct Audit {
     engine: EngineFlags,
 }
 
-impl Audit {
+impl AuditCommand {
     pub fn run(self, given: Option<&clap::ArgMatches>) -> Result<Finding> {
         // In `--against train.csv test.csv` the last may be meant as the input.
         let mut lists = given.and_then(|given| given.get_occurrences::<PathBuf>("against")).into_iter().flatten();
@@ -62,7 +62,8 @@ impl Audit {
             let advice = "every file after --against is training data: name the input before it, or `-` for stdin, and write no `=`";
             return Err(Error::options(advice));
         }
-        let (engine, mut inputs) = (self.engine.engine(), Inputs::new(&self.input)?);
+        let engine = self.engine.engine();
+        let mut inputs = Inputs::new(&self.input)?;
         if inputs.has_stdin() && self.against.iter().any(|path| path.as_os_str() == "-") {
             return Err(Error::options("stdin can be read only once: give --against a file"));
         }
@@ -73,13 +74,16 @@ impl Audit {
         let count_both = || Ok((self.read(&engine, &inputs)?, self.read(&engine, &against)?));
         let (corpus, train) = progress::show(&engine, work, count_both)?;
         let audit = corpus.audit((!self.against.is_empty()).then_some(&train));
-        let (report, train_report) = (corpus.report(), train.report());
+        let report = corpus.report();
+        let train_report = train.report();
 
         summary::warn(&report);
         summary::warn(&train_report);
         let read_as = summary::read_as(&[&report, &train_report]);
         if self.json {
-            read_as.lines().for_each(say);
+            for line in read_as.lines() {
+                say(line);
+            }
             output.finish_with(json::line(&Both { first: &audit, then: json!({"read_as": report.read_as}) }))?;
         } else {
             output.finish_with(screen::render(&audit) + "\n" + &read_as)?;

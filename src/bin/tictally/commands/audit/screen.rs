@@ -139,7 +139,8 @@ fn leakage(audit: &Audit) -> Vec<String> {
 }
 
 fn play(audit: &Audit) -> Vec<String> {
-    let (play, valid) = (&audit.play, &Outcome::ALL[..4]);
+    let play = &audit.play;
+    let valid = &Outcome::ALL[..4];
     let mut lines = vec!["Play, in the valid records".into(), tally_header("length", valid)];
     let lengths = play.outcomes_by_length.iter().enumerate().filter(|(_, tally)| tally.boards() > 0);
     lines.extend(lengths.map(|(length, tally)| tally_row(&length.to_string(), tally, valid)));

@@ -20,7 +20,7 @@ use crate::{json, numbers};
 /// Every timed result is checked. A wrong one gets no speed, and makes the exit status 1. So does a row that is slower than its --baseline.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tictally bench --boards 1M --only cpu-read,cpu-tally --svg speed.svg")]
-pub struct Bench {
+pub struct BenchCommand {
     /// The largest size in the sweep [default: 2^26, or 2^28 with a hardware GPU]
     #[arg(long, value_name = "N", value_parser = size, allow_negative_numbers = true)]
     boards: Option<usize>,
@@ -71,7 +71,7 @@ fn read_baseline(path: &Path, tolerance: f64) -> Result<Baseline> {
         .map_err(|error| Error::options(printable(&format!("{}: {error}", path.display()))))
 }
 
-impl Bench {
+impl BenchCommand {
     pub fn run(self) -> Result<Finding> {
         if self.svg.is_some() && self.svg == self.output.output {
             return Err(Error::options("--svg and -o name the same file: give each its own"));
@@ -80,16 +80,23 @@ impl Bench {
         let svg_output = self.svg.as_deref().map(|path| Output::create(Some(path), &[], 1)).transpose()?;
         let output = self.output.open(self.baseline.as_slice())?;
         let mut plan = BenchPlan::default();
-        (plan.rows, plan.largest, plan.all_devices, plan.peak) = (self.only, self.boards, self.all, self.peak);
+        plan.rows = self.only;
+        plan.largest = self.boards;
+        plan.all_devices = self.all;
+        plan.peak = self.peak;
         plan.baseline = self.baseline.map(|path| read_baseline(&path, self.tolerance)).transpose()?;
         let spinner = ProgressBar::new_spinner();
         let on_row = |row, boards| spinner.set_message(format!("{row}, {} boards", numbers::grouped(boards as u64)));
-        let bench = bench::Bench::run(&self.engine.engine(), &plan, on_row);
+        let bench = bench::BenchCommand::run(&self.engine.engine(), &plan, on_row);
         spinner.finish_and_clear();
         let bench = bench?;
-        bench.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
+        for warning in &bench.warnings {
+            say(format_args!("warning: {warning}"));
+        }
         let notes = bench.baseline.iter().flat_map(|comparison| &comparison.notes);
-        notes.for_each(|note| say(format_args!("note: {}", printable(note))));
+        for note in notes {
+            say(format_args!("note: {}", printable(note)));
+        }
         let text = if self.json { json::line(&bench) } else { table::render(&bench, self.sweep) };
         output.finish_with(text)?;
         if let Some(output) = svg_output {

@@ -9,11 +9,13 @@ use crate::numbers::scaled;
 pub fn render(bench: &Bench) -> Result<String, Box<dyn std::error::Error>> {
     let point = |result: &Measurement| Some((result.boards as f64, result.boards_per_second?));
     let range = |values: Vec<f64>| {
-        let (least, most) = (values.iter().copied().reduce(f64::min), values.iter().copied().reduce(f64::max));
+        let least = values.iter().copied().reduce(f64::min);
+        let most = values.iter().copied().reduce(f64::max);
         least.unwrap_or(1.0) / 1.5..most.unwrap_or(1.0) * 1.5
     };
     let (sizes, speeds) = bench.results.iter().filter_map(point).unzip();
-    let (sizes, mut speeds) = (range(sizes), range(speeds));
+    let sizes = range(sizes);
+    let mut speeds = range(speeds);
     // Room for the legend, below the lines.
     speeds.start /= 4.0;
     let devices: Vec<_> = bench.results.chunk_by(|a, b| a.adapter == b.adapter).collect();

@@ -8,7 +8,8 @@ use crate::numbers::{grouped, scaled};
 pub fn render(bench: &Bench, sweep: bool) -> String {
     let mut text = format!("{}\n\n", bench.machine);
     for adapter in &bench.adapters {
-        let (device, seconds) = (&adapter.device, adapter.startup_seconds);
+        let device = &adapter.device;
+        let seconds = adapter.startup_seconds;
         text += &format!(
             "{device}, {}; start-up {seconds:.3} s\n{}\n",
             device.driver,
@@ -59,12 +60,14 @@ fn against_baseline(comparison: &Comparison) -> String {
     let mut lines = String::new();
     for row in comparison.rows.iter().filter(|row| row.slower || row.noisy) {
         let place = row.adapter.map_or(String::new(), |index| format!(" on adapter {index}"));
-        let (word, boards, percent) =
-            (if row.slower { "SLOWER" } else { "NOISY" }, grouped(row.boards as u64), 100.0 * row.ratio);
+        let word = if row.slower { "SLOWER" } else { "NOISY" };
+        let boards = grouped(row.boards as u64);
+        let percent = 100.0 * row.ratio;
         lines += &format!("{word}: {}{place}, {boards} boards, at {percent:.0}% of the baseline's speed\n", row.name);
     }
     let count = comparison.rows.iter().filter(|row| row.slower).count();
-    let (rows, percent) = (comparison.rows.len(), 100.0 * comparison.tolerance);
+    let rows = comparison.rows.len();
+    let percent = 100.0 * comparison.tolerance;
     format!("{lines}Slower than the baseline by more than {percent:.0}% and the spread: {count} of {rows} rows.\n")
 }
 
@@ -87,8 +90,9 @@ fn rows(bench: &Bench, device: Option<usize>, sweep: bool) -> String {
         let percent = |share: Option<f64>| share.map_or("-".into(), |share| format!("{:.0}%", 100.0 * share));
         let speed = result.boards_per_second.map_or("WRONG".into(), scaled);
         let bytes = result.gigabytes_per_second.map_or("-".into(), |speed| format!("{speed:.2}"));
-        let (spread, ceiling, peak) =
-            (percent(result.spread), percent(result.share_of_ceiling), percent(result.share_of_peak));
+        let spread = percent(result.spread);
+        let ceiling = percent(result.share_of_ceiling);
+        let peak = percent(result.share_of_peak);
         let marks = [(result.cached, ", cached"), (result.contended, ", busy")]
             .map(|(is_so, mark)| if is_so { mark } else { "" });
         let clock = result.clock.to_owned() + &marks.concat();

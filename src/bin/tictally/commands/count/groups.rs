@@ -12,37 +12,37 @@ const SHOWN_CHARACTERS: usize = 60;
 
 /// The keys that follow those of a plain count.
 #[derive(Serialize)]
-pub struct Json<'a> {
+pub struct GroupsJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     grades: Option<Grades>,
     #[serde(skip_serializing_if = "Option::is_none")]
     side: Option<SideResults>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    groups: Option<Members<'a>>,
+    groups: Option<GroupListJson<'a>>,
 }
 
-impl<'a> Json<'a> {
+impl<'a> GroupsJson<'a> {
     pub fn of(groups: &'a Groups, are_asked_for: bool) -> Self {
         let Counts { grades, side, .. } = groups.total();
-        Self { grades, side, groups: are_asked_for.then_some(Members(groups)) }
+        Self { grades, side, groups: are_asked_for.then_some(GroupListJson(groups)) }
     }
 }
 
-struct Members<'a>(&'a Groups);
+struct GroupListJson<'a>(&'a Groups);
 
 #[derive(Serialize)]
-struct Member<'a> {
+struct GroupJson<'a> {
     boards: u64,
     #[serde(flatten)]
     counts: Counts,
     values: &'a [String],
 }
 
-impl Serialize for Members<'_> {
+impl Serialize for GroupListJson<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let groups = self.0.sorted().into_iter();
         serializer.collect_map(
-            groups.map(|(values, counts)| (key(values), Member { boards: counts.tally.boards(), counts, values })),
+            groups.map(|(values, counts)| (key(values), GroupJson { boards: counts.tally.boards(), counts, values })),
         )
     }
 }

@@ -46,7 +46,8 @@ pub struct Count {
 
 impl Count {
     pub fn run(self) -> Result<()> {
-        let (engine, mut inputs) = (self.engine.engine(), Inputs::new(&self.input)?);
+        let engine = self.engine.engine();
+        let mut inputs = Inputs::new(&self.input)?;
         let fixed_side = self.side.as_ref().and_then(|name| name.parse::<Player>().ok());
         let wants = Wants::new().by(&self.by).set_if(self.grade.grade.as_ref(), Wants::grade);
         inputs.wants = wants.set_if(self.side.as_ref().filter(|_| fixed_side.is_none()), Wants::side);
@@ -64,7 +65,8 @@ impl Count {
         let count =
             |reader: tictally::Reader| if is_plain { job.count(reader) } else { job.count_groups(reader, &mut groups) };
         progress::show(&engine, || Work::Bytes(inputs.bytes()), || inputs.for_each(count))?;
-        let (time, report) = (started.elapsed(), job.finish());
+        let time = started.elapsed();
+        let report = job.finish();
         if let Some(target) = target {
             summary::tell(&report);
             return groups.write(corpus::writer(output, target)?)?.output.finish();
@@ -73,7 +75,7 @@ impl Count {
             let totals = Both { first: Totals::of(&report), then: json!({"read_as": report.read_as}) };
             return output.finish_with(json::line(&Both {
                 first: totals,
-                then: groups::Json::of(&groups, !self.by.is_empty()),
+                then: groups::GroupsJson::of(&groups, !self.by.is_empty()),
             }));
         }
         summary::warn(&report);

@@ -62,13 +62,16 @@ impl Eval {
         if !writes_array && !self.keep {
             self.output.expect_text()?;
         }
-        if reads_stdin_alone && stdin().is_terminal() && !writes_array && !self.keep && self.grade.grade.is_none() {
+        let is_typed = reads_stdin_alone && stdin().is_terminal();
+        let prints_verdicts = !writes_array && !self.keep && self.grade.grade.is_none();
+        if is_typed && prints_verdicts {
             return self.converse(&engine, output);
         }
         if self.grade.grade.is_none() && self.only.iter().flatten().any(|class| !matches!(class, Class::Outcome(_))) {
             return Err(Error::options("only proposed moves have grades: name their column with --grade"));
         }
-        let (mut inputs, job) = (Inputs::new(&self.input)?, engine.job(self.rules.rules)?);
+        let mut inputs = Inputs::new(&self.input)?;
+        let job = engine.job(self.rules.rules)?;
         inputs.wants = Wants::new().rows(self.keep).turns(self.best).set_if(self.grade.grade.as_ref(), Wants::grade);
         let mut filter = Filter::new().set_if(self.only.clone(), Filter::only);
         let is_on_screen = output.is_terminal();
@@ -83,14 +86,17 @@ impl Eval {
             output.finish().map(|()| None)
         })?;
         summary::tell(&job.finish());
-        kept.inspect(|&written| corpus::tell_account(written, &filter, self.only.is_some(), false));
+        if let Some(written) = kept {
+            corpus::tell_account(written, &filter, self.only.is_some(), false);
+        }
         Ok(())
     }
 
     fn print(&self, job: &Job, reader: Reader, output: &mut Output) -> Result<()> {
         let details = Details::new().boards(self.show).why(self.why).best(self.best);
         if self.json {
-            let (name, mut filter) = (output.name.clone(), Filter::new().set_if(self.only.clone(), Filter::only));
+            let name = output.name.clone();
+            let mut filter = Filter::new().set_if(self.only.clone(), Filter::only);
             let mut writer = Writer::new(output, Target::Jsonl).verdicts(details).named(name);
             return job.convert(reader, &mut filter, &mut writer).and_then(|()| writer.finish().map(drop));
         }

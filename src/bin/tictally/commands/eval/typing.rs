@@ -12,7 +12,9 @@ use crate::summary;
 pub fn converse(options: &ReadOptions, mut answer: impl FnMut(Reader) -> Result<Report>) -> Result<usize> {
     say("Type a board or a move list, such as XO./.X./..O or [0,0],[1,1]. Ctrl-D ends.");
     let options = options.clone().typed();
-    let (mut typed, mut mistakes, mut last_read_as) = (String::new(), 0, Vec::new());
+    let mut typed = String::new();
+    let mut mistakes = 0;
+    let mut last_read_as = Vec::new();
     loop {
         let length = stdin().read_line(&mut typed).map_err(|cause| Error::io("stdin", cause))?;
         let may_go_on = typed[typed.len() - length..].trim() != "";
@@ -39,7 +41,8 @@ pub fn converse(options: &ReadOptions, mut answer: impl FnMut(Reader) -> Result<
 
 /// Whether `typed` is the start of a record that goes on in the next line.
 fn is_unfinished(typed: &str, options: ReadOptions) -> bool {
-    let (engine, options) = (Engine::new().backend(Backend::Cpu), options.malformed(Malformed::Stop));
+    let engine = Engine::new().backend(Backend::Cpu);
+    let options = options.malformed(Malformed::Stop);
     let read =
         |text: &str, options: &ReadOptions| engine.count(Input::text(text).options(options.clone()), Rules::Lines);
     let is_cut_off = |options| matches!(read(typed, options), Err(Error::Record(record)) if record.is_cut_off());

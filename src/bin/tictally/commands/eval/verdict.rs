@@ -43,7 +43,8 @@ impl Printer {
         for (index, &outcome) in
             outcomes.iter().enumerate().filter(|&(index, _)| only.is_none_or(|only| verdicts.is_among(index, only)))
         {
-            let (why, solution) = (why.get(index).copied().flatten(), solutions.get(index).copied().flatten());
+            let why = why.get(index).copied().flatten();
+            let solution = solutions.get(index).copied().flatten();
             match (Verdict {
                 outcome,
                 board: boards.get(index).copied(),

@@ -38,7 +38,8 @@ fn end_of_blocks(packed: &[u8], mut at: usize) -> Option<usize> {
     loop {
         let &[a, b, c] = packed.get(at..)?.first_chunk()?;
         let header = u32::from_le_bytes([a, b, c, 0]) as usize;
-        let (is_last, is_one_byte_repeated) = (header & 1 == 1, header >> 1 & 3 == 1);
+        let is_last = header & 1 == 1;
+        let is_one_byte_repeated = header >> 1 & 3 == 1;
         at += 3 + if is_one_byte_repeated { 1 } else { header >> 3 };
         if is_last {
             return Some(at);

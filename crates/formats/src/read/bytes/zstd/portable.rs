@@ -13,17 +13,17 @@ pub fn decoder<R: Read + Send>(packed: R) -> io::Result<impl Read + Send + use<R
     let mut frame = FrameDecoder::new();
     // The largest window that `zstd --long` writes for 32 bits.
     frame.set_max_window_size(1 << 30);
-    Ok(Frames { packed: BufReader::with_capacity(1 << 20, packed), frame, is_in_frame: false })
+    Ok(FrameStream { packed: BufReader::with_capacity(1 << 20, packed), frame, is_in_frame: false })
 }
 
 /// ruzstd's own reader stops after one frame, and does not compare its checksum.
-struct Frames<R> {
+struct FrameStream<R> {
     packed: BufReader<R>,
     frame: FrameDecoder,
     is_in_frame: bool,
 }
 
-impl<R: Read> Frames<R> {
+impl<R: Read> FrameStream<R> {
     fn begin_frame(&mut self) -> io::Result<()> {
         match self.frame.reset(&mut self.packed) {
             Ok(()) => self.is_in_frame = true,
@@ -38,7 +38,7 @@ impl<R: Read> Frames<R> {
     }
 }
 
-impl<R: Read> Read for Frames<R> {
+impl<R: Read> Read for FrameStream<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             if buffer.is_empty() || (!self.is_in_frame && self.packed.fill_buf()?.is_empty()) {

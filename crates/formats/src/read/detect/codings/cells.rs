@@ -5,10 +5,10 @@ use tictally_rules::notation::cell_spelling::Spaces;
 use tictally_rules::notation::letters::{Spelled, guess_letters, guess_spaces};
 use tictally_rules::notation::{CellCoding, Coding, Mark, Marks, same_number};
 
-use super::guess::{Guess, ParseResult, Records, Spelling, legal_choices};
+use super::guess::{Guess, ParseResult, SampledFields, Spelling, legal_choices};
 use crate::read::options::ReadOptions;
 
-pub fn guess_cells(records: &Records, options: &ReadOptions) -> Guess {
+pub fn guess_cells(records: &SampledFields, options: &ReadOptions) -> Guess {
     let (spaces, spelled) = guess_spaces(records);
     let boards: Vec<_> = spelled.iter().flatten().copied().collect();
     let has_letter = |cells: &[&[u8]; 9]| cells.iter().any(|cell| matches!(Mark::of(cell), Some(Mark::Letter(_))));
@@ -21,7 +21,8 @@ pub fn guess_cells(records: &Records, options: &ReadOptions) -> Guess {
     let lettered = boards.iter().filter(|cells| has_letter(cells)).count();
     if 2 * lettered <= boards.len() {
         let numbers = guess_numbers(&spelled.iter().map(|cells| cells.filter(is_numeric)).collect(), options);
-        if numbers.read() > lettered || (boards.is_empty() && options.cells.is_some() && !looks_like_marks(records)) {
+        let are_meant_as_numbers = || boards.is_empty() && options.cells.is_some() && !looks_like_marks(records);
+        if numbers.read() > lettered || are_meant_as_numbers() {
             return numbers;
         }
     }
@@ -44,7 +45,7 @@ pub fn guess_cells(records: &Records, options: &ReadOptions) -> Guess {
     Guess { notes, spelling: if is_marked { Spelling::Marked } else { Spelling::Plain }, ..guess }
 }
 
-pub fn looks_like_marks(records: &Records) -> bool {
+pub fn looks_like_marks(records: &SampledFields) -> bool {
     let count =
         |wanted: &[u8]| records.iter().flatten().copied().flatten().filter(|byte| wanted.contains(byte)).count();
     count(b"xXoO._") >= count(b"0123456789")

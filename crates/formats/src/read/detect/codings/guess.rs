@@ -6,7 +6,7 @@ use tictally_rules::notation::cell_spelling::Spaces;
 use tictally_rules::notation::{CellCoding, Coding, Marks, from_players_side};
 
 /// The fields of each record. A broken record has none.
-pub type Records<'a> = [Vec<&'a [u8]>];
+pub type SampledFields<'a> = [Vec<&'a [u8]>];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ParseResult {

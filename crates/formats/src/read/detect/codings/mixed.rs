@@ -1,20 +1,21 @@
 //! How some records are coded that each have a notation of their own.
 
-use tictally_rules::notation::extract::{Finder, Kind};
+use tictally_rules::notation::extract::{Finder, RecordKind};
 use tictally_rules::notation::move_spelling::Style;
-use tictally_rules::notation::{Coding, Mixed, Record};
+use tictally_rules::notation::{Coding, Mixed, RawRecord};
 
-use super::guess::{Guess, ParseResult, Records};
+use super::guess::{Guess, ParseResult, SampledFields};
 use super::moves::guess_moves;
 use crate::read::options::{Notation, ReadOptions};
 
 pub fn finder(options: &ReadOptions, bare_lists: bool) -> Finder {
-    let (boards, moves) = (options.notation != Some(Notation::Moves), options.notation != Some(Notation::Boards));
+    let boards = options.notation != Some(Notation::Moves);
+    let moves = options.notation != Some(Notation::Boards);
     Finder { boards, moves, bare_lists, cells: options.cells }
 }
 
 /// If it `extracts`, the records lie amid other text.
-pub fn guess_mixed(records: &Records, options: &ReadOptions, extracts: bool) -> Guess {
+pub fn guess_mixed(records: &SampledFields, options: &ReadOptions, extracts: bool) -> Guess {
     let finder = finder(options, true);
     let text = |fields: &Vec<&[u8]>| if extracts { finder.search(fields).list } else { Some(fields.concat()) };
     let texts: Vec<_> = records.iter().filter_map(text).collect();
@@ -22,7 +23,7 @@ pub fn guess_mixed(records: &Records, options: &ReadOptions, extracts: bool) -> 
     let coding_of = |style| {
         let lists: Vec<_> = texts
             .iter()
-            .filter(|text| finder.kind(text) == Some(Kind::Moves(style)))
+            .filter(|text| finder.kind(text) == Some(RecordKind::Moves(style)))
             .map(|text| vec![&text[..]])
             .collect();
         match guess_moves(&lists, options, style == Style::Numbers) {
@@ -30,7 +31,8 @@ pub fn guess_mixed(records: &Records, options: &ReadOptions, extracts: bool) -> 
             _ => None,
         }
     };
-    let (pairs, cells) = (coding_of(Style::Pairs), coding_of(Style::Numbers));
+    let pairs = coding_of(Style::Pairs);
+    let cells = coding_of(Style::Numbers);
     let pair_base = options.base.or(pairs.as_ref().map(|coding| coding.base)).unwrap_or(0);
     let cell_base = options.base.or(cells.map(|coding| coding.base));
     let a_and_b = !extracts && pairs.is_some_and(|coding| coding.a_and_b);
@@ -38,7 +40,7 @@ pub fn guess_mixed(records: &Records, options: &ReadOptions, extracts: bool) -> 
         Coding::Mixed(Mixed { finder, extracts, pair_base, cell_base, pads: options.padding.clone(), a_and_b });
 
     let read = |fields: &Vec<&[u8]>| {
-        let mut record = Record::of(fields);
+        let mut record = RawRecord::of(fields);
         let result = coding.read(&mut record).map_or(ParseResult::Unread, |()| ParseResult::Read(record.board));
         (result, record.moves.iter().map(|played| played.cell()).collect())
     };

@@ -10,7 +10,7 @@ use tictally_rules::errors::{Diagnosis, Setting};
 use tictally_rules::notation::{CellCoding, Coding, Marks, unescaped};
 
 use self::cells::{guess_cells, looks_like_marks};
-use self::guess::{Guess, Records};
+use self::guess::{Guess, SampledFields};
 use self::moves::guess_moves;
 use self::planes::guess_planes;
 use crate::read::options::{Notation, ReadOptions};
@@ -21,7 +21,7 @@ const SCREENED_RECORDS: usize = 40;
 const TOO_MANY_REPEATS: usize = 5;
 
 /// Guesses how `records` are coded, within the `wanted` notation if there is one.
-pub fn guess_coding(records: &Records, wanted: Option<Notation>, options: &ReadOptions) -> Guess {
+pub fn guess_coding(records: &SampledFields, wanted: Option<Notation>, options: &ReadOptions) -> Guess {
     let plain: Vec<_> = records.iter().map(|fields| unescaped(fields)).collect();
     let copies: Vec<_>;
     let records = if plain.iter().any(Option::is_some) {

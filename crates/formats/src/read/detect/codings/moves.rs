@@ -7,14 +7,14 @@ use tictally_rules::notation::{Coding, MoveCoding};
 use tictally_rules::syntax::error_kind::unknown_base;
 use tictally_rules::syntax::text::{bare, is_missing_value, number, tokens, words};
 
-use super::guess::{Guess, ParseResult, Records, Spelling};
+use super::guess::{Guess, ParseResult, SampledFields, Spelling};
 use crate::read::options::ReadOptions;
 
 /// The moves of each record that could be spelled.
-type Games<'a> = [Option<Vec<Token<'a>>>];
+type SpelledGames<'a> = [Option<Vec<Token<'a>>>];
 
 /// `lists_games` says that each record is known to be a whole game, and no single move.
-pub fn guess_moves(records: &Records, options: &ReadOptions, lists_games: bool) -> Guess {
+pub fn guess_moves(records: &SampledFields, options: &ReadOptions, lists_games: bool) -> Guess {
     // `[0,2]` and `0-2` are one pair or two cells. They are a pair unless other records show otherwise.
     let lists_games = lists_games || (options.is_list && !has(records, b"\""));
     let prefers_pairs = !lists_games && (has(records, b"[(-") || records.iter().any(|fields| fields.len() > 1));
@@ -23,15 +23,20 @@ pub fn guess_moves(records: &Records, options: &ReadOptions, lists_games: bool) 
 }
 
 /// The same for games whose fields are the `parts` of one move after another.
-pub fn guess_move_rows(records: &Records, options: &ReadOptions, parts: RowParts) -> Guess {
+pub fn guess_move_rows(records: &SampledFields, options: &ReadOptions, parts: RowParts) -> Guess {
     guess_among([Style::Pairs, Style::Numbers, Style::Squares], Some(parts), records, options)
 }
 
-fn has(records: &Records, bytes: &[u8]) -> bool {
+fn has(records: &SampledFields, bytes: &[u8]) -> bool {
     records.iter().flatten().any(|field| field.iter().any(|byte| bytes.contains(byte)))
 }
 
-fn guess_among(styles: [Style; 3], row_parts: Option<RowParts>, records: &Records, options: &ReadOptions) -> Guess {
+fn guess_among(
+    styles: [Style; 3],
+    row_parts: Option<RowParts>,
+    records: &SampledFields,
+    options: &ReadOptions,
+) -> Guess {
     let spell = |style| {
         let coding = MoveCoding {
             pads: options.padding.clone(),
@@ -39,7 +44,8 @@ fn guess_among(styles: [Style; 3], row_parts: Option<RowParts>, records: &Record
             is_opener_given: options.turn().is_some(),
             ..MoveCoding::new(style, 0)
         };
-        let (mut tokens, mut reach) = (Vec::new(), 0);
+        let mut tokens = Vec::new();
+        let mut reach = 0;
         let spell = |fields: &Vec<_>| {
             let is_spelled =
                 !fields.is_empty() && coding.spell(fields, &mut tokens).inspect_err(|_| reach += tokens.len()).is_ok();
@@ -103,7 +109,7 @@ fn guess_among(styles: [Style; 3], row_parts: Option<RowParts>, records: &Record
     }
 }
 
-fn first_numbers_rise(records: &Records) -> bool {
+fn first_numbers_rise(records: &SampledFields) -> bool {
     let first_number = |fields: &Vec<&[u8]>| {
         let field = bare(fields.first()?);
         let token = tokens(field).next()?;
@@ -128,7 +134,7 @@ fn items(fields: &[&[u8]], game: &[Token]) -> usize {
 }
 
 /// How `games` fare under `coding`.
-fn play(coding: MoveCoding, games: &Games) -> Guess {
+fn play(coding: MoveCoding, games: &SpelledGames) -> Guess {
     let mut moves = Vec::new();
     let mut read = |game: &[Token]| match coding.moves(game, &mut moves) {
         _ if game.is_empty() => (ParseResult::Void, Vec::new()),
@@ -142,17 +148,18 @@ fn play(coding: MoveCoding, games: &Games) -> Guess {
 }
 
 /// The base that most `games` show, by holding a 0 or the `highest` number that counts from 1.
-fn shown_base(games: &Games, highest: u8) -> Option<u8> {
+fn shown_base(games: &SpelledGames, highest: u8) -> Option<u8> {
     let holding = |value: u8| {
         let holds = |token: &Token| token.row.into_iter().chain([token.last]).any(|part| part == [b'0' + value]);
         games.iter().flatten().filter(|game| game.iter().any(holds)).count()
     };
-    let (zeros, highest) = (holding(0), holding(highest));
+    let zeros = holding(0);
+    let highest = holding(highest);
     (zeros + highest > 0).then_some(u8::from(highest > zeros))
 }
 
 /// The padding, if lists of nine numbers end in runs of one that stands nowhere else.
-fn missing_pad(games: &Games) -> Option<String> {
+fn missing_pad(games: &SpelledGames) -> Option<String> {
     let last_two = |game: &Vec<Token>| match game[..] {
         [_, _, _, _, _, _, _, a, b] if a.row.is_none() && a.last == b.last => {
             number(b.last).filter(|&value| value == 0.0 || value >= 9.0)

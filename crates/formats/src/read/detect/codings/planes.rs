@@ -3,7 +3,7 @@
 use tictally_rules::errors::{Diagnosis, Problem, Setting};
 use tictally_rules::notation::{Coding, Planes, plane_values};
 
-use super::guess::{Guess, ParseResult, Records, Spelling, is_legal, legal_choices};
+use super::guess::{Guess, ParseResult, SampledFields, Spelling, is_legal, legal_choices};
 use crate::read::options::ReadOptions;
 
 /// So many records are more than anyone typed.
@@ -11,7 +11,7 @@ const MANY_RECORDS: usize = 20;
 const ORDERS: [&str; 8] = ["x,o", "o,x", "x,o,empty", "o,x,empty", "empty,x,o", "empty,o,x", "x,empty,o", "o,empty,x"];
 
 /// Nothing, unless the options ask for planes or most `records` are 18 or 27 bits.
-pub fn guess_planes(records: &Records, options: &ReadOptions) -> Option<Guess> {
+pub fn guess_planes(records: &SampledFields, options: &ReadOptions) -> Option<Guess> {
     if let Some(planes) = options.plane_order() {
         return Some(guess_side(planes, records));
     }
@@ -41,7 +41,7 @@ pub fn guess_planes(records: &Records, options: &ReadOptions) -> Option<Guess> {
 }
 
 /// Whether the planes come first or last. Brackets tell, or else which way gives clearly fewer impossible boards.
-pub fn guess_side(planes: Planes, records: &Records) -> Guess {
+pub fn guess_side(planes: Planes, records: &SampledFields) -> Guess {
     let read = |are_last| {
         let planes = Planes { are_last: Some(are_last), ..planes.clone() };
         let results =
@@ -52,7 +52,8 @@ pub fn guess_side(planes: Planes, records: &Records) -> Guess {
         return read(are_last);
     }
     let faults = |guess: &Guess| guess.results.iter().filter(|result| !result.board().is_some_and(is_legal)).count();
-    let (first, last) = (read(false), read(true));
+    let first = read(false);
+    let last = read(true);
     // Many boards that read alike, as empty ones do, may be the start of a file whose others do not.
     let is_moot = first.results == last.results && records.len() < MANY_RECORDS;
     if 2 * faults(&last) < faults(&first) || 2 * first.read() < last.read() {
@@ -66,7 +67,7 @@ pub fn guess_side(planes: Planes, records: &Records) -> Guess {
     Guess { needs: Some(needs.offer_any("give", vec![choice("first"), choice("last")])), ..first }
 }
 
-fn side_by_brackets(planes: &Planes, records: &Records) -> Option<bool> {
+fn side_by_brackets(planes: &Planes, records: &SampledFields) -> Option<bool> {
     let [text] = records.iter().find(|fields| planes_fit(planes, fields))?[..] else { return None };
     let innermost = text.split(|byte| b"])".contains(byte)).next()?;
     match (plane_values(&[innermost]).count(), planes.order.len()) {

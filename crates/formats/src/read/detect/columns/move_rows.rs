@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use tictally_rules::errors::{Diagnosis, Problem, Setting};
-use tictally_rules::notation::move_object::Part;
+use tictally_rules::notation::move_object::MovePart;
 use tictally_rules::notation::move_spelling::RowParts;
 use tictally_rules::notation::{Mark, Padding};
 use tictally_rules::syntax::names::{self, Turn};
@@ -14,7 +14,7 @@ use super::sheet::Sheet;
 use crate::read::detect::candidate::Candidate;
 use crate::read::detect::codings::moves::guess_move_rows;
 use crate::read::detect::findings::Seat;
-use crate::read::detect::sample::Row;
+use crate::read::detect::sample::SampledRow;
 use crate::read::detect::speech::{Name, Voice};
 use crate::read::records::Columns;
 use crate::read::turns;
@@ -58,7 +58,7 @@ pub fn candidates(sheet: &mut Sheet) -> Result<Vec<Candidate>, Diagnosis> {
 fn is_id(sheet: &Sheet, column: usize) -> bool {
     let ids: Vec<_> = sheet.values(column).collect();
     let is_grouped = 2 * ids.windows(2).filter(|pair| pair[0] == pair[1]).count() >= ids.len();
-    Part::named(last_key(sheet, column)).is_none() && (is_grouped || names::is_game_id(&sheet.names[column]))
+    MovePart::named(last_key(sheet, column)).is_none() && (is_grouped || names::is_game_id(&sheet.names[column]))
 }
 
 fn with_side_columns(sheet: &mut Sheet) -> Result<Vec<Candidate>, Diagnosis> {
@@ -159,7 +159,7 @@ fn is_counter(sheet: &Sheet, column: usize, games: &[Vec<i64>], read: &[usize]) 
     }
     // The move itself never repeats either, however it is written.
     let mut moves = HashMap::new();
-    let differs_for_one_move = |row: &Row| {
+    let differs_for_one_move = |row: &SampledRow| {
         let played: Vec<_> = read.iter().map(|&own| row.fields.get(own).map(|field| field.to_vec())).collect();
         let number = row.fields.get(column).map(|field| field.to_vec());
         *moves.entry(played).or_insert(number.clone()) != number
@@ -207,12 +207,12 @@ fn is_named_move(sheet: &Sheet, column: usize) -> bool {
 }
 
 /// Whether the name of `column` ends in a word for a row, or for a column.
-fn axis(sheet: &Sheet, column: usize) -> Option<Part> {
+fn axis(sheet: &Sheet, column: usize) -> Option<MovePart> {
     let name = sheet.names[column].to_lowercase();
     if name.ends_with("row") {
-        Some(Part::Row)
+        Some(MovePart::Row)
     } else {
-        (name.ends_with("col") || name.ends_with("column")).then_some(Part::Column)
+        (name.ends_with("col") || name.ends_with("column")).then_some(MovePart::Column)
     }
 }
 
@@ -236,13 +236,14 @@ fn moves(sheet: &Sheet) -> Vec<(Vec<usize>, Name)> {
     }
 
     let along = |part| parts.iter().copied().filter(move |&column| axis(sheet, column) == Some(part));
-    let mut picks: Vec<_> = along(Part::Row).zip(along(Part::Column)).map(|(row, column)| vec![row, column]).collect();
+    let mut picks: Vec<_> =
+        along(MovePart::Row).zip(along(MovePart::Column)).map(|(row, column)| vec![row, column]).collect();
     picks.extend(parts.iter().filter(|&&column| is_named_move(sheet, column)).map(|&column| vec![column]));
     let mut name = Name::Series;
     if picks.is_empty() {
         let is_all_there_is = sheet.names.iter().all(String::is_empty) && parts.len() <= 2;
         if parts.len() == 2 || is_all_there_is {
-            let is_flipped = parts.len() == 2 && Part::named(last_key(sheet, parts[0])) == Some(Part::Column);
+            let is_flipped = parts.len() == 2 && MovePart::named(last_key(sheet, parts[0])) == Some(MovePart::Column);
             picks.push(if is_flipped { vec![parts[1], parts[0]] } else { parts.clone() });
         }
         if !is_all_there_is {
@@ -256,7 +257,7 @@ fn moves(sheet: &Sheet) -> Vec<(Vec<usize>, Name)> {
 
 /// The column whose name and values say who makes each move.
 fn player_column(sheet: &Sheet) -> Option<usize> {
-    let is_named = |column: usize| Part::named(last_key(sheet, column)) == Some(Part::Player);
+    let is_named = |column: usize| MovePart::named(last_key(sheet, column)) == Some(MovePart::Player);
     let has_letters =
         |column: usize| sheet.values(column).any(|value| matches!(Mark::of(value), Some(Mark::Letter(_))));
     let says_turn = |column: usize| {
@@ -323,7 +324,7 @@ fn seat(sheet: &Sheet, read: &[usize]) -> Option<(usize, Seat)> {
     let holds_marks = |&column: &usize| {
         let name = &sheet.names[column];
         let is_for_moves = match filled(column).next() {
-            None => Part::named(last_key(sheet, column)) == Some(Part::Player),
+            None => MovePart::named(last_key(sheet, column)) == Some(MovePart::Player),
             Some(_) if long_game.is_none() => !matches!(names::turn(name), Some(Turn::Opener)),
             Some(_) => !sheet.is_constant_in_games(column),
         };

@@ -9,22 +9,22 @@ use tictally_rules::syntax::text::{bare, is_blank, is_filled, is_one_of, number,
 
 use super::spec::{find_columns, format_columns, no_player, no_such_column};
 use crate::read::detect::candidate::Candidate;
-use crate::read::detect::codings::guess::{Guess, ParseResult, Records};
+use crate::read::detect::codings::guess::{Guess, ParseResult, SampledFields};
 use crate::read::detect::codings::guess_coding;
 use crate::read::detect::codings::mixed::guess_mixed;
 use crate::read::detect::codings::moves::guess_moves;
 use crate::read::detect::findings::Findings;
 use crate::read::detect::preamble::Preamble;
-use crate::read::detect::sample::{Row, Sample};
+use crate::read::detect::sample::{Sample, SampledRow};
 use crate::read::detect::speech::Name;
 use crate::read::options::{Notation, ReadOptions};
-use crate::read::records::json::Shape;
+use crate::read::records::json::JsonShape;
 use crate::read::records::table::is_word_label;
-use crate::read::records::{Columns, Framing, Json, Table};
+use crate::read::records::{Columns, Framing, Json, TableFraming};
 use crate::read::wants::Role;
 
-pub enum Origin {
-    Table(Table),
+pub enum SheetKind {
+    Table(TableFraming),
     /// With the path of each column.
     Json(Json, Vec<Path>),
     /// With the path of each column, and whether it holds lists.
@@ -34,13 +34,13 @@ pub enum Origin {
 
 pub struct Sheet<'a> {
     pub sample: Sample<'a>,
-    pub origin: Origin,
+    pub origin: SheetKind,
     pub preamble: Preamble,
     /// The last titles of the preamble, which are records if they read as such.
-    pub last_titles: Vec<Row<'a>>,
+    pub last_titles: Vec<SampledRow<'a>>,
     /// One for each column, and empty if it has none.
     pub names: Vec<String>,
-    pub rows: Vec<Row<'a>>,
+    pub rows: Vec<SampledRow<'a>>,
     /// Whether the rows differ in length by more than damage would explain.
     pub is_ragged: bool,
     /// The columns that an option names and no row has yet.
@@ -52,7 +52,7 @@ pub struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(sample: Sample<'a>, origin: Origin, names: Vec<String>, rows: Vec<Row<'a>>) -> Self {
+    pub fn new(sample: Sample<'a>, origin: SheetKind, names: Vec<String>, rows: Vec<SampledRow<'a>>) -> Self {
         let (preamble, last_titles, unseen, side_columns) = Default::default();
         Self { sample, origin, preamble, last_titles, names, rows, is_ragged: false, unseen, side_columns, games: None }
     }
@@ -62,11 +62,11 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn delimiter(&self) -> Option<u8> {
-        if let Origin::Table(table) = &self.origin { Some(table.dialect.delimiter) } else { None }
+        if let SheetKind::Table(table) = &self.origin { Some(table.dialect.delimiter) } else { None }
     }
 
     pub fn has_keys(&self) -> bool {
-        matches!(self.origin, Origin::Json(..))
+        matches!(self.origin, SheetKind::Json(..))
     }
 
     /// Whether quoted fields span lines in rows of one width, which no other framing would explain.
@@ -181,7 +181,7 @@ impl<'a> Sheet<'a> {
         if let Some(column) = weights::find_column(&self.names)? {
             self.side_columns.push((Role::Weight, column));
         }
-        let Origin::Json(_, paths) = &mut self.origin else { return Ok(()) };
+        let SheetKind::Json(_, paths) = &mut self.origin else { return Ok(()) };
         for name in weights::NAMES {
             if !self.names.iter().any(|known| known == name) {
                 self.side_columns.push((Role::LateWeight, self.names.len()));
@@ -202,7 +202,8 @@ impl<'a> Sheet<'a> {
 
     /// The framing that picks `columns`.
     pub fn framing(&self, columns: &Columns) -> Framing {
-        let (spec, fixed) = (format_columns(&self.names, columns), self.indices(columns));
+        let spec = format_columns(&self.names, columns);
+        let fixed = self.indices(columns);
         let noun = if self.has_keys() { "key" } else { "column" };
         let described = format!("{noun}{} {spec}", if fixed.len() == 1 { "" } else { "s" });
         let side_fields: Vec<_> = self.side_columns.iter().map(|&(_, column)| column).collect();
@@ -212,9 +213,9 @@ impl<'a> Sheet<'a> {
             Framing::Json(Json { paths, path_names: described.clone(), side_fields, ..json })
         };
         let table = match &self.origin {
-            Origin::Table(table) => table,
-            Origin::Json(json, paths) => return by_paths(json.clone(), paths),
-            Origin::Typed(paths, _) => return by_paths(Json::new(Shape::Lines), paths),
+            SheetKind::Table(table) => table,
+            SheetKind::Json(json, paths) => return by_paths(json.clone(), paths),
+            SheetKind::Typed(paths, _) => return by_paths(Json::new(JsonShape::Lines), paths),
         };
         let ending_in_words =
             self.rows.iter().filter(|row| row.fields.last().is_some_and(|field| is_word_label(field))).count();
@@ -226,7 +227,7 @@ impl<'a> Sheet<'a> {
                 && fixed.len() == 1
                 && 10 * self.values(fixed[0]).count() >= 9 * self.rows.len()
         };
-        Framing::Table(Table {
+        Framing::Table(TableFraming {
             columns: columns.clone(),
             column_names: described,
             names: self.names.clone(),
@@ -253,13 +254,13 @@ impl<'a> Sheet<'a> {
         &self,
         framing: &Framing,
         columns: &Columns,
-        rows: impl Iterator<Item = &'r Row<'a>>,
-    ) -> Vec<Row<'a>>
+        rows: impl Iterator<Item = &'r SampledRow<'a>>,
+    ) -> Vec<SampledRow<'a>>
     where
         'a: 'r,
     {
         let indices = self.indices(columns);
-        let pick = |row: &Row<'a>| {
+        let pick = |row: &SampledRow<'a>| {
             let mut fields = Vec::new();
             let value =
                 |&column: &usize| row.fields.get(column).copied().filter(|field| !field.is_empty() || !self.has_keys());
@@ -268,19 +269,19 @@ impl<'a> Sheet<'a> {
                 Framing::Table(table) => table.pick(row.text, &row.fields, &mut fields).ok().map(|()| fields),
                 _ => indices.iter().map(value).collect(),
             };
-            Row { text: row.text, fields: fields.unwrap_or_default() }
+            SampledRow { text: row.text, fields: fields.unwrap_or_default() }
         };
         rows.map(pick).collect()
     }
 
     /// How `records` are coded, given the name of their column if they have one.
-    pub fn guess(&self, records: &Records, columns: &Columns) -> Guess {
+    pub fn guess(&self, records: &SampledFields, columns: &Columns) -> Guess {
         let mut options = self.sample.options;
         let [only] = self.indices(columns)[..] else {
             return guess_coding(records, options.wanted_notation(), options);
         };
         let of_lists;
-        if matches!(&self.origin, Origin::Typed(_, holds_lists) if holds_lists[only]) {
+        if matches!(&self.origin, SheetKind::Typed(_, holds_lists) if holds_lists[only]) {
             of_lists = ReadOptions { is_list: true, ..options.clone() };
             options = &of_lists;
         }
@@ -291,7 +292,7 @@ impl<'a> Sheet<'a> {
             // With no value to learn from, each record has to speak for itself.
             _ if has_no_value && records.len() > 1 && options.columns.is_some() => guess_mixed(records, options, false),
             // Under a name such as `moves`, `[4,0]` is two moves and no pair.
-            (Some(names::Listed::Moves), None | Some(Notation::Moves))
+            (Some(names::ListedName::Moves), None | Some(Notation::Moves))
                 if records.is_empty() || (guess.most_moves <= 1 && !guess.is_boards()) =>
             {
                 Some(guess_moves(records, options, true))
@@ -299,7 +300,7 @@ impl<'a> Sheet<'a> {
                     .unwrap_or(guess)
             }
             // Under `board`, `12000` has lost its leading zeros and is no game.
-            (Some(names::Listed::Board), None)
+            (Some(names::ListedName::Board), None)
                 if !guess.is_boards()
                     && self.values(only).all(|value| number(value).is_some() || !is_filled(value)) =>
             {
@@ -315,7 +316,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// The same, as `guess` finds them to be coded.
-    pub fn candidate(&self, columns: &Columns, name: Name, guess: impl Fn(&Records) -> Guess) -> Candidate {
+    pub fn candidate(&self, columns: &Columns, name: Name, guess: impl Fn(&SampledFields) -> Guess) -> Candidate {
         let framing = self.framing(columns);
         let mut rows = self.pick(&framing, columns, self.last_titles.iter().chain(&self.rows));
         if let Some(games) = &self.games {
@@ -331,7 +332,7 @@ impl<'a> Sheet<'a> {
         }
 
         // A comment, or a title between spaces, may hold a number or two.
-        let is_record = |(row, result): (&Row, &ParseResult)| {
+        let is_record = |(row, result): (&SampledRow, &ParseResult)| {
             let is_split = row.fields.len() > 1
                 && self.delimiter() != Some(b' ')
                 && (row.fields.len() > 3 || guess.is_boards() || !is_set_off(row.text));
@@ -355,15 +356,20 @@ impl<'a> Sheet<'a> {
         let mut candidate = Candidate::new(self.sample, framing, &preamble, &rows, guess, name);
         candidate.columns = self.indices(columns);
         candidate.spec = Some(format_columns(&self.names, columns));
-        (candidate.findings, candidate.proposed) = (findings, graded.map(|field| field.to_vec()).collect());
+        candidate.findings = findings;
+        candidate.proposed = graded.map(|field| field.to_vec()).collect();
         candidate
     }
 
     /// What each column is for, if the record is in those that are `read`.
     fn findings(&self, read: &[usize], kind: &'static str) -> Findings {
         let mut roles = vec!["not read"; self.width()];
-        read.iter().for_each(|&column| roles[column] = kind);
-        self.side_columns.iter().for_each(|&(role, column)| roles[column] = role.name());
+        for &column in read.iter() {
+            roles[column] = kind;
+        }
+        for &(role, column) in &self.side_columns {
+            roles[column] = role.name();
+        }
 
         let seen: Vec<_> = (0..self.width())
             .filter(|column| !self.unseen.contains(column))
@@ -388,8 +394,8 @@ impl<'a> Sheet<'a> {
 }
 
 /// The `rows` of one game as one record, which is broken if any of them is.
-fn joined<'r, 'a: 'r>(rows: impl Iterator<Item = &'r Row<'a>> + Clone) -> Row<'a> {
+fn joined<'r, 'a: 'r>(rows: impl Iterator<Item = &'r SampledRow<'a>> + Clone) -> SampledRow<'a> {
     let is_broken = rows.clone().any(|row| row.fields.is_empty());
     let text = rows.clone().map(|row| row.text).min_by_key(|text| text.as_ptr()).unwrap_or_default();
-    Row { text, fields: rows.filter(|_| !is_broken).flat_map(|row| row.fields.clone()).collect() }
+    SampledRow { text, fields: rows.filter(|_| !is_broken).flat_map(|row| row.fields.clone()).collect() }
 }

@@ -23,7 +23,8 @@ pub fn find_columns(names: &[String], spec: &str, flag: &'static str) -> Result<
     let span = || {
         let (first, last) = spec.split_once("..")?;
         let after = if last.is_empty() { 0 } else { last.strip_prefix('-')?.parse::<u8>().ok()?.checked_sub(1)? };
-        let (first, after) = (one(first)?, usize::from(after));
+        let first = one(first)?;
+        let after = usize::from(after);
         (first + after < names.len()).then_some(Columns::Span { first, after })
     };
     if let Some(columns) = one(spec).map(|only| Columns::Fixed(vec![only])).or_else(span) {

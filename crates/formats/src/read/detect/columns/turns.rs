@@ -6,7 +6,7 @@ use tictally_rules::notation::Coding;
 use tictally_rules::syntax::names::{self, Turn};
 use tictally_rules::syntax::text::is_filled;
 
-use super::sheet::{Origin, Sheet};
+use super::sheet::{Sheet, SheetKind};
 use crate::read::detect::candidate::Candidate;
 use crate::read::records::Framing;
 use crate::read::turns;
@@ -27,7 +27,7 @@ pub fn watch(sheet: &Sheet, candidate: &mut Candidate) {
     for (role, column) in watched {
         match (&mut candidate.framing, &sheet.origin) {
             (Framing::Table(table), _) => table.side_fields.push(column),
-            (Framing::Json(json), Origin::Json(_, paths) | Origin::Typed(paths, _)) => {
+            (Framing::Json(json), SheetKind::Json(_, paths) | SheetKind::Typed(paths, _)) => {
                 json.side_fields.push(paths[column].clone())
             }
             _ => return,
@@ -35,7 +35,7 @@ pub fn watch(sheet: &Sheet, candidate: &mut Candidate) {
         candidate.findings.watched.push((candidate.findings.roles.len(), role, sheet.spec_of(column)));
         candidate.findings.roles.push(Role::Watched);
     }
-    if let (Framing::Json(json), Origin::Json(_, paths)) = (&mut candidate.framing, &sheet.origin) {
+    if let (Framing::Json(json), SheetKind::Json(_, paths)) = (&mut candidate.framing, &sheet.origin) {
         json.known_keys = Some(paths.iter().map(|path| path.join(".")).collect());
     }
 }

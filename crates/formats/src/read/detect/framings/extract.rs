@@ -6,7 +6,7 @@ use tictally_rules::syntax::text::count;
 use crate::read::detect::candidate::Candidate;
 use crate::read::detect::codings::guess::ParseResult;
 use crate::read::detect::codings::mixed::{finder, guess_mixed};
-use crate::read::detect::columns::sheet::{Origin, Sheet};
+use crate::read::detect::columns::sheet::{Sheet, SheetKind};
 use crate::read::detect::preamble::Preamble;
 use crate::read::detect::sample::Sample;
 use crate::read::detect::speech::Name;
@@ -40,7 +40,7 @@ pub fn read_in_rows(sheet: &Sheet) -> Result<Candidate, Diagnosis> {
     let columns = options.columns.as_ref().map_or_else(all, |spec| sheet.find(spec, "columns"))?;
     // Objects may differ in their keys. But a reply that is graded is no place to look for its own board.
     let whole = match &sheet.origin {
-        Origin::Json(whole, _) if options.columns.is_none() && !options.wants.has(Role::Grade) => Some(whole),
+        SheetKind::Json(whole, _) if options.columns.is_none() && !options.wants.has(Role::Grade) => Some(whole),
         _ => None,
     };
     let values: Vec<_> = sheet.rows.iter().map(|row| vec![row.text]).collect();
@@ -49,8 +49,8 @@ pub fn read_in_rows(sheet: &Sheet) -> Result<Candidate, Diagnosis> {
     });
     if let Framing::Json(json) = &mut candidate.framing {
         if let Some(whole) = whole {
-            (*json, candidate.spec) =
-                (Json { side_fields: std::mem::take(&mut json.side_fields), ..whole.clone() }, None);
+            *json = Json { side_fields: std::mem::take(&mut json.side_fields), ..whole.clone() };
+            candidate.spec = None;
         }
         json.takes_objects = true;
     }

@@ -34,26 +34,28 @@ pub fn read_as_grid(sample: Sample, preamble: &Preamble) -> Candidate {
     let count = |is_wanted: &dyn Fn(&[u8]) -> bool| {
         start.iter().take(LINES_OF_DECORATION).filter(|line| is_wanted(line)).count()
     };
-    let (captions, rows) = (count(&is_caption), count(&|line| !is_blank(line)));
+    let captions = count(&is_caption);
+    let rows = count(&|line| !is_blank(line));
     let captions = captions > 0 && captions < rows && 20 * captions >= rows && !sample.grades_each_line();
     let mut grid = Grid { dash_rows, captions, ..Grid::default() };
     let mut best = read(grid);
     // Each change is kept if it explains more. Some explain lines that would vanish otherwise, and win ties too.
     let mut try_change = |is_possible: bool, wins_ties: bool, change: &dyn Fn(Grid) -> Grid| {
         let Some(other) = is_possible.then(|| read(change(grid))) else { return };
-        let (share, other_share) = (best.guess.share(), other.guess.share());
+        let share = best.guess.share();
+        let other_share = other.guess.share();
         let is_bare_blank = change(grid).space_rows && !grid.space_rows && !other.guess.has_space_cells();
-        if other_share > share || (wins_ties && other_share > 0.0 && other_share + 0.1 >= share && !is_bare_blank) {
-            (grid, best) = (change(grid), other);
+        let is_tie = other_share > 0.0 && other_share + 0.1 >= share;
+        if other_share > share || (wins_ties && is_tie && !is_bare_blank) {
+            grid = change(grid);
+            best = other;
         }
     };
 
-    let (has_columns, has_rows) = (
-        count(&is_column_labels) > 0,
-        count(&|line| {
-            matches!(line.trim_ascii_start(), [b'|', b' ', b'2' | b'b' | b'B', ..] | [b'2' | b'b' | b'B', ..])
-        }) > 0,
-    );
+    let has_columns = count(&is_column_labels) > 0;
+    let has_rows = count(&|line| {
+        matches!(line.trim_ascii_start(), [b'|', b' ', b'2' | b'b' | b'B', ..] | [b'2' | b'b' | b'B', ..])
+    }) > 0;
     for (column_labels, row_labels) in [(true, false), (false, true), (true, true)] {
         let is_possible = (has_columns || !column_labels) && (has_rows || !row_labels);
         try_change(is_possible, false, &|grid| Grid { column_labels, row_labels, ..grid });

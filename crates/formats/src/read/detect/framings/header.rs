@@ -10,7 +10,7 @@ use tictally_rules::syntax::text::{
 };
 
 use crate::read::detect::preamble::{MAX_TITLES, Preamble, is_far, is_mostly_marks};
-use crate::read::detect::sample::{Row, Sample};
+use crate::read::detect::sample::{Sample, SampledRow};
 use crate::read::records::Dialect;
 
 /// How many rows below a line it is compared with.
@@ -18,7 +18,7 @@ const ROWS_COMPARED: usize = 50;
 const MOST_PADDED_TITLES: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum FieldKind {
     Blank,
     /// A mark or a number.
     Value,
@@ -29,7 +29,7 @@ enum Kind {
     Word,
 }
 
-impl Kind {
+impl FieldKind {
     /// In a row that is too narrow to hold nine cells, a lone letter is a word.
     fn of(written: &[u8], width: usize) -> Self {
         let field = bare(written);
@@ -55,7 +55,7 @@ impl Kind {
 }
 
 /// Whether the fields of `row` are unlike the values `below` them.
-fn is_unlike_rows(row: &[&[u8]], below: &[Row], pads: &Padding) -> bool {
+fn is_unlike_rows(row: &[&[u8]], below: &[SampledRow], pads: &Padding) -> bool {
     if is_from_pandas(row, below, pads) {
         return true;
     }
@@ -67,22 +67,26 @@ fn is_unlike_rows(row: &[&[u8]], below: &[Row], pads: &Padding) -> bool {
         below.iter().all(|lower| lower.fields.len() == row.len() + 1 && !lower.fields[row.len()].is_empty()),
     );
     let column = |index: usize| below.iter().filter_map(move |lower| lower.fields.get(index + shift).copied());
-    let (mut same, mut differ) = (0, 0);
+    let mut same = 0;
+    let mut differ = 0;
     let is_known = |field: &[u8], least| names::hint(&String::from_utf8_lossy(field)) <= least;
     for (index, written) in row.iter().enumerate() {
-        let (field, kind) = (bare(written), Kind::of(written, row.len()));
-        let count = |wanted| column(index).filter(|value| Kind::of(value, row.len()) == wanted).count();
+        let field = bare(written);
+        let kind = FieldKind::of(written, row.len());
+        let count = |wanted| column(index).filter(|value| FieldKind::of(value, row.len()) == wanted).count();
         match kind {
-            Kind::Record if below.is_empty() || count(Kind::Record) > 0 => return false,
-            Kind::Blank => {}
-            Kind::Value | Kind::Record => same += usize::from(below.is_empty() || count(Kind::Word) < below.len()),
-            _ if is_known(field, Hint::Board) && 2 * count(Kind::Record) > below.len() => differ += 2,
+            FieldKind::Record if below.is_empty() || count(FieldKind::Record) > 0 => return false,
+            FieldKind::Blank => {}
+            FieldKind::Value | FieldKind::Record => {
+                same += usize::from(below.is_empty() || count(FieldKind::Word) < below.len())
+            }
+            _ if is_known(field, Hint::Board) && 2 * count(FieldKind::Record) > below.len() => differ += 2,
             _ if column(index).any(|value| bare(value) == field) || names::is_result(field) => same += 1,
-            Kind::Move if below.is_empty() || count(Kind::Move) + count(Kind::Record) > 0 => same += 1,
+            FieldKind::Move if below.is_empty() || count(FieldKind::Move) + count(FieldKind::Record) > 0 => same += 1,
             _ if is_known(field, Hint::Board) => differ += 2,
             _ => {
                 differ += usize::from(
-                    below.is_empty() || 4 * count(kind) < below.len() - count(Kind::Blank).min(below.len() - 1),
+                    below.is_empty() || 4 * count(kind) < below.len() - count(FieldKind::Blank).min(below.len() - 1),
                 )
             }
         }
@@ -108,11 +112,12 @@ fn is_unlike_rows(row: &[&[u8]], below: &[Row], pads: &Padding) -> bool {
 }
 
 /// Whether `row` numbers its columns from 0, after an index or above padded moves, as pandas does.
-fn is_from_pandas(row: &[&[u8]], below: &[Row], pads: &Padding) -> bool {
+fn is_from_pandas(row: &[&[u8]], below: &[SampledRow], pads: &Padding) -> bool {
     let has_index = row.len() > 1 && row[0].is_empty();
     let names = &row[usize::from(has_index)..];
     let are_numbered = (0..).zip(names).all(|(place, name): (u32, _)| bare(name) == place.to_string().as_bytes());
-    let is_padded = |lower: &Row| lower.fields.len() == row.len() && pads.pads(bare(lower.fields[row.len() - 1]));
+    let is_padded =
+        |lower: &SampledRow| lower.fields.len() == row.len() && pads.pads(bare(lower.fields[row.len() - 1]));
     let has_ids = || below.first().is_some_and(|next| next.fields.first().is_some_and(|id| number(id).is_some()));
     are_numbered && ((has_index && has_ids()) || (names.len() > 2 && below.iter().any(is_padded)))
 }
@@ -123,22 +128,26 @@ pub struct Headings<'a> {
     pub preamble: Preamble,
     pub names: Vec<String>,
     /// The titles below any header. Only the columns can tell whether these are records after all.
-    pub last_titles: Vec<Row<'a>>,
+    pub last_titles: Vec<SampledRow<'a>>,
 }
 
 /// Takes the titles and the header off the top of `rows`, whose usual and largest `widths` are given.
 pub fn take_headings<'a>(
     sample: Sample,
     dialect: Dialect,
-    rows: &mut Vec<Row<'a>>,
+    rows: &mut Vec<SampledRow<'a>>,
     widths: [usize; 2],
 ) -> Headings<'a> {
-    let (wanted, [usual, widest]) = (sample.options.header, widths);
-    let (mut preamble, mut names, mut taken) = (Preamble::default(), Vec::new(), 0);
+    let wanted = sample.options.header;
+    let [usual, widest] = widths;
+    let mut preamble = Preamble::default();
+    let mut names = Vec::new();
+    let mut taken = 0;
     let mut last_titles = Vec::new();
     let pads = &sample.options.padding;
     for (index, row) in rows.iter().enumerate().take(MAX_TITLES) {
-        let (line, below) = (row.text.trim_ascii(), &rows[index + 1..]);
+        let line = row.text.trim_ascii();
+        let below = &rows[index + 1..];
         let fields = possible_names(row, dialect, usual);
         let named: Vec<_> = fields.iter().map(|field| String::from_utf8_lossy(bare(field)).into_owned()).collect();
         let filled = named.iter().filter(|name| !name.is_empty()).count();
@@ -154,7 +163,8 @@ pub fn take_headings<'a>(
         let is_full =
             is_as_wide && filled > 0 && 2 * filled > fields.len() - usize::from(filled > 1 || named[0].is_empty());
         let is_unlike = || wanted != Some(false) && is_unlike_rows(&fields, below, pads);
-        let values = fields.iter().filter(|field| matches!(Kind::of(field, 9), Kind::Value | Kind::Move)).count();
+        let values =
+            fields.iter().filter(|field| matches!(FieldKind::of(field, 9), FieldKind::Value | FieldKind::Move)).count();
         let is_comment =
             is_remark(line) && (values < 3 || dialect.delimiter == b' ') && (!is_full || line.get(1) == Some(&b' '));
         let is_better = || {
@@ -175,7 +185,7 @@ pub fn take_headings<'a>(
         };
         let is_above_header = || {
             let is_filled =
-                |row: &Row| 2 * row.fields.iter().filter(|field| !is_blank(field)).count() > row.fields.len();
+                |row: &SampledRow| 2 * row.fields.iter().filter(|field| !is_blank(field)).count() > row.fields.len();
             // A spreadsheet fills up titles and blank lines with empty fields.
             let next = below.iter().take(MOST_PADDED_TITLES).position(is_filled).unwrap_or(0);
             below.get(next).is_some_and(|header| is_unlike_rows(&header.fields, &below[next + 1..], pads))
@@ -197,14 +207,15 @@ pub fn take_headings<'a>(
             break;
         }
         let end = sample.offset(row.text) + row.text.len() - usize::from(row.text.ends_with(b"\n"));
-        (preamble.length, taken) = (end + first_line(&sample.text[end..]).1, index + 1);
+        preamble.length = end + first_line(&sample.text[end..]).1;
+        taken = index + 1;
     }
     rows.drain(..taken);
     Headings { preamble, names, last_titles }
 }
 
 /// The fields of `row`, were it the header of a table of this `width`.
-fn possible_names<'a>(row: &Row<'a>, dialect: Dialect, width: usize) -> Vec<&'a [u8]> {
+fn possible_names<'a>(row: &SampledRow<'a>, dialect: Dialect, width: usize) -> Vec<&'a [u8]> {
     match (row.text.trim_ascii(), &row.fields[..]) {
         // NumPy writes the header as a comment.
         ([b'#', b' ', names @ ..], _) => dialect.fields(names).collect(),

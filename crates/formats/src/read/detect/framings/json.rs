@@ -6,11 +6,11 @@ use tictally_rules::syntax::brackets::closed_length;
 use tictally_rules::syntax::json::{Path, check, find, members, string, value_length};
 use tictally_rules::syntax::text::{self, BYTE_ORDER_MARK, first_line, is_blank, lines, number};
 
-use crate::read::detect::columns::sheet::{Origin, Sheet};
+use crate::read::detect::columns::sheet::{Sheet, SheetKind};
 use crate::read::detect::preamble::Preamble;
 use crate::read::detect::sample::Sample;
 use crate::read::options::ReadOptions;
-use crate::read::records::json::Shape;
+use crate::read::records::json::JsonShape;
 use crate::read::records::{Framing, Json, Next};
 
 /// The most keys that are searched. One that an option names is read wherever it stands.
@@ -81,7 +81,7 @@ pub fn named_collection(head: &[u8], options: &ReadOptions) -> Option<(usize, Pa
 }
 
 /// The shape of the sample's values, and what stands above the first.
-pub fn shape(sample: Sample, titles: &Preamble) -> (Shape, Preamble) {
+pub fn shape(sample: Sample, titles: &Preamble) -> (JsonShape, Preamble) {
     let text = first_value(sample, titles);
     let value =
         value_length(text).ok().flatten().map(|length| text.split_at(length)).filter(|(value, _)| check(value).is_ok());
@@ -92,11 +92,11 @@ pub fn shape(sample: Sample, titles: &Preamble) -> (Shape, Preamble) {
         !value.contains(&b'\n') && !has_next
     };
     let is_lines = sample.options.is_list || value.is_none_or(fills_its_line);
-    if is_lines { (Shape::Lines, Preamble::above_lines(sample)) } else { (Shape::Values, titles.clone()) }
+    if is_lines { (JsonShape::Lines, Preamble::above_lines(sample)) } else { (JsonShape::Values, titles.clone()) }
 }
 
 /// The values as rows, with a column for each key. Without objects, the items of each array are the columns.
-pub fn sheet<'a>(sample: Sample<'a>, shape: Shape, preamble: &Preamble) -> Sheet<'a> {
+pub fn sheet<'a>(sample: Sample<'a>, shape: JsonShape, preamble: &Preamble) -> Sheet<'a> {
     let json = Json::new(shape);
     let mut rows = sample.rows(preamble.length, &Framing::Json(json.clone()), |text| {
         Some(text.trim_ascii()).filter(|value| check(value).is_ok()).into_iter().collect()
@@ -106,7 +106,9 @@ pub fn sheet<'a>(sample: Sample<'a>, shape: Shape, preamble: &Preamble) -> Sheet
     let mut keys = Keys::default();
     let values: Vec<_> = rows.iter_mut().map(|row| row.fields.pop()).collect();
     for (row, value) in rows.iter_mut().zip(&values) {
-        value.inspect(|value| keys.flatten(value, &mut Path::new(), &mut row.fields, !has_objects));
+        if let Some(value) = value {
+            keys.flatten(value, &mut Path::new(), &mut row.fields, !has_objects);
+        }
     }
     let mut names: Vec<_> =
         keys.paths.iter().map(|path| if has_objects { path.join(".") } else { String::new() }).collect();
@@ -133,7 +135,7 @@ pub fn sheet<'a>(sample: Sample<'a>, shape: Shape, preamble: &Preamble) -> Sheet
             keys.paths.push(path);
         }
     }
-    Sheet { preamble: preamble.clone(), unseen, ..Sheet::new(sample, Origin::Json(json, keys.paths), names, rows) }
+    Sheet { preamble: preamble.clone(), unseen, ..Sheet::new(sample, SheetKind::Json(json, keys.paths), names, rows) }
 }
 
 #[derive(Default)]

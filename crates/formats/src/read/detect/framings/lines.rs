@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use tictally_rules::errors::{Diagnosis, Problem, Setting, SettingValue};
-use tictally_rules::notation::{Coding, Record};
+use tictally_rules::notation::{Coding, RawRecord};
 use tictally_rules::syntax::text::bare;
 
 use crate::read::detect::candidate::Candidate;
@@ -18,7 +18,7 @@ use crate::read::records::{Framing, Next};
 /// The sample below `preamble` with each frame of `framing` as a whole record.
 pub fn read_whole(sample: Sample, framing: Framing, preamble: &Preamble, wanted: Option<Notation>) -> Candidate {
     let split = |text| {
-        let mut record = Record::default();
+        let mut record = RawRecord::default();
         framing.split(text, &mut record).map(|()| record.fields).unwrap_or_default()
     };
     let rows = sample.rows(preamble.length, &framing, split);
@@ -71,7 +71,8 @@ pub fn read_as_lines(sample: Sample, preamble: &Preamble) -> Candidate {
     let lists = read_whole(sample, Framing::MoveList, preamble, wanted);
     let first = sample.frames(preamble.length, &Framing::MoveList).next();
     let is_endless = first.is_some_and(|(frame, _)| frame.is_fatal());
-    if is_endless || !(lists.guess.is_boards() || (wanted.is_none() && !lists.guess.fits_most())) {
+    let may_be_boards = lists.guess.is_boards() || (wanted.is_none() && !lists.guess.fits_most());
+    if is_endless || !may_be_boards {
         return lists;
     }
     let framing = |candidate: &Candidate| Framing::Line { spaces_are_cells: candidate.guess.has_space_cells() };

@@ -4,7 +4,7 @@ use tictally_rules::errors::{Diagnosis, Problem, Setting};
 use tictally_rules::game::Player;
 use tictally_rules::notation::move_object;
 use tictally_rules::syntax::json::{Path, members, string, value_length};
-use tictally_rules::syntax::names::{self, Listed};
+use tictally_rules::syntax::names::{self, ListedName};
 use tictally_rules::syntax::text::{bare, has_word, is_blank, lines, shown};
 
 use super::json;
@@ -16,7 +16,7 @@ use crate::read::detect::preamble::Preamble;
 use crate::read::detect::sample::Sample;
 use crate::read::detect::speech::{Name, Voice};
 use crate::read::options::ReadOptions;
-use crate::read::records::json::Shape;
+use crate::read::records::json::JsonShape;
 use crate::read::records::{Framing, Json};
 use crate::read::turns;
 
@@ -34,7 +34,7 @@ pub fn find_in_json(sample: Sample, titles: &Preamble) -> Found {
     let (shape, preamble) = json::shape(sample, titles);
     let mut found = find_in_values(sample, shape, &preamble);
     if let Some(start) = json::array_start(sample, titles) {
-        let items = find_in_values(sample, Shape::Array, &start);
+        let items = find_in_values(sample, JsonShape::Array, &start);
         found
             .candidates
             .retain(|whole| whole.is_whole() && whole.voice > Voice::Unfit && is_one_record(whole, document));
@@ -44,7 +44,8 @@ pub fn find_in_json(sample: Sample, titles: &Preamble) -> Found {
 
     let is_alone = value_length(document).is_ok_and(|length| length.is_none_or(|length| is_blank(&document[length..])));
     let may_descend = holds_objects && options.columns.is_none() && !options.extract && !options.is_list;
-    if may_descend && (!found.has(Voice::Clear) || (is_alone && document.starts_with(b"{"))) {
+    let is_one_object = is_alone && document.starts_with(b"{");
+    if may_descend && (is_one_object || !found.has(Voice::Clear)) {
         let mut collections = Vec::new();
         let later = lines(document).skip(1).take(DOCUMENTS_SEARCHED).filter(|line| !is_alone && line.starts_with(b"{"));
         for document in [document].into_iter().chain(later) {
@@ -84,7 +85,7 @@ fn is_one_record(whole: &Candidate, array: &[u8]) -> bool {
 }
 
 /// The readings of each JSON value as a whole, or by its keys.
-fn find_in_values(sample: Sample, shape: Shape, preamble: &Preamble) -> Found {
+fn find_in_values(sample: Sample, shape: JsonShape, preamble: &Preamble) -> Found {
     let options = sample.options;
     let sheet = json::sheet(sample, shape, preamble);
     let has_keys = sheet.names.iter().any(|name| !name.is_empty());
@@ -105,7 +106,7 @@ fn find_in_values(sample: Sample, shape: Shape, preamble: &Preamble) -> Found {
 
 /// The same in a sample of the items of `collection`.
 pub fn find_in_items(sample: Sample, collection: &Path, titles: &Preamble) -> Found {
-    within(sample, collection, |sample| find_in_values(sample, Shape::Values, titles))
+    within(sample, collection, |sample| find_in_values(sample, JsonShape::Values, titles))
 }
 
 /// What `find` finds in a sample of the items of `collection`, as readings of the whole document.
@@ -129,7 +130,7 @@ pub fn within(sample: Sample, collection: &Path, find: impl Fn(Sample) -> Found)
         } else if was_whole {
             let key = collection.iter().rev().find(|step| !is_wildcard(step));
             candidate.rename(key.map_or(Name::None, |key| Name::of(key)), &options);
-            let is_in_board = key.is_some_and(|key| names::listed(key) == Some(Listed::Board));
+            let is_in_board = key.is_some_and(|key| names::listed(key) == Some(ListedName::Board));
             if !candidate.guess.is_boards() && (candidate.guess.most_moves <= 2 || is_in_board) {
                 // These are the moves of one game, or the rows of one board.
                 candidate.voice = Voice::Unfit;
@@ -160,7 +161,9 @@ fn add_collection(found: &mut Found, sample: Sample, titles: &Preamble, collecti
         return;
     }
     if *is_several {
-        items.candidates.iter_mut().for_each(Candidate::hush);
+        for candidate in &mut items.candidates {
+            candidate.hush();
+        }
     }
     // One part of a collection is not all of it.
     if items.candidates.iter().any(|item| item.voice > Voice::Unfit && !item.guess.are_numbers) {

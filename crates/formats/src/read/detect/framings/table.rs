@@ -4,10 +4,10 @@ use tictally_rules::syntax::remark::is_remark;
 use tictally_rules::syntax::text::{is_blank, words};
 
 use super::header::{Headings, arff_header, take_headings};
-use crate::read::detect::columns::sheet::{Origin, Sheet};
-use crate::read::detect::sample::{Row, Sample};
+use crate::read::detect::columns::sheet::{Sheet, SheetKind};
+use crate::read::detect::sample::{Sample, SampledRow};
 use crate::read::options::Quoting;
-use crate::read::records::{Columns, Dialect, Framing, Table};
+use crate::read::records::{Columns, Dialect, Framing, TableFraming};
 
 /// The rarer first, since the commoner also turn up inside fields.
 const DELIMITERS: &[u8] = b"\t;|, :";
@@ -17,9 +17,11 @@ const BYTES_SEARCHED: usize = 1 << 16;
 /// The sample under each dialect that splits it: the standard one, and a looser one if it splits otherwise.
 /// One that gives the rows one width comes first.
 pub fn sheets(sample: Sample) -> impl Iterator<Item = Sheet> {
-    let (options, start) = (sample.options, &sample.text[..sample.text.len().min(BYTES_SEARCHED)]);
+    let options = sample.options;
+    let start = &sample.text[..sample.text.len().min(BYTES_SEARCHED)];
     let has = |bytes: &[u8]| bytes.iter().any(|&byte| memchr::memchr(byte, start).is_some());
-    let (given, quoting) = (options.delimiter_byte(), options.quoting.unwrap_or(Quoting::Standard));
+    let given = options.delimiter_byte();
+    let quoting = options.quoting.unwrap_or(Quoting::Standard);
     let may_be_loose = options.quoting.map_or(has(b"'\\[({"), |quoting| quoting == Quoting::Loose);
     let least_width = if given.is_some() { 1 } else { 2 };
     let with_delimiter = move |delimiter| {
@@ -52,7 +54,7 @@ pub fn sheets(sample: Sample) -> impl Iterator<Item = Sheet> {
 }
 
 fn split(sample: Sample, dialect: Dialect, least_width: usize) -> Option<Sheet> {
-    let mut table = Table::new(dialect, 0, Columns::Fixed(Vec::new()));
+    let mut table = TableFraming::new(dialect, 0, Columns::Fixed(Vec::new()));
     let arff = arff_header(sample.text);
     let start = arff.as_ref().map_or(0, |arff| arff.preamble.length);
     let mut rows = sample.rows(start, &Framing::Table(table.clone()), |row| dialect.fields(row).collect());
@@ -61,7 +63,8 @@ fn split(sample: Sample, dialect: Dialect, least_width: usize) -> Option<Sheet> 
     let first_widths = widths(uncommented[uncommented.len() / 2..].iter().copied());
     let Headings { preamble, mut names, last_titles } =
         arff.unwrap_or_else(|| take_headings(sample, dialect, &mut rows, first_widths));
-    let (headings, width) = (preamble.recurring(), names.len().max(first_widths[0]));
+    let headings = preamble.recurring();
+    let width = names.len().max(first_widths[0]);
     rows.retain(|row| {
         let line = row.text.trim_ascii();
         let is_comment =
@@ -92,12 +95,12 @@ fn split(sample: Sample, dialect: Dialect, least_width: usize) -> Option<Sheet> 
         preamble,
         last_titles,
         is_ragged,
-        ..Sheet::new(sample, Origin::Table(table), names, rows)
+        ..Sheet::new(sample, SheetKind::Table(table), names, rows)
     })
 }
 
 /// The commonest number of fields (of two as common, the larger), and the largest.
-fn widths<'r, 'a: 'r>(rows: impl Iterator<Item = &'r Row<'a>>) -> [usize; 2] {
+fn widths<'r, 'a: 'r>(rows: impl Iterator<Item = &'r SampledRow<'a>>) -> [usize; 2] {
     let mut widths: Vec<_> = rows.map(|row| row.fields.len()).collect();
     widths.sort_unstable();
     let usual = widths.chunk_by(usize::eq).max_by_key(|same| same.len()).map_or(0, |same| same[0]);

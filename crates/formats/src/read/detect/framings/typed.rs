@@ -7,8 +7,8 @@ use tictally_rules::syntax::json::Path;
 use super::nested::within;
 use crate::read::detect::candidate::{Candidate, Found};
 use crate::read::detect::columns;
-use crate::read::detect::columns::sheet::{Origin, Sheet};
-use crate::read::detect::sample::{Row, Sample};
+use crate::read::detect::columns::sheet::{Sheet, SheetKind};
+use crate::read::detect::sample::{Sample, SampledRow};
 use crate::read::detect::speech::Name;
 use crate::read::records::{Columns, Framing};
 
@@ -38,11 +38,11 @@ impl TypedSample {
     }
 
     fn sheet<'a>(&self, sample: Sample<'a>) -> Sheet<'a> {
-        let row = |places: &Vec<Range<usize>>| Row {
+        let row = |places: &Vec<Range<usize>>| SampledRow {
             text: places.first().map_or(&[], |first| &sample.text[first.clone()]),
             fields: places.iter().map(|place| &sample.text[place.clone()]).collect(),
         };
-        let origin = Origin::Typed(self.paths.clone(), self.holds_lists.clone());
+        let origin = SheetKind::Typed(self.paths.clone(), self.holds_lists.clone());
         let names = self.paths.iter().map(|path| path.join(".")).collect();
         Sheet::new(sample, origin, names, self.rows.iter().take(sample.most).map(row).collect())
     }
@@ -60,6 +60,7 @@ fn read_whole(sheet: &Sheet) -> Option<Candidate> {
     if let Framing::Json(json) = &mut candidate.framing {
         json.path_names.clear();
     }
-    (candidate.spec, candidate.findings.columns) = (None, Vec::new());
+    candidate.spec = None;
+    candidate.findings.columns = Vec::new();
     Some(candidate)
 }

@@ -9,7 +9,7 @@
 
 use std::io;
 
-use super::rows::Array;
+use super::rows::ArrayReading;
 use crate::read::bytes::chunks::Chunk;
 use crate::read::bytes::seekable::Seekable;
 
@@ -24,8 +24,9 @@ pub struct Tiles<'a> {
 
 impl<'a> Tiles<'a> {
     /// The items of `array` lie in `file` from `start` to its end.
-    pub fn new(array: &Array, file: Box<dyn Seekable + 'a>, start: u64) -> Self {
-        let (shape, item_bytes) = (&array.header.shape, array.header.dtype.bytes as u64);
+    pub fn new(array: &ArrayReading, file: Box<dyn Seekable + 'a>, start: u64) -> Self {
+        let shape = &array.header.shape;
+        let item_bytes = array.header.dtype.bytes as u64;
         let is_one_record = array.rows == 1 && shape.iter().product::<u64>() == array.width as u64;
         // The first axis changes fastest, so an item's indices are taken in reverse.
         let reverse = |(column, rest): (u64, u64), length: &u64| (column * length + rest % length, rest / length);

@@ -17,7 +17,7 @@ use crate::read::options::ReadOptions;
 /// No `.npy` header that is read is longer.
 const HEADER_BYTES: u64 = 4096;
 
-struct Member {
+struct ArchiveMember {
     name: String,
     start: u64,
     bytes: u64,
@@ -25,7 +25,7 @@ struct Member {
     checksum: u32,
 }
 
-impl Member {
+impl ArchiveMember {
     fn open<'a>(&self, mut archive: impl Read + Seek + Send + 'a) -> io::Result<impl Read + Send + 'a> {
         archive.seek(SeekFrom::Start(self.start))?;
         let stored = archive.take(self.bytes);
@@ -64,16 +64,20 @@ pub fn open<'a>(
         _ => ("none of its arrays is named and shaped like boards or moves", members.iter().collect()),
     };
     let mut question = Diagnosis::new(Problem::Ambiguous, cause);
-    for Member { name, .. } in offered.into_iter().take(8) {
+    for ArchiveMember { name, .. } in offered.into_iter().take(8) {
         question = question.offer(format!("if `{name}` holds the records, give"), Setting::text("columns", name));
     }
     Err(question)
 }
 
 /// The arrays with a listed name, even if they cannot be read. Or else all that are shaped like records and not named for labels.
-fn matches<'m>(members: &'m [Member], archive: &mut dyn Seekable, options: &ReadOptions) -> Vec<&'m Member> {
+fn matches<'m>(
+    members: &'m [ArchiveMember],
+    archive: &mut dyn Seekable,
+    options: &ReadOptions,
+) -> Vec<&'m ArchiveMember> {
     let listed: Vec<_> = members.iter().filter(|member| names::listed(&member.name).is_some()).collect();
-    let is_match = |member: &&Member| {
+    let is_match = |member: &&ArchiveMember| {
         let is_about_records = names::is_about_records(&member.name);
         let is_shaped = match member.header(archive) {
             // These may be the names of another array's columns.
@@ -86,7 +90,7 @@ fn matches<'m>(members: &'m [Member], archive: &mut dyn Seekable, options: &Read
     };
     let shaped: Vec<_> = members.iter().filter(is_match).collect();
     // Arrays of one length are the columns of a table. One of another length is another collection.
-    let mut length = |member: &Member| member.header(archive).and_then(|header| header.shape.first().copied());
+    let mut length = |member: &ArchiveMember| member.header(archive).and_then(|header| header.shape.first().copied());
     let lengths: Vec<_> = listed
         .iter()
         .chain(&shaped)
@@ -96,13 +100,13 @@ fn matches<'m>(members: &'m [Member], archive: &mut dyn Seekable, options: &Read
     if listed.is_empty() || lengths.iter().any(|own| *own != lengths[0]) { shaped } else { listed }
 }
 
-fn members(archive: &mut dyn Seekable) -> io::Result<Vec<Member>> {
+fn members(archive: &mut dyn Seekable) -> io::Result<Vec<ArchiveMember>> {
     let mut archive = ZipArchive::new(archive)?;
     let count = archive.len();
     let member = |index| {
         let file = archive.by_index_raw(index)?;
         let name = String::from_utf8_lossy(file.name_raw());
-        Ok(Member {
+        Ok(ArchiveMember {
             name: name.strip_suffix(".npy").unwrap_or(&name).into(),
             start: file.data_start().ok_or(io::ErrorKind::InvalidData)?,
             bytes: file.compressed_size(),

@@ -6,7 +6,7 @@ use tictally_rules::notation::Coding;
 use super::fortran::Tiles;
 use super::header::Header;
 use super::npz;
-use super::rows::Array;
+use super::rows::ArrayReading;
 use super::source::{ArraySource, Items};
 use crate::read::bytes::chunks::{Chunk, Chunks};
 use crate::read::bytes::layers::{Bytes, Layers, NPZ};
@@ -72,13 +72,11 @@ pub fn open<'a>(
     };
     let (rows, width) = header.rows_and_width(options).ok_or_else(|| wrong_shape(&header))?;
     let is_packed = header.is_packed(options);
-    let mut array = Array { header, rows, width, coding: None };
-    let (mut findings, is_short, names) = (
-        Findings { is_sound: true, has_records: rows > 0, ..Findings::default() },
-        bytes.is_short(),
-        layers.names.clone(),
-    );
-    let mut detect = |array: &mut Array, sample: &[u8]| {
+    let mut array = ArrayReading { header, rows, width, coding: None };
+    let mut findings = Findings { is_sound: true, has_records: rows > 0, ..Findings::default() };
+    let is_short = bytes.is_short();
+    let names = layers.names.clone();
+    let mut detect = |array: &mut ArrayReading, sample: &[u8]| {
         if !is_packed {
             let (coding, found) = coding(array, sample, options, SAMPLE_ROWS[0])
                 .or_else(|_| coding(array, sample, options, SAMPLE_ROWS[1]))?;
@@ -91,7 +89,8 @@ pub fn open<'a>(
         let unreadable = |cause| unreadable("NumPy", cause);
         let mut file = seekable(bytes, layers.file).map_err(unreadable)?;
         array.check_length(file.length().map_err(unreadable)?.saturating_sub(start as u64))?;
-        let (mut tiles, mut sample) = (Tiles::new(&array, file, start as u64), Chunk::default());
+        let mut tiles = Tiles::new(&array, file, start as u64);
+        let mut sample = Chunk::default();
         tiles.next(&mut sample, SAMPLE_BYTES).map_err(unreadable)?;
         tiles.next_row = 0;
         detect(&mut array, sample.bytes())?;
@@ -113,7 +112,12 @@ pub fn open<'a>(
     Ok(Opened { layout, source: Box::new(ArraySource { array, items, bytes_read: 0.into() }) })
 }
 
-fn coding(array: &Array, data: &[u8], options: &ReadOptions, rows: usize) -> Result<(Coding, Findings), Diagnosis> {
+fn coding(
+    array: &ArrayReading,
+    data: &[u8],
+    options: &ReadOptions,
+    rows: usize,
+) -> Result<(Coding, Findings), Diagnosis> {
     let tile = array.tile(data);
     let texts: Vec<_> = (0..tile.rows.min(rows)).map(|row| array.format(tile, row)).collect();
     let records: Vec<Vec<_>> = texts.iter().map(|row| row.iter().map(String::as_bytes).collect()).collect();

@@ -4,18 +4,18 @@ use std::ops::Range;
 
 use tictally_rules::errors::{Diagnosis, Problem, RecordError, printable};
 use tictally_rules::game::Board;
-use tictally_rules::notation::{Coding, Record};
+use tictally_rules::notation::{Coding, RawRecord};
 use tictally_rules::syntax::text::plural;
 
 use super::header::Header;
 use crate::read::batch::Buffers;
-use crate::read::fast::Span;
 use crate::read::fast::memo::Memo;
 use crate::read::fast::rows::{BLOCK_ROWS, CodeBook, Order, Rows};
+use crate::read::span::Span;
 
 /// How to read one array.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Array {
+pub struct ArrayReading {
     pub(super) header: Header,
     pub(super) rows: u64,
     /// The items in a row.
@@ -37,7 +37,7 @@ pub(super) struct Tile<'a> {
     pub rows: usize,
 }
 
-impl Array {
+impl ArrayReading {
     pub fn row_bytes(&self) -> usize {
         self.width * self.header.dtype.bytes
     }
@@ -49,7 +49,8 @@ impl Array {
 
     /// What is wrong if the array's data was `bytes` long.
     pub fn check_length(&self, bytes: u64) -> Result<(), Diagnosis> {
-        let (found, claimed) = (bytes / self.row_bytes() as u64, plural(self.rows, "row"));
+        let found = bytes / self.row_bytes() as u64;
+        let claimed = plural(self.rows, "row");
         if found < self.rows {
             let cause = format!("its header claims {claimed} and it is cut off after {found}");
             Err(Diagnosis::new(Problem::CutOff, cause).advise("copy or save the array again"))
@@ -95,9 +96,9 @@ impl Array {
         let tile = self.tile(chunk);
         batch.summary.end.line = tile.rows as u64;
         let Some(coding) = &self.coding else {
-            (0..tile.rows)
-                .take(batch.places.as_ref().map_or(0, |_| usize::MAX))
-                .for_each(|row| batch.note_place((row as u64, 0..0)));
+            for row in (0..tile.rows).take(batch.places.as_ref().map_or(0, |_| usize::MAX)) {
+                batch.note_place((row as u64, 0..0));
+            }
             return self.add_packed(tile, &mut batch.boards);
         };
         let read_plainly = |row: usize, seems_malformed: bool, batch: &mut Buffers| {
@@ -145,7 +146,8 @@ impl Array {
         batch: &mut Buffers,
         mut read_plainly: impl FnMut(usize, bool, &mut Buffers) -> bool,
     ) -> bool {
-        let (book, mut start) = (CodeBook::new(coding, self.header.dtype), 0);
+        let book = CodeBook::new(coding, self.header.dtype);
+        let mut start = 0;
         let packed = book.packed(coding).filter(|_| !self.header.is_column_major);
         while start < tile.rows {
             start += packed
@@ -174,7 +176,8 @@ impl Array {
     }
 
     fn add_packed(&self, tile: Tile, boards: &mut Vec<Board>) {
-        let (masks, is_big_endian) = (tile.bytes.as_chunks::<2>().0, self.header.dtype.is_big_endian);
+        let masks = tile.bytes.as_chunks::<2>().0;
+        let is_big_endian = self.header.dtype.is_big_endian;
         let mask = |bytes: [u8; 2]| if is_big_endian { u16::from_be_bytes(bytes) } else { u16::from_le_bytes(bytes) };
         if self.header.is_column_major {
             let (x, o) = masks.split_at(tile.rows);
@@ -187,7 +190,7 @@ impl Array {
     /// Gives the board, if the row holds one.
     fn read_row(&self, coding: &Coding, tile: Tile, row: usize, batch: &mut Buffers) -> Option<Board> {
         let items = self.format(tile, row);
-        let mut record = Record::of(&items.iter().map(String::as_bytes).collect::<Vec<_>>());
+        let mut record = RawRecord::of(&items.iter().map(String::as_bytes).collect::<Vec<_>>());
         let read = coding.read(&mut record);
         let board = (read.is_ok() && !coding.is_void(&record)).then_some(record.board);
         batch.settle(coding, (&record, read), (row as u64, 0..0), |error| {

@@ -8,7 +8,7 @@ use tictally_rules::game::Board;
 
 use super::fortran::Tiles;
 use super::header::Header;
-use super::rows::{Array, ArrayPaths};
+use super::rows::{ArrayPaths, ArrayReading};
 use crate::parallel::lock;
 use crate::read::batch::Buffers;
 use crate::read::bytes::chunks::{Chunk, Chunks};
@@ -18,7 +18,7 @@ use crate::read::fast::rows::Rows;
 use crate::read::source::{Decoder, Feed, Source};
 
 pub struct ArraySource<'a> {
-    pub array: Array,
+    pub array: ArrayReading,
     pub items: Items<'a>,
     pub bytes_read: AtomicU64,
 }
@@ -36,7 +36,8 @@ impl Source for ArraySource<'_> {
     }
 
     fn follow(&self, bytes: Bytes<'static>, layers: Layers<'static>, sample: &mut Buffers) -> Option<Feed> {
-        let (own, (header, start)) = (&self.array.header, Header::read(bytes.head()).ok()?);
+        let own = &self.array.header;
+        let (header, start) = Header::read(bytes.head()).ok()?;
         let is_alike = (header.dtype, header.shape.get(1..)) == (own.dtype, own.shape.get(1..))
             && !(header.is_column_major || own.is_column_major)
             && own.shape.first() == Some(&self.array.rows);
@@ -44,13 +45,13 @@ impl Source for ArraySource<'_> {
         // Its length is checked now, and so has to be known.
         let stored = || Some(layers.file.as_ref()?.metadata().ok()?.len());
         let length = if bytes.is_short() { bytes.head().len() as u64 } else { stored()? };
-        Array { rows, ..self.array.clone() }.check_length(length.checked_sub(start as u64)?).ok()?;
+        ArrayReading { rows, ..self.array.clone() }.check_length(length.checked_sub(start as u64)?).ok()?;
         let items = &bytes.head()[start..];
         self.array.parse(&items[..items.len().min((sample.last_place + 1) * self.array.row_bytes())], None, sample);
         Feed::of_bytes(bytes.skip(start), layers)
     }
 
-    fn check_end(&self, _: u64) -> Result<(), Diagnosis> {
+    fn check_end(&self) -> Result<(), Diagnosis> {
         self.array.check_length(self.bytes_read.load(Relaxed))
     }
 }

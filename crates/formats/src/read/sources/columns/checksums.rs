@@ -58,6 +58,8 @@ fn of_footer(end: &[u8], value: &str) -> Option<(usize, String)> {
 
 fn digits(parts: &[&[u8]]) -> String {
     let mut crc = Crc::new();
-    parts.iter().for_each(|part| crc.update(part));
+    for part in parts.iter() {
+        crc.update(part);
+    }
     format!("{:0DIGITS$x}", crc.sum())
 }

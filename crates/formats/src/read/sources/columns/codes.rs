@@ -5,7 +5,7 @@ use std::ops::Range;
 use arrow_array::Array;
 use arrow_array::cast::AsArray;
 use fearless_simd::Level;
-use tictally_rules::notation::move_object::Part;
+use tictally_rules::notation::move_object::MovePart;
 use tictally_rules::notation::move_spelling::Style;
 use tictally_rules::notation::{Coding, MoveCoding};
 use tictally_rules::syntax::text::unquote;
@@ -39,7 +39,9 @@ pub fn of_items(array: &dyn Array, coding: &Coding, level: Level) -> Option<Vec<
     }
     let null = if coding.has_moves() { PADDING } else { role(b"null") };
     if let Some(nulls) = array.logical_nulls() {
-        codes.iter_mut().zip(&nulls).for_each(|(code, is_valid)| *code = if is_valid { *code } else { null });
+        for (code, is_valid) in codes.iter_mut().zip(&nulls) {
+            *code = if is_valid { *code } else { null };
+        }
     }
     Some(codes)
 }
@@ -48,10 +50,16 @@ pub fn of_items(array: &dyn Array, coding: &Coding, level: Level) -> Option<Vec<
 fn of_objects(array: &dyn Array, coding: &Coding, level: Level) -> Option<Vec<u8>> {
     let objects = array.as_struct_opt().filter(|objects| objects.null_count() == 0 && objects.num_columns() == 2)?;
     let codes = |part| {
-        let field = objects.fields().iter().position(|field| Part::named(field.name().as_bytes()) == Some(part))?;
+        let field = objects.fields().iter().position(|field| MovePart::named(field.name().as_bytes()) == Some(part))?;
         of_items(objects.column(field), coding, level)
     };
-    Some(codes(Part::Row)?.into_iter().zip(codes(Part::Column)?).map(|(row, column)| cell(row, column)).collect())
+    Some(
+        codes(MovePart::Row)?
+            .into_iter()
+            .zip(codes(MovePart::Column)?)
+            .map(|(row, column)| cell(row, column))
+            .collect(),
+    )
 }
 
 fn cell(row: u8, column: u8) -> u8 {

@@ -8,7 +8,7 @@ use tictally_rules::errors::{Diagnosis, Problem};
 use crate::parallel::catch_quietly;
 
 /// Consecutive rows, an array at a time.
-pub type Arrays<'a, E = Diagnosis> = Box<dyn Iterator<Item = Result<ArrayRef, E>> + Send + 'a>;
+pub type ArrayStream<'a, E = Diagnosis> = Box<dyn Iterator<Item = Result<ArrayRef, E>> + Send + 'a>;
 
 pub fn damaged(kind: &str, cause: impl Display) -> Diagnosis {
     Diagnosis::new(Problem::CutOff, format!("the {kind} data is cut off or damaged ({cause})"))
@@ -24,6 +24,6 @@ pub fn guarded<T, E: Display>(kind: &str, decode: impl FnOnce() -> Result<T, E>)
 pub fn guard_each<'a, E: Display>(
     kind: &'static str,
     mut arrays: impl Iterator<Item = Result<ArrayRef, E>> + Send + 'a,
-) -> Arrays<'a> {
+) -> ArrayStream<'a> {
     Box::new(std::iter::from_fn(move || guarded(kind, || arrays.next().transpose()).transpose()))
 }

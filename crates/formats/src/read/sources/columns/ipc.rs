@@ -9,7 +9,7 @@ use arrow_ipc::reader::{FileReader, StreamReader, read_footer_length};
 use arrow_schema::{ArrowError, Field, SchemaRef};
 use tictally_rules::errors::{Diagnosis, Problem};
 
-use super::damage::{Arrays, guard_each, guarded};
+use super::damage::{ArrayStream, guard_each, guarded};
 use crate::parallel::catch_quietly;
 use crate::read::bytes::layers::{ARROW, Bytes};
 
@@ -30,7 +30,7 @@ pub fn schema(file: &mut (impl Read + Seek)) -> Result<SchemaRef, Diagnosis> {
 pub fn file<'a>(
     mut file: impl Read + Seek + Send + 'a,
     is_wanted: impl Fn(&str) -> bool,
-) -> Result<Arrays<'a>, Diagnosis> {
+) -> Result<ArrayStream<'a>, Diagnosis> {
     let schema = schema(&mut file)?;
     let columns = (0..schema.fields().len()).filter(|&column| is_wanted(schema.field(column).name())).collect();
     let mut batches = guarded(ARROW, || FileReader::try_new(file, Some(columns)))?;
@@ -50,7 +50,8 @@ fn check_types(schema: Option<arrow_ipc::Schema>) -> Result<(), Diagnosis> {
 /// The footer, if the blocks that it lists reach up to it, and no further. The decoder would allocate whatever
 /// they claim, and not miss one that the list has lost.
 fn sound_footer(file: &mut (impl Read + Seek)) -> Result<Vec<u8>, ArrowError> {
-    let (mut end, outside) = ([0; 10], || ArrowError::IpcError("its footer does not match its batches".into()));
+    let mut end = [0; 10];
+    let outside = || ArrowError::IpcError("its footer does not match its batches".into());
     let length = file.seek(SeekFrom::End(-10))?;
     file.read_exact(&mut end)?;
     let start = length.checked_sub(read_footer_length(end)? as u64).ok_or_else(outside)?;
@@ -78,7 +79,7 @@ fn end_of_schema(file: &mut (impl Read + Seek), footer: u64) -> io::Result<u64> 
     Ok(length.map_or(footer, |(start, length)| footer.min(start + u64::from(length))))
 }
 
-pub fn stream<'a>(source: Bytes<'a>) -> Result<(SchemaRef, Arrays<'a>), Diagnosis> {
+pub fn stream<'a>(source: Bytes<'a>) -> Result<(SchemaRef, ArrayStream<'a>), Diagnosis> {
     // The schema comes first, after a marker and its length.
     let first = source.head().get(8..).and_then(|message| arrow_ipc::root_as_message(message).ok());
     check_types(first.and_then(|message| message.header_as_schema()))?;

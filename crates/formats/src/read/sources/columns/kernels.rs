@@ -45,7 +45,9 @@ impl<'a> Kernels<'a> {
     }
 
     fn strings(&mut self, array: &dyn Array, batch: &mut Buffers, plainly: ReadPlainly) -> Option<bool> {
-        let (strings, nulls, mut spans) = (Strings::of(array)?, array.nulls(), Vec::new());
+        let strings = Strings::of(array)?;
+        let nulls = array.nulls();
+        let mut spans = Vec::new();
         for start in (0..array.len()).step_by(BLOCK_ROWS) {
             spans.clear();
             spans.extend((start..array.len().min(start + BLOCK_ROWS)).map(|row| match nulls {
@@ -74,12 +76,9 @@ impl<'a> Kernels<'a> {
             })?;
             // A list that is not in turn has no fixed size, so it is read where it is used.
             let lists = entries.moves.iter().flat_map(|lists| &lists.in_turn);
-            entries
-                .boards
-                .iter_mut()
-                .zip(lists)
-                .filter(|(_, list)| list.get().is_none())
-                .for_each(|(board, _)| *board = Board::MALFORMED);
+            for (board, _) in entries.boards.iter_mut().zip(lists).filter(|(_, list)| list.get().is_none()) {
+                *board = Board::MALFORMED;
+            }
             self.dictionary = Some((strings.clone(), entries));
         }
         let entries = &self.dictionary.as_ref()?.1;
@@ -102,13 +101,16 @@ impl<'a> Kernels<'a> {
 
     /// A cell or a move to each column.
     fn side_by_side(&mut self, columns: &[&dyn Array], batch: &mut Buffers, plainly: ReadPlainly) -> Option<bool> {
-        let (width, rows) = (columns.len(), columns.first().filter(|_| Rows::fits(self.coding, columns.len()))?.len());
+        let width = columns.len();
+        let rows = columns.first().filter(|_| Rows::fits(self.coding, columns.len()))?.len();
         let codes: Vec<_> = columns
             .iter()
             .map(|&column| codes::of_items(column, self.coding, self.rows.level))
             .collect::<Option<_>>()?;
         Some((0..rows).step_by(BLOCK_ROWS).all(|start| {
-            codes.iter().for_each(|column| self.rows.codes.extend(&column[start..rows.min(start + BLOCK_ROWS)]));
+            for column in codes.iter() {
+                self.rows.codes.extend(&column[start..rows.min(start + BLOCK_ROWS)]);
+            }
             self.rows.read(self.coding, width, Order::ByColumn, batch, |row, _, batch| plainly(start + row, batch))
         }))
     }
@@ -124,7 +126,9 @@ fn look_up<Key: ArrowPrimitiveType>(
     let board = |key: &Key::Native| entries.boards.get(key.as_usize()).copied().unwrap_or(Board::MALFORMED);
     let mut boards: Vec<_> = keys.values().iter().map(board).collect();
     if let Some(nulls) = keys.nulls().filter(|nulls| nulls.null_count() > 0) {
-        boards.iter_mut().zip(nulls).filter(|(_, is_valid)| !is_valid).for_each(|(board, _)| *board = Board::MALFORMED);
+        for (board, _) in boards.iter_mut().zip(nulls).filter(|(_, is_valid)| !is_valid) {
+            *board = Board::MALFORMED;
+        }
     }
     let mut start = 0;
     loop {

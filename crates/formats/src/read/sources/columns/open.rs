@@ -8,10 +8,10 @@ use tictally_rules::errors::{Diagnosis, Problem, Remedy};
 use tictally_rules::syntax::json::Path;
 
 use super::collection::{collections, items};
-use super::damage::{Arrays, guard_each};
+use super::damage::{ArrayStream, guard_each};
 use super::parquet::ParquetFile;
 use super::piece::Pieces;
-use super::source::{Columns, Stored, is_read};
+use super::source::{ColumnSource, Stored, is_read};
 use super::{ipc, sample};
 use crate::read::bytes::layers::{ARROW, Bytes, Layers, PARQUET};
 use crate::read::bytes::seekable::{self, Seekable, seekable, unreadable};
@@ -24,10 +24,10 @@ use crate::read::source::Opened;
 /// While every column is decoded, few rows are at a time.
 const SAMPLED_ROWS: usize = 512;
 
-enum Table<'a> {
+enum TableFile<'a> {
     Parquet(ParquetFile),
     ArrowFile(Box<dyn Seekable + 'a>),
-    Arrays(Arrays<'a>),
+    Arrays(ArrayStream<'a>),
 }
 
 /// `bytes` start as a file of this `kind` does.
@@ -37,15 +37,16 @@ pub fn of_file<'a>(
     mut layers: Layers<'a>,
     options: &ReadOptions,
 ) -> Result<Opened<'a>, Diagnosis> {
-    let (file, unreadable) = (layers.file.take(), |cause| unreadable(kind, cause));
+    let file = layers.file.take();
+    let unreadable = |cause| unreadable(kind, cause);
     let (schema, table) = if kind == PARQUET {
         let file = ParquetFile::open(seekable::owned(bytes, file).map_err(unreadable)?)?;
-        (file.arrow_schema(), Table::Parquet(file))
+        (file.arrow_schema(), TableFile::Parquet(file))
     } else if bytes.head().starts_with(b"ARROW1") {
         let mut file = seekable(bytes, file).map_err(unreadable)?;
-        (ipc::schema(&mut file)?, Table::ArrowFile(file))
+        (ipc::schema(&mut file)?, TableFile::ArrowFile(file))
     } else {
-        ipc::stream(bytes).map(|(schema, arrays)| (schema, Table::Arrays(arrays)))?
+        ipc::stream(bytes).map(|(schema, arrays)| (schema, TableFile::Arrays(arrays)))?
     };
     let field = Field::new_struct("", schema.fields().clone(), false).with_metadata(schema.metadata().clone());
     open(field, table, layers, options)
@@ -54,21 +55,21 @@ pub fn of_file<'a>(
 /// The `arrays` of one column, or of a table if `field` is a struct.
 pub fn of_arrays<'a>(
     field: Field,
-    arrays: Arrays<'a, String>,
+    arrays: ArrayStream<'a, String>,
     layers: Layers<'a>,
     options: &ReadOptions,
 ) -> Result<Opened<'a>, Diagnosis> {
-    open(field, Table::Arrays(guard_each(ARROW, arrays)), layers, options)
+    open(field, TableFile::Arrays(guard_each(ARROW, arrays)), layers, options)
 }
 
 fn open<'a>(
     field: Field,
-    mut table: Table<'a>,
+    mut table: TableFile<'a>,
     layers: Layers<'a>,
     options: &ReadOptions,
 ) -> Result<Opened<'a>, Diagnosis> {
     let (kind, stored) = match (&table, field.data_type()) {
-        (Table::Parquet(file), _) => (PARQUET, Stored::Parquet(Arc::new(file.clone()))),
+        (TableFile::Parquet(file), _) => (PARQUET, Stored::Parquet(Arc::new(file.clone()))),
         (_, DataType::Struct(fields)) => {
             (ARROW, Stored::Arrow(Schema::new_with_metadata(fields.clone(), field.metadata().clone()).into()))
         }
@@ -81,9 +82,9 @@ fn open<'a>(
     // The other columns of Parquet are copied as they are stored.
     let is_wanted = |name: &str| (options.wants.rows && kind == ARROW) || is_read(&collection, &paths, name);
     let pieces = match table {
-        Table::Parquet(file) => Pieces::of_groups(file.project(is_wanted)?),
-        Table::ArrowFile(file) => Pieces::of_arrays(ipc::file(file, is_wanted)?),
-        Table::Arrays(arrays) => Pieces::of_arrays(arrays),
+        TableFile::Parquet(file) => Pieces::of_groups(file.project(is_wanted)?),
+        TableFile::ArrowFile(file) => Pieces::of_arrays(ipc::file(file, is_wanted)?),
+        TableFile::Arrays(arrays) => Pieces::of_arrays(arrays),
     };
     let pieces = if options.wants.rows && options.has_move_rows() { pieces.rewindable()? } else { pieces };
     let framing = if paths.path_names.is_empty() { kind.into() } else { format!("{kind} ({})", paths.path_names) };
@@ -94,9 +95,10 @@ fn open<'a>(
             false => Err("its records are not the rows of the file, so those cannot be kept"),
         },
         pace: Pace::RowGroups,
+        stored: Some(stored.clone()),
         ..Layout::new(framing, Some(reading.coding.clone()), findings, options)
     };
-    let source = Columns {
+    let source = ColumnSource {
         name: layers.name,
         collection,
         paths,
@@ -108,7 +110,7 @@ fn open<'a>(
     Ok(Opened { layout, source: Box::new(source) })
 }
 
-impl Table<'_> {
+impl TableFile<'_> {
     /// The reading of the rows or, if the options say so or those hold no records, of a collection within them.
     fn detect(&mut self, kind: &DataType, options: &ReadOptions) -> Result<(Path, Detected), Diagnosis> {
         let mut detect_in = |collection: Path| -> Result<_, Diagnosis> {
@@ -152,10 +154,12 @@ impl Table<'_> {
 
     /// Shows the first arrays to `look`, for as long as it says, and leaves them to be read.
     fn look_at(&mut self, mut look: impl FnMut(ArrayRef) -> Result<bool, Diagnosis>) -> Result<(), Diagnosis> {
-        let mut look_through = |arrays: &mut Arrays, mut seen: Option<&mut Vec<ArrayRef>>| {
+        let mut look_through = |arrays: &mut ArrayStream, mut seen: Option<&mut Vec<ArrayRef>>| {
             for array in arrays {
                 let array = array?;
-                seen.iter_mut().for_each(|seen| seen.push(array.clone()));
+                if let Some(seen) = &mut seen {
+                    seen.push(array.clone());
+                }
                 if !look(array)? {
                     break;
                 }

@@ -17,7 +17,7 @@ use parquet::schema::types::{SchemaDescPtr, SchemaDescriptor};
 use tictally_rules::errors::Diagnosis;
 
 use super::checksums::{self, Checksums};
-use super::damage::{Arrays, damaged, guard_each, guarded};
+use super::damage::{ArrayStream, damaged, guard_each, guarded};
 use super::types::{readable, sharing_strings};
 use crate::parallel::lock;
 use crate::read::bytes::layers::PARQUET;
@@ -146,12 +146,13 @@ impl ParquetFile {
     /// The pages of one column in one group.
     pub fn pages(&self, group: usize, column: usize) -> Result<Box<dyn PageReader>> {
         self.check(group, column)?;
-        let (file, group) = (Arc::new(self.file.clone()), &self.groups()[group]);
+        let file = Arc::new(self.file.clone());
+        let group = &self.groups()[group];
         Ok(Box::new(SerializedPageReader::new(file, group.column(column), group.num_rows() as usize, None)?))
     }
 
     /// The rows of one group, at most `most_rows` at a time, and then an error unless they are as many as the file says.
-    pub fn arrays(&self, group: usize, most_rows: usize) -> Arrays<'static> {
+    pub fn arrays(&self, group: usize, most_rows: usize) -> ArrayStream<'static> {
         let open = || {
             self.wanted_columns().try_for_each(|column| self.check(group, column))?;
             let (rows, bytes) = self.size(group);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use arrow_array::{Array, ArrayRef};
 use tictally_rules::errors::Diagnosis;
 
-use super::damage::Arrays;
+use super::damage::ArrayStream;
 use super::parquet::ParquetFile;
 
 /// A longer array is shared out in slices.
@@ -14,14 +14,14 @@ const SLICE_ROWS: usize = 1 << 16;
 /// A row stands for about as many bytes as a short line of text.
 const ROW_BYTES: usize = 8;
 
-pub enum Piece {
+pub enum RowRange {
     Array(ArrayRef),
     /// It is decoded by the thread that takes it.
     RowGroup(Arc<ParquetFile>, usize),
 }
 
-impl Piece {
-    pub(super) fn arrays(&self) -> Arrays<'static> {
+impl RowRange {
+    pub(super) fn arrays(&self) -> ArrayStream<'static> {
         match self {
             Self::Array(array) => Box::new(std::iter::once(Ok(array.clone()))),
             Self::RowGroup(file, group) => file.arrays(*group, usize::MAX),
@@ -40,14 +40,14 @@ impl Piece {
 /// The rows that have yet to be handed out: the `rest` of an array, then `arrays`, then row `groups`.
 pub struct Pieces<'a> {
     rest: Option<ArrayRef>,
-    arrays: Arrays<'a>,
+    arrays: ArrayStream<'a>,
     groups: Option<(Arc<ParquetFile>, Range<usize>)>,
     /// All of the arrays, if they are to be read twice.
     held: Vec<ArrayRef>,
 }
 
 impl<'a> Pieces<'a> {
-    pub(super) fn of_arrays(arrays: Arrays<'a>) -> Self {
+    pub(super) fn of_arrays(arrays: ArrayStream<'a>) -> Self {
         Self { rest: None, arrays, groups: None, held: Vec::new() }
     }
 
@@ -65,30 +65,32 @@ impl<'a> Pieces<'a> {
 
     pub(super) fn rewind(&mut self) {
         self.arrays = Box::new(self.held.clone().into_iter().map(Ok));
-        self.groups.iter_mut().for_each(|(_, groups)| groups.start = 0);
+        if let Some((_, groups)) = &mut self.groups {
+            groups.start = 0;
+        }
     }
 
     /// The rows that stand for about `size` bytes of text. A larger row group is decoded here, a batch at a time.
-    pub fn next(&mut self, size: usize) -> Result<Option<Piece>, Diagnosis> {
+    pub fn next(&mut self, size: usize) -> Result<Option<RowRange>, Diagnosis> {
         let most_rows = size.div_ceil(ROW_BYTES);
         loop {
             if let Some(array) = self.rest.take().map(Ok).or_else(|| self.arrays.next()).transpose()? {
                 let rows = array.len().min(most_rows).min(SLICE_ROWS);
                 self.rest = (rows < array.len()).then(|| array.slice(rows, array.len() - rows));
-                return Ok(Some(Piece::Array(array.slice(0, rows))));
+                return Ok(Some(RowRange::Array(array.slice(0, rows))));
             }
             let Some((file, groups)) = &mut self.groups else { return Ok(None) };
             let Some(group) = groups.next() else { return Ok(None) };
             let (rows, bytes) = file.size(group);
             if rows <= most_rows && bytes / ROW_BYTES <= size {
-                return Ok(Some(Piece::RowGroup(file.clone(), group)));
+                return Ok(Some(RowRange::RowGroup(file.clone(), group)));
             }
             self.arrays = file.arrays(group, usize::MAX);
         }
     }
 
     /// All of them, decoded at most `most_rows` at a time.
-    pub(super) fn into_arrays(self, most_rows: usize) -> Arrays<'a> {
+    pub(super) fn into_arrays(self, most_rows: usize) -> ArrayStream<'a> {
         let of_groups = move |(file, groups): (Arc<ParquetFile>, Range<usize>)| {
             groups.flat_map(move |group| file.arrays(group, most_rows))
         };

@@ -36,7 +36,8 @@ pub fn add(sample: &mut TypedSample, array: &ArrayRef) -> bool {
             break;
         }
         let field = |(path, holds_lists): (&Path, &mut bool)| {
-            let (value, start) = (locate((array, row), path), sample.text.len());
+            let value = locate((array, row), path);
+            let start = sample.text.len();
             *holds_lists |= value.is_some_and(|(array, _)| Lists::of(array).is_some());
             write_field(value, SAMPLED_ITEMS, &mut sample.text);
             sample.text.push(b'\t');

@@ -24,7 +24,11 @@ pub fn add(array: &dyn Array, paths: &[Path], rows: impl Iterator<Item = usize>,
         None => of_values((0..array.len()).map(|row| locate((array, row), path)), text),
     };
     let columns: Vec<_> = paths.iter().map(spell).collect();
-    rows.for_each(|row| columns.iter().for_each(|places| side_fields.push(places[row].clone())));
+    for row in rows {
+        for places in columns.iter() {
+            side_fields.push(places[row].clone());
+        }
+    }
 }
 
 /// Adds the values of `array` to `text`, and gives the place of each.
@@ -52,7 +56,8 @@ fn append(value: &[u8], text: &mut Vec<u8>) -> Range<usize> {
 
 /// A long value that many rows share is kept once. A string shows that by its address, and a list by its text.
 fn of_values<'a>(values: impl Iterator<Item = Option<Value<'a>>>, text: &mut Vec<u8>) -> Vec<Range<usize>> {
-    let (mut by_address, mut by_text) = (HashMap::default(), HashMap::<u64, Range<usize>>::default());
+    let mut by_address = HashMap::default();
+    let mut by_text = HashMap::<u64, Range<usize>>::default();
     let place = |value: Option<Value>| match value.and_then(|(array, row)| Some(Strings::of(array)?.span(row).text())) {
         Some(short) if short.len() <= SHORT_BYTES => append(short, text),
         Some(long) => by_address.entry(long.as_ptr_range()).or_insert_with(|| append(long, text)).clone(),

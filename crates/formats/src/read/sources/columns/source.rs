@@ -1,12 +1,11 @@
 //! A table as a source of chunks.
 
-use std::any::Any;
 use std::sync::{Arc, Mutex};
 
 use arrow_array::Array;
 use arrow_schema::SchemaRef;
 use tictally_rules::errors::{Error, Result};
-use tictally_rules::notation::{Coding, Record};
+use tictally_rules::notation::{Coding, RawRecord};
 use tictally_rules::syntax::error_kind::ParseErrorKind;
 use tictally_rules::syntax::json::Path;
 use tictally_rules::syntax::parse_error::ParseError;
@@ -15,7 +14,7 @@ use super::collection::items;
 use super::format::write_field;
 use super::kernels::Kernels;
 use super::parquet::ParquetFile;
-use super::piece::{Piece, Pieces};
+use super::piece::{Pieces, RowRange};
 use super::side_fields;
 use super::values::{column, locate};
 use crate::parallel::lock;
@@ -27,7 +26,7 @@ use crate::read::options::Empty;
 use crate::read::records::Json;
 use crate::read::source::{Decoder, Feed, Source};
 
-pub struct Columns<'a> {
+pub struct ColumnSource<'a> {
     pub name: String,
     /// The path to the lists that hold the records. It is empty if the rows do.
     pub collection: Path,
@@ -40,6 +39,7 @@ pub struct Columns<'a> {
 }
 
 /// What has to be known of a table to write its rows again.
+#[derive(Clone)]
 pub enum Stored {
     Parquet(Arc<ParquetFile>),
     Arrow(SchemaRef),
@@ -54,7 +54,7 @@ pub fn is_read(collection: &Path, paths: &Json, name: &str) -> bool {
 /// The rows of a later file, and its name.
 type LaterRows = (Mutex<Pieces<'static>>, String);
 
-impl Source for Columns<'_> {
+impl Source for ColumnSource<'_> {
     fn decoder(&self, fast: Option<FastPaths>) -> Box<dyn Decoder + '_> {
         let kernels = fast.map(|paths| Kernels::new(&self.coding, paths.level));
         Box::new(ColumnDecoder { source: self, piece: None, kernels })
@@ -76,25 +76,21 @@ impl Source for Columns<'_> {
         let file = Some(file).filter(|file| file.arrow_schema().fields() == first.arrow_schema().fields())?;
         let file = file.project(|name| is_read(&self.collection, &self.paths, name)).ok()?;
         let start = Pieces::of_groups(file.clone()).into_arrays(sample.last_place + 1).next().transpose().ok()?;
-        self.parse(start.map(Piece::Array).as_ref(), None, sample);
+        self.parse(start.map(RowRange::Array).as_ref(), None, sample);
         Some(Feed::Rows(Box::new((Mutex::new(Pieces::of_groups(file)), layers.name))))
-    }
-
-    fn stored(&self) -> Option<&dyn Any> {
-        Some(&self.stored)
     }
 }
 
 struct ColumnDecoder<'s, 'a> {
-    source: &'s Columns<'a>,
-    piece: Option<Piece>,
+    source: &'s ColumnSource<'a>,
+    piece: Option<RowRange>,
     kernels: Option<Kernels<'s>>,
 }
 
 impl ColumnDecoder<'_, '_> {
     fn take(&mut self, pieces: &Mutex<Pieces>, name: &str, size: usize) -> Result<Option<usize>> {
         self.piece = lock(pieces).next(size).map_err(|damage| Error::input(name, damage))?;
-        Ok(self.piece.as_ref().map(Piece::bytes))
+        Ok(self.piece.as_ref().map(RowRange::bytes))
     }
 }
 
@@ -119,16 +115,18 @@ impl Decoder for ColumnDecoder<'_, '_> {
     }
 }
 
-impl Columns<'_> {
-    fn parse(&self, piece: Option<&Piece>, mut kernels: Option<&mut Kernels>, batch: &mut Buffers) {
+impl ColumnSource<'_> {
+    fn parse(&self, piece: Option<&RowRange>, mut kernels: Option<&mut Kernels>, batch: &mut Buffers) {
         let mut text = Vec::new();
-        for array in piece.into_iter().flat_map(Piece::arrays) {
+        for array in piece.into_iter().flat_map(RowRange::arrays) {
             let array = match array.and_then(|array| items(array, &self.collection)) {
                 Ok(array) if array.is_empty() => continue,
                 Ok(array) => array,
                 Err(damage) => return batch.summary.damage = Some(damage),
             };
-            let (first, before, side_fields) = (batch.summary.end.line, batch.boards.len(), batch.side_fields.take());
+            let first = batch.summary.end.line;
+            let before = batch.boards.len();
+            let side_fields = batch.side_fields.take();
             let mut skipped = Vec::new();
             let mut read_plainly = |row: usize, batch: &mut Buffers| {
                 if !self.read_row((&array, row), first + row as u64, &mut text, batch) {
@@ -160,7 +158,8 @@ impl Columns<'_> {
         text.clear();
         let mut is_null = true;
         let mut write = |path: &Path| {
-            let (value, start) = (locate(row, path), text.len());
+            let value = locate(row, path);
+            let start = text.len();
             is_null &= value.is_none();
             write_field(value, usize::MAX, text);
             text.push(b' ');
@@ -168,7 +167,7 @@ impl Columns<'_> {
         };
         let places: Vec<_> = self.paths.paths.iter().map(&mut write).collect();
         let mut record =
-            Record { fields: places.iter().map(|place| &text[place.clone()]).collect(), ..Record::default() };
+            RawRecord { fields: places.iter().map(|place| &text[place.clone()]).collect(), ..RawRecord::default() };
         // Among several columns a null is a missing cell or move, as an empty field is. So is one in a row of a log.
         let is_missing = is_null && places.len() == 1 && self.coding.row_parts().is_none();
         let read =

@@ -7,8 +7,8 @@ use arrow_array::{Array, downcast_dictionary_array, downcast_run_array};
 use arrow_buffer::{ArrowNativeType, Buffer};
 use arrow_schema::DataType;
 
-use crate::read::fast::Span;
 use crate::read::fast::dtype::Dtype;
+use crate::read::span::Span;
 
 /// A row of an array.
 pub type Value<'a> = (&'a dyn Array, usize);
@@ -42,7 +42,7 @@ pub fn column<'a>(root: &'a dyn Array, path: &[String]) -> Option<&'a dyn Array>
 }
 
 #[derive(Clone, Copy)]
-enum Offsets<'a> {
+enum ListOffsets<'a> {
     Narrow(&'a [i32]),
     Wide(&'a [i64]),
     Every(usize),
@@ -51,7 +51,7 @@ enum Offsets<'a> {
     WideViews(&'a [i64], &'a [i64]),
 }
 
-impl Offsets<'_> {
+impl ListOffsets<'_> {
     #[inline]
     fn range(self, row: usize) -> Range<usize> {
         match self {
@@ -70,26 +70,26 @@ impl Offsets<'_> {
 
 #[derive(Clone, Copy)]
 pub struct Lists<'a> {
-    offsets: Offsets<'a>,
+    offsets: ListOffsets<'a>,
     pub items: &'a dyn Array,
 }
 
 impl<'a> Lists<'a> {
     pub fn of(array: &'a dyn Array) -> Option<Self> {
         let (offsets, items): (_, &dyn Array) = match array.data_type() {
-            DataType::List(_) => (Offsets::Narrow(array.as_list().offsets()), array.as_list::<i32>().values()),
-            DataType::LargeList(_) => (Offsets::Wide(array.as_list().offsets()), array.as_list::<i64>().values()),
+            DataType::List(_) => (ListOffsets::Narrow(array.as_list().offsets()), array.as_list::<i32>().values()),
+            DataType::LargeList(_) => (ListOffsets::Wide(array.as_list().offsets()), array.as_list::<i64>().values()),
             DataType::ListView(_) => {
                 let lists = array.as_list_view();
-                (Offsets::NarrowViews(lists.offsets(), lists.sizes()), lists.values())
+                (ListOffsets::NarrowViews(lists.offsets(), lists.sizes()), lists.values())
             }
             DataType::LargeListView(_) => {
                 let lists = array.as_list_view();
-                (Offsets::WideViews(lists.offsets(), lists.sizes()), lists.values())
+                (ListOffsets::WideViews(lists.offsets(), lists.sizes()), lists.values())
             }
-            DataType::Map(..) => (Offsets::Narrow(array.as_map().offsets()), array.as_map().entries()),
+            DataType::Map(..) => (ListOffsets::Narrow(array.as_map().offsets()), array.as_map().entries()),
             DataType::FixedSizeList(_, length) => {
-                (Offsets::Every(length.as_usize()), array.as_fixed_size_list().values())
+                (ListOffsets::Every(length.as_usize()), array.as_fixed_size_list().values())
             }
             _ => return None,
         };
@@ -98,7 +98,8 @@ impl<'a> Lists<'a> {
 
     /// The same, if each list's items follow those of the one before.
     pub fn in_order(array: &'a dyn Array) -> Option<Self> {
-        Self::of(array).filter(|lists| !matches!(lists.offsets, Offsets::NarrowViews(..) | Offsets::WideViews(..)))
+        Self::of(array)
+            .filter(|lists| !matches!(lists.offsets, ListOffsets::NarrowViews(..) | ListOffsets::WideViews(..)))
     }
 
     /// The items of one list.
@@ -113,14 +114,14 @@ pub struct Strings<'a>(Storage<'a>);
 
 #[derive(Clone, Copy)]
 enum Storage<'a> {
-    Joined(Offsets<'a>, &'a [u8]),
+    Joined(ListOffsets<'a>, &'a [u8]),
     /// Sixteen bytes a string: its length, and then the string itself or where it lies in the buffers.
     Views(&'a [u8], &'a [Buffer]),
 }
 
 impl<'a> Strings<'a> {
     pub fn of(array: &'a dyn Array) -> Option<Self> {
-        use {Offsets::*, Storage::*};
+        use {ListOffsets::*, Storage::*};
         Some(Self(match array.data_type() {
             DataType::Utf8 => Joined(Narrow(array.as_string().offsets()), array.as_string::<i32>().values()),
             DataType::LargeUtf8 => Joined(Wide(array.as_string().offsets()), array.as_string::<i64>().values()),
@@ -159,7 +160,8 @@ impl<'a> Strings<'a> {
 
 /// The bytes of an array whose items all have one width, and that width.
 pub fn fixed_width(array: &dyn Array) -> Option<(Buffer, usize)> {
-    let (width, data) = (array.data_type().primitive_width()?, array.to_data());
+    let width = array.data_type().primitive_width()?;
+    let data = array.to_data();
     Some((data.buffers().first()?.slice_with_length(data.offset() * width, data.len() * width), width))
 }
 

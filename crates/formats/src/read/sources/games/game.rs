@@ -7,9 +7,9 @@ const MOST_ROWS: usize = 11;
 
 /// A row's move or its lack of one, and the player that a column beside it names, in one byte.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Slot(u8);
+pub struct LoggedMove(u8);
 
-impl Slot {
+impl LoggedMove {
     const NONE: Self = Self(u8::MAX);
     /// A move is less than this.
     const SEAT: u8 = 32;
@@ -30,13 +30,13 @@ impl Slot {
 }
 
 #[derive(Clone, Copy)]
-pub struct Game {
+pub struct LoggedGame {
     /// That of its first row, or of the row that spoilt it.
     pub line: u64,
     /// The ply of the first row that came, which the others are counted from.
     base: i64,
     plies: [i16; MOST_ROWS],
-    slots: [Slot; MOST_ROWS],
+    slots: [LoggedMove; MOST_ROWS],
     rows: u8,
     pub is_spoilt: bool,
     /// The number of its values in the columns that a job asks for.
@@ -49,9 +49,10 @@ pub enum Misfit {
     FarPly,
 }
 
-impl Game {
+impl LoggedGame {
     pub fn new(line: u64, ply: Option<i64>, values: u32) -> Self {
-        let (plies, slots) = ([0; MOST_ROWS], [Slot::NONE; MOST_ROWS]);
+        let plies = [0; MOST_ROWS];
+        let slots = [LoggedMove::NONE; MOST_ROWS];
         Self { line, base: ply.unwrap_or(0), plies, slots, rows: 0, is_spoilt: false, values }
     }
 
@@ -73,13 +74,13 @@ impl Game {
 
     /// Whether the players that are named beside its moves take turns from X.
     pub fn are_seats_in_turn(&self) -> bool {
-        let played = self.slots[..self.rows.into()].iter().filter(|&&slot| slot != Slot::NONE);
+        let played = self.slots[..self.rows.into()].iter().filter(|&&slot| slot != LoggedMove::NONE);
         played.enumerate().all(|(turn, slot)| slot.seat().is_none_or(|seat| seat == Player::on_turn(turn)))
     }
 
     /// Adds a row at `ply`, or else after the others.
     #[inline]
-    pub fn add(&mut self, ply: Option<i64>, slot: Slot) -> Result<(), Misfit> {
+    pub fn add(&mut self, ply: Option<i64>, slot: LoggedMove) -> Result<(), Misfit> {
         let offset = ply.map_or(Some(self.rows.into()), |ply| ply.checked_sub(self.base));
         let offset = offset.and_then(|offset| i16::try_from(offset).ok()).ok_or(Misfit::FarPly)?;
         let at = self.plies().iter().rposition(|&earlier| earlier <= offset).map_or(0, |earlier| earlier + 1);
@@ -89,7 +90,8 @@ impl Game {
             for later in (at..usize::from(self.rows).min(MOST_ROWS - 1)).rev() {
                 (self.plies[later + 1], self.slots[later + 1]) = (self.plies[later], self.slots[later]);
             }
-            (self.plies[at], self.slots[at]) = (offset, slot);
+            self.plies[at] = offset;
+            self.slots[at] = slot;
             self.rows = (self.rows + 1).min(MOST_ROWS as u8);
         }
         Ok(())
@@ -98,13 +100,13 @@ impl Game {
     /// Replaces `moves` with its own, and gives whether no row between them lacks one.
     pub fn moves(&self, is_marked: bool, moves: &mut Vec<Move>) -> bool {
         let slots = &self.slots[..self.rows.into()];
-        let played = slots.iter().skip_while(|&&slot| slot == Slot::NONE).map_while(|slot| slot.played());
+        let played = slots.iter().skip_while(|&&slot| slot == LoggedMove::NONE).map_while(|slot| slot.played());
         let with_player = |(turn, played): (_, Move)| {
             if is_marked { played } else { Move::new(Player::on_turn(turn), played.cell()) }
         };
         moves.clear();
         moves.extend(played.enumerate().map(with_player));
-        moves.len() == slots.iter().filter(|&&slot| slot != Slot::NONE).count()
+        moves.len() == slots.iter().filter(|&&slot| slot != LoggedMove::NONE).count()
     }
 
     pub fn is_over(&self, is_marked: bool, buffer: &mut Vec<Move>) -> bool {

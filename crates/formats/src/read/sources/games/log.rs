@@ -3,16 +3,16 @@
 use tictally_rules::errors::{Diagnosis, Problem, Setting};
 use tictally_rules::game::Move;
 
-use super::game::{Game, Misfit};
+use super::game::{LoggedGame, Misfit};
 use super::ids::Ids;
-use super::row::{Row, Step};
+use super::row::{LogRow, Step};
 use crate::read::detect::findings::Seat;
 
 #[derive(Default)]
 pub struct Log {
     is_marked: bool,
     /// In the order in which they began.
-    pub games: Vec<Game>,
+    pub games: Vec<LoggedGame>,
     pub values: Ids,
     ids: Ids,
     /// The latest game of each id.
@@ -41,13 +41,14 @@ impl Log {
     /// Adds `step` to the game of the last row and gives the number of that, if it is plainly the next move there.
     #[inline]
     pub fn go_on(&mut self, Step { ply, slot }: Step) -> Option<u32> {
-        let (number, ply) = (self.last?.0, ply.map(i64::from));
+        let number = self.last?.0;
+        let ply = ply.map(i64::from);
         let game = &mut self.games[number as usize];
         (ply.is_none_or(|ply| ply > game.highest_ply()) && game.add(ply, slot).is_ok()).then_some(number)
     }
 
     /// Adds `row` to its game, and gives the number of that.
-    pub fn add(&mut self, row: Row) -> Result<u32, Diagnosis> {
+    pub fn add(&mut self, row: LogRow) -> Result<u32, Diagnosis> {
         let id = match (row.id, self.last) {
             (Some(b"" | b"null"), Some((_, id))) if row.is_malformed => id,
             (Some(b"" | b"null"), _) if !row.is_malformed => {
@@ -59,7 +60,7 @@ impl Log {
         let values = self.values.number(row.values).ok_or_else(no_room)?;
         let number = match self.latest.get(id as usize).copied() {
             Some(latest) if !self.begins_another(latest, &row)? => latest,
-            _ => self.begin(id, Game::new(row.line, row.ply, values))?,
+            _ => self.begin(id, LoggedGame::new(row.line, row.ply, values))?,
         };
         self.last = Some((number, id));
         let game = &mut self.games[number as usize];
@@ -85,8 +86,9 @@ impl Log {
     }
 
     /// Whether `row` starts a new game, though it has the id of the game `latest`.
-    fn begins_another(&mut self, latest: u32, row: &Row) -> Result<bool, Diagnosis> {
-        let (game, is_last) = (&self.games[latest as usize], self.last.is_some_and(|(last, _)| last == latest));
+    fn begins_another(&mut self, latest: u32, row: &LogRow) -> Result<bool, Diagnosis> {
+        let game = &self.games[latest as usize];
+        let is_last = self.last.is_some_and(|(last, _)| last == latest);
         match (row.id, row.ply) {
             (None, ply) => Ok(row.follows_blank_line || ply.is_some_and(|ply| ply <= game.highest_ply())),
             // Right after a game's only row, the same ply is more likely a row that was written twice.
@@ -105,7 +107,7 @@ impl Log {
         }
     }
 
-    fn begin(&mut self, id: u32, game: Game) -> Result<u32, Diagnosis> {
+    fn begin(&mut self, id: u32, game: LoggedGame) -> Result<u32, Diagnosis> {
         let number = self.games.len().try_into().map_err(|_| no_room())?;
         self.games.try_reserve(1).and_then(|()| self.latest.try_reserve(1)).map_err(|_| no_room())?;
         self.games.push(game);
@@ -116,7 +118,7 @@ impl Log {
 
     /// Once all rows are in: notes how most games are numbered, so that one which has lost a row shows.
     pub fn close(&mut self) {
-        let lowest = self.games.iter().map(Game::lowest_ply).min().unwrap_or(0);
+        let lowest = self.games.iter().map(LoggedGame::lowest_ply).min().unwrap_or(0);
         let starting_so = self.games.iter().filter(|game| game.lowest_ply() == lowest).count();
         let starting_low = self.games.iter().filter(|game| game.lowest_ply() <= 2).count();
         let start_again = 2 * starting_low >= self.games.len() || (lowest < 9 && 2 * starting_so >= self.games.len());
@@ -127,7 +129,7 @@ impl Log {
     }
 
     /// Replaces `moves` with those of `game`, or says why it is malformed.
-    pub fn moves(&self, game: &Game, moves: &mut Vec<Move>) -> Result<(), Diagnosis> {
+    pub fn moves(&self, game: &LoggedGame, moves: &mut Vec<Move>) -> Result<(), Diagnosis> {
         if let Some(seat) = self.seat.as_ref().filter(|_| !game.is_spoilt && !game.are_seats_in_turn()) {
             return Err(seat.question.clone());
         }

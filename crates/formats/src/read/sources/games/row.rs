@@ -4,20 +4,20 @@ use tictally_rules::errors::{Diagnosis, Problem};
 use tictally_rules::game::{Board, Move, Player};
 use tictally_rules::syntax::text::{bare, number};
 
-use super::game::Slot;
+use super::game::LoggedMove;
 use super::ids::is_same;
 use crate::read::batch::Buffers;
 use crate::read::detect::findings::Seat;
 use crate::read::wants::Role;
 
-pub struct Row<'a> {
+pub struct LogRow<'a> {
     pub line: u64,
     /// Nothing if the log has no ids.
     pub id: Option<&'a [u8]>,
     pub ply: Option<i64>,
     /// Its values in the columns that a job asks for.
     pub values: &'a [u8],
-    pub slot: Slot,
+    pub slot: LoggedMove,
     pub is_malformed: bool,
     pub follows_blank_line: bool,
 }
@@ -26,7 +26,7 @@ pub struct Row<'a> {
 #[derive(Clone, Copy)]
 pub struct Step {
     pub ply: Option<i16>,
-    pub slot: Slot,
+    pub slot: LoggedMove,
 }
 
 /// Row `index` of `rows`, but for its place. Its `values` are each written after their length.
@@ -37,7 +37,7 @@ pub fn row<'a>(
     seat: Option<&Seat>,
     index: usize,
     values: &'a mut Vec<u8>,
-) -> Result<Row<'a>, Diagnosis> {
+) -> Result<LogRow<'a>, Diagnosis> {
     let is_malformed = rows.boards[index] == Board::MALFORMED;
     let mut id = None;
     let mut ply = None;
@@ -60,7 +60,15 @@ pub fn row<'a>(
         }
     }
     let played = only_move(rows.boards[index]).filter(|_| !is_malformed);
-    Ok(Row { line: 0, id, ply, values, slot: Slot::of(played, player), is_malformed, follows_blank_line: false })
+    Ok(LogRow {
+        line: 0,
+        id,
+        ply,
+        values,
+        slot: LoggedMove::of(played, player),
+        is_malformed,
+        follows_blank_line: false,
+    })
 }
 
 /// The same as a step, if it is one.
@@ -79,7 +87,7 @@ pub fn step(rows: &Buffers, chunk: &[u8], roles: &[Role], seat: Option<&Seat>, i
         }
     }
     let are_read = !rows.boards[above..=index].contains(&Board::MALFORMED);
-    are_read.then(|| Step { ply, slot: Slot::of(only_move(rows.boards[index]), player) })
+    are_read.then(|| Step { ply, slot: LoggedMove::of(only_move(rows.boards[index]), player) })
 }
 
 #[inline]

@@ -10,7 +10,7 @@ use tictally_rules::notation::Coding;
 use tictally_rules::syntax::text::first_line;
 
 use super::log::Log;
-use super::row::{Row, row, step};
+use super::row::{LogRow, row, step};
 use crate::parallel::{Sequencer, Ticket, lock};
 use crate::read::batch::Buffers;
 use crate::read::detect::findings::Seat;
@@ -28,8 +28,9 @@ const FIRST_CHUNKS: u64 = 16;
 pub fn gather(Opened { mut layout, source }: Opened) -> Opened {
     let Some(parts) = layout.coding.as_ref().and_then(Coding::row_parts) else { return Opened { layout, source } };
     layout.framing.insert_str(0, "move-rows in ");
-    let gathered = Gathered { log: Log::new(parts.is_marked, layout.findings.seat.clone()), ..Gathered::default() };
-    let games = Games {
+    let gathered =
+        GatheredLog { log: Log::new(parts.is_marked, layout.findings.seat.clone()), ..GatheredLog::default() };
+    let games = LogSource {
         rows: source,
         roles: layout.findings.roles.clone(),
         seat: layout.findings.seat.clone(),
@@ -42,7 +43,7 @@ pub fn gather(Opened { mut layout, source }: Opened) -> Opened {
     Opened { layout, source: Box::new(games) }
 }
 
-struct Games<'a> {
+struct LogSource<'a> {
     rows: Box<dyn Source + 'a>,
     roles: Vec<Role>,
     seat: Option<Seat>,
@@ -51,12 +52,12 @@ struct Games<'a> {
     is_cut_short: AtomicBool,
     /// The number of the next chunk of rows or, once those are gathered and not kept, of the next game.
     next: Mutex<u64>,
-    gathering: Sequencer<Gathered>,
-    gathered: OnceLock<Gathered>,
+    gathering: Sequencer<GatheredLog>,
+    gathered: OnceLock<GatheredLog>,
 }
 
 #[derive(Default)]
-struct Gathered {
+struct GatheredLog {
     log: Log,
     lines: u64,
     follows_blank_line: bool,
@@ -64,7 +65,7 @@ struct Gathered {
     games_of_rows: Vec<Vec<u32>>,
 }
 
-impl Source for Games<'_> {
+impl Source for LogSource<'_> {
     fn decoder(&self, fast: Option<FastPaths>) -> Box<dyn Decoder + '_> {
         Box::new(GameDecoder {
             source: self,
@@ -74,18 +75,13 @@ impl Source for Games<'_> {
         })
     }
 
-    #[cfg(feature = "arrow")]
-    fn stored(&self) -> Option<&dyn std::any::Any> {
-        self.rows.stored()
-    }
-
     fn cut_short(&self) {
         self.is_cut_short.store(true, Relaxed);
         self.rows.cut_short();
     }
 }
 
-impl Games<'_> {
+impl LogSource<'_> {
     fn row_buffers(&self) -> Buffers {
         let side_fields = (!self.roles.is_empty()).then(Vec::new);
         Buffers { side_fields, breaks: Some(Vec::new()), ..Buffers::default() }
@@ -93,7 +89,7 @@ impl Games<'_> {
 }
 
 struct GameDecoder<'s, 'a> {
-    source: &'s Games<'a>,
+    source: &'s LogSource<'a>,
     decoder: Box<dyn Decoder + 's>,
     rows: Buffers,
     hand: Hand<'s>,
@@ -101,7 +97,7 @@ struct GameDecoder<'s, 'a> {
 
 /// What a decoder has taken.
 enum Hand<'s> {
-    Rows(Ticket<'s, Gathered>),
+    Rows(Ticket<'s, GatheredLog>),
     /// Nothing but the news that places count from the start again.
     Restart,
     Games(&'s Log, Range<usize>),
@@ -110,14 +106,16 @@ enum Hand<'s> {
 
 impl Decoder for GameDecoder<'_, '_> {
     fn advance(&mut self, size: usize) -> Result<Option<usize>> {
-        let (source, next) = (self.source, &mut *lock(&self.source.next));
+        let source = self.source;
+        let next = &mut *lock(&self.source.next);
         let first = *next as usize;
-        let Some(Gathered { log, games_of_rows, .. }) = source.gathered.get() else {
+        let Some(GatheredLog { log, games_of_rows, .. }) = source.gathered.get() else {
             let is_cut_short = source.is_cut_short.load(Relaxed) && *next == FIRST_CHUNKS;
-            let (length, mut ticket) =
-                (if is_cut_short { None } else { self.decoder.advance(size)? }, source.gathering.ticket(*next));
+            let length = if is_cut_short { None } else { self.decoder.advance(size)? };
+            let mut ticket = source.gathering.ticket(*next);
             if length.is_some() {
-                (self.hand, *next) = (Hand::Rows(ticket), *next + 1);
+                self.hand = Hand::Rows(ticket);
+                *next = *next + 1;
                 return Ok(length);
             }
             let mut gathered = ticket.pass(std::mem::take).unwrap_or_default();
@@ -125,16 +123,19 @@ impl Decoder for GameDecoder<'_, '_> {
                 gathered.log.close();
             }
             source.gathered.get_or_init(|| gathered);
-            (self.hand, *next) = (Hand::Restart, 0);
+            self.hand = Hand::Restart;
+            *next = 0;
             return if source.keeps_rows { source.rows.rewind() } else { Ok(()) }.map(|()| Some(0));
         };
         if source.keeps_rows {
             let Some((games, _)) = games_of_rows.get(first).zip(self.decoder.advance(size)?) else { return Ok(None) };
-            (self.hand, *next) = (Hand::KeptRows(log, games), *next + 1);
+            self.hand = Hand::KeptRows(log, games);
+            *next = *next + 1;
             return Ok(Some(0));
         }
         let games = first..log.games.len().min(first + size.div_ceil(GAME_BYTES));
-        (self.hand, *next) = (Hand::Games(log, games.clone()), games.end as u64);
+        self.hand = Hand::Games(log, games.clone());
+        *next = games.end as u64;
         Ok((!games.is_empty()).then_some(0))
     }
 
@@ -191,12 +192,15 @@ impl GameDecoder<'_, '_> {
         // Most rows only add a move to the game above, and that is seen before the turn.
         let steps: Vec<_> = (0..rows.boards.len()).map(|index| step(rows, chunk, roles, seat, index)).collect();
         let Hand::Rows(ticket) = &mut self.hand else { return };
-        let add = |gathered: &mut Gathered| {
+        let add = |gathered: &mut GatheredLog| {
             if batch.summary.file_start.is_some() {
-                (gathered.lines, gathered.follows_blank_line) = (gathered.lines + 1, true);
+                gathered.lines = gathered.lines + 1;
+                gathered.follows_blank_line = true;
                 gathered.log.start_file();
             }
-            let (mut breaks, mut games, mut values) = (rows.breaks.iter().flatten().peekable(), Vec::new(), Vec::new());
+            let mut breaks = rows.breaks.iter().flatten().peekable();
+            let mut games = Vec::new();
+            let mut values = Vec::new();
             for (index, step) in steps.into_iter().enumerate() {
                 while breaks.next_if(|&&above| above == index).is_some() {
                     gathered.follows_blank_line = true;
@@ -206,7 +210,11 @@ impl GameDecoder<'_, '_> {
                     Some(game) => game,
                     None => row(rows, chunk, roles, seat, index, &mut values)
                         .and_then(|row| {
-                            gathered.log.add(Row { line: gathered.lines + line_of(index), follows_blank_line, ..row })
+                            gathered.log.add(LogRow {
+                                line: gathered.lines + line_of(index),
+                                follows_blank_line,
+                                ..row
+                            })
                         })
                         .map_err(|refusal| (index, refusal))?,
                 };
@@ -222,15 +230,16 @@ impl GameDecoder<'_, '_> {
         if let Some(Err((index, refusal))) = ticket.pass(add) {
             let text = locate().get(index).map(|(_, text)| first_line(&chunk[text.clone()]).0).unwrap_or_default();
             let text = printable(&String::from_utf8_lossy(&text[..text.len().min(80)]));
-            (batch.summary.error, batch.summary.is_fatal) =
-                (Some(RecordError::new(refusal, text).in_line(line_of(index))), true);
+            batch.summary.error = Some(RecordError::new(refusal, text).in_line(line_of(index)));
+            batch.summary.is_fatal = true;
         }
     }
 }
 
 /// Adds some `games` to `batch`.
 fn give(log: &Log, games: Range<usize>, roles: &[Role], batch: &mut Buffers) {
-    let (mut moves, mut copies) = (Vec::new(), foldhash::HashMap::default());
+    let mut moves = Vec::new();
+    let mut copies = foldhash::HashMap::default();
     for game in &log.games[games] {
         if let Err(error) = log.moves(game, &mut moves) {
             match batch.reject(error.problem == Problem::Ambiguous, || {
@@ -266,8 +275,11 @@ fn read_kept(log: &Log, games: &[u32], batch: &mut Buffers, decode: impl FnOnce(
     let moves = batch.moves.take();
     batch.breaks = Some(Vec::new());
     decode(batch);
-    (batch.malformed, batch.last_place, batch.moves) = (malformed, last_place, moves);
-    (batch.summary.blanks, batch.summary.passed_over) = (0, 0);
+    batch.malformed = malformed;
+    batch.last_place = last_place;
+    batch.moves = moves;
+    batch.summary.blanks = 0;
+    batch.summary.passed_over = 0;
     if batch.boards.len() != games.len() {
         let changed = Diagnosis::new(Problem::CutOff, "it changed while it was being read").advise("run again");
         return batch.summary.damage = Some(changed);
@@ -275,7 +287,8 @@ fn read_kept(log: &Log, games: &[u32], batch: &mut Buffers, decode: impl FnOnce(
     batch.boards.clear();
 
     batch.games.extend_from_slice(games);
-    let (mut moves, mut is_kept) = (Vec::new(), Vec::new());
+    let mut moves = Vec::new();
+    let mut is_kept = Vec::new();
     for (line, &game) in (0..).zip(games) {
         let read = log.moves(&log.games[game as usize], &mut moves);
         batch.push(if read.is_ok() { play_out(&moves).0 } else { Board::MALFORMED }, &moves);

@@ -4,17 +4,17 @@ use tictally_rules::errors::Result;
 use tictally_rules::syntax::names::{self, Turn};
 
 use crate::read::batch::Buffers;
-use crate::read::files::Listed;
+use crate::read::files::ListedFile;
 use crate::read::input::Input;
 use crate::read::records::RowStyle;
 use crate::read::source::Opened;
 use crate::read::turns;
 use crate::read::wants::Role;
 
-pub type Open = fn(Input) -> Result<Opened>;
+pub type OpenInput = fn(Input) -> Result<Opened>;
 
 /// Opens `input`, which is `file`, and gives the names of the side fields that come from its path. They follow its own.
-pub fn open<'a>(input: Input<'a>, file: &Listed, open_one: Open) -> Result<(Opened<'a>, Vec<String>)> {
+pub fn open<'a>(input: Input<'a>, file: &ListedFile, open_one: OpenInput) -> Result<(Opened<'a>, Vec<String>)> {
     let options = input.options.clone();
     let is_offered =
         |(role, name): &(Role, &String)| !matches!(role, Role::Grade | Role::Policy) && file.column(name).is_some();
@@ -41,7 +41,8 @@ pub fn open<'a>(input: Input<'a>, file: &Listed, open_one: Open) -> Result<(Open
     let kept: Vec<_> =
         file.found_keys().into_iter().filter(|key| options.wants.rows && takes_columns && !has(&opened, key)).collect();
     let layout = &mut opened.layout;
-    let (first, own) = (layout.findings.roles.len(), std::mem::take(&mut layout.by));
+    let first = layout.findings.roles.len();
+    let own = std::mem::take(&mut layout.by);
     let of_path = |name: &String| {
         wanted.iter().position(|(role, own)| *role == Role::By && own == name).map(|at| (first + at, name.clone()))
     };
@@ -76,7 +77,8 @@ pub fn add(values: &[String], own: Vec<std::ops::Range<usize>>, text: &[u8], bat
         batch.side_text.len() - field.len()..batch.side_text.len()
     };
     let shared: Vec<_> = values.iter().map(|value| append(value.as_bytes())).collect();
-    let (each, mut all) = (own.len() / batch.boards.len().max(1), Vec::new());
+    let each = own.len() / batch.boards.len().max(1);
+    let mut all = Vec::new();
     for record in 0..batch.boards.len() {
         let fields = own[record * each..][..each].iter().cloned();
         all.extend(fields.map(|field| if text.is_empty() { field } else { append(&text[field]) }));

@@ -9,7 +9,7 @@ use tictally_rules::game::Board;
 use tictally_rules::notation::Coding;
 
 use super::fit;
-use super::path_columns::{self, Open};
+use super::path_columns::{self, OpenInput};
 use crate::parallel::lock;
 use crate::read::batch::Buffers;
 use crate::read::bytes::layers::{ByteOrigin, Bytes, Layers};
@@ -36,16 +36,16 @@ struct Shards<'a> {
     /// Its rows are moves, so a game may go on in another file of its folder.
     is_log: bool,
     may_go_on: AtomicBool,
-    place: Mutex<Place>,
+    place: Mutex<ShardCursor>,
     /// The files after the current one that some thread has begun to open.
-    ahead: Mutex<BTreeMap<usize, Arc<Opening>>>,
+    ahead: Mutex<BTreeMap<usize, Arc<PendingFeed>>>,
 }
 
 /// A file that does not fit has no feed.
-type Opening = OnceLock<Option<Arc<Feed>>>;
+type PendingFeed = OnceLock<Option<Arc<Feed>>>;
 
 #[derive(Clone)]
-struct Place {
+struct ShardCursor {
     index: usize,
     /// Nothing in the first file.
     feed: Option<Arc<Feed>>,
@@ -53,8 +53,9 @@ struct Place {
 }
 
 /// Opens `input`, which is number `index` of `files`.
-pub fn open<'a>(input: Input<'a>, files: &'a Files, index: usize, open_one: Open) -> Result<Opened<'a>> {
-    let (file, options) = (&files.listed[index], input.options.clone());
+pub fn open<'a>(input: Input<'a>, files: &'a Files, index: usize, open_one: OpenInput) -> Result<Opened<'a>> {
+    let file = &files.listed[index];
+    let options = input.options.clone();
     let (Opened { mut layout, source }, columns) = path_columns::open(input, file, open_one)?;
     let is_log = layout.coding.as_ref().and_then(Coding::row_parts).is_some();
     let may_go_on = index + 1 < files.listed.len()
@@ -71,7 +72,7 @@ pub fn open<'a>(input: Input<'a>, files: &'a Files, index: usize, open_one: Open
         is_base_given: options.base.is_some(),
         is_log,
         may_go_on: may_go_on.into(),
-        place: Mutex::new(Place { index, feed: None, is_at_start: false }),
+        place: Mutex::new(ShardCursor { index, feed: None, is_at_start: false }),
         ahead: Mutex::default(),
     };
     Ok(Opened { layout, source: Box::new(shards) })
@@ -85,7 +86,8 @@ impl Shards<'_> {
 
     /// The feed of file `index`, if it fits. Whatever is wrong with one that does not is for its own reader to say.
     fn open(&self, index: usize) -> Option<Arc<Feed>> {
-        let (first, file) = (&self.files.listed[self.first_index], &self.files.listed[index]);
+        let first = &self.files.listed[self.first_index];
+        let file = &self.files.listed[index];
         // A pipe could not be opened again.
         let length = file.path.metadata().ok().filter(|metadata| metadata.is_file())?.len();
         let has_columns = self.columns.iter().all(|name| file.column(name).is_some())
@@ -95,7 +97,8 @@ impl Shards<'_> {
         }
         let layers = Layers { name: file.name(), ..Layers::default() };
         let (bytes, layers) = Bytes::open(ByteOrigin::Path(file.path.clone()), layers).ok()?;
-        let (is_packed_alike, mut sample) = (layers.names == self.layout.layers, fit::empty_sample());
+        let is_packed_alike = layers.names == self.layout.layers;
+        let mut sample = fit::empty_sample();
         let feed = self.first.follow(bytes, layers, &mut sample)?;
         (self.is_log || (is_packed_alike && fit::is_shown(&self.layout, self.is_base_given, &sample)))
             .then(|| feed.into())
@@ -108,7 +111,7 @@ impl Shards<'_> {
     }
 
     /// Moves `place` to the next file, and gives whether there is one that fits.
-    fn go_on(&self, place: &mut Place) -> Result<bool> {
+    fn go_on(&self, place: &mut ShardCursor) -> Result<bool> {
         let index = place.index + 1;
         let Some(feed) = self.may_follow(index).then(|| self.opened(index)) else { return Ok(false) };
         if feed.is_none() {
@@ -116,7 +119,7 @@ impl Shards<'_> {
         }
         self.files.take_up_to(index);
         lock(&self.ahead).retain(|&later, _| later > index);
-        *place = Place { index, feed, is_at_start: true };
+        *place = ShardCursor { index, feed, is_at_start: true };
         Ok(true)
     }
 
@@ -138,26 +141,23 @@ impl Source for Shards<'_> {
     }
 
     fn rewind(&self) -> Result<()> {
-        *lock(&self.place) = Place { index: self.first_index, feed: None, is_at_start: false };
+        *lock(&self.place) = ShardCursor { index: self.first_index, feed: None, is_at_start: false };
         lock(&self.ahead).clear();
         self.first.rewind()
-    }
-
-    #[cfg(feature = "arrow")]
-    fn stored(&self) -> Option<&dyn std::any::Any> {
-        self.first.stored()
     }
 
     /// The first file then stands for the others of its folder that fit.
     fn cut_short(&self) {
         let fits =
             |&index: &usize| self.may_follow(index) && !self.files.listed[index].is_first && self.open(index).is_some();
-        (self.first_index + 1..).take_while(fits).for_each(|index| self.files.take_up_to(index));
+        for index in (self.first_index + 1..).take_while(fits) {
+            self.files.take_up_to(index);
+        }
         self.may_go_on.store(false, Relaxed);
     }
 
-    fn check_end(&self, records: u64) -> Result<(), Diagnosis> {
-        self.first.check_end(records)
+    fn check_end(&self) -> Result<(), Diagnosis> {
+        self.first.check_end()
     }
 }
 
@@ -165,21 +165,27 @@ struct ShardDecoder<'s, 'a> {
     source: &'s Shards<'a>,
     decoder: Box<dyn Decoder + 's>,
     /// That of the chunk in hand.
-    place: Place,
+    place: ShardCursor,
 }
 
 impl Shards<'_> {
-    /// Has `decode` add a chunk at `place` to `batch`, and adds what its file's path says. `decode` gives the chunk's text.
-    fn decode<'t>(&self, place: &Place, batch: &mut Buffers, decode: impl FnOnce(&mut Buffers) -> &'t [u8]) {
-        let file = &self.files.listed[place.index];
+    /// Has `batch` ask the file only for the side fields that are its own.
+    fn start_chunk(&self, batch: &mut Buffers) {
         let has_own_fields = self.layout.findings.roles.len() > self.columns.len();
-        batch.side_fields.take_if(|_| !has_own_fields);
-        let text = decode(batch);
+        if !has_own_fields {
+            batch.side_fields = None;
+        }
+    }
+
+    /// Adds what its file's path says to `batch`, which was read from the `text` at `place`.
+    fn end_chunk(&self, place: &ShardCursor, text: &[u8], batch: &mut Buffers) {
+        let file = &self.files.listed[place.index];
         if !self.columns.is_empty() {
             let values: Vec<_> = self.columns.iter().map(|name| file.column(name).unwrap_or_default()).collect();
             path_columns::add(&values, batch.side_fields.take().unwrap_or_default(), text, batch);
         }
         let argument = file.is_first.then(|| file.argument.clone());
+        batch.starts_file = place.is_at_start;
         batch.summary.file_start = place.is_at_start.then(|| FileStart { name: file.name(), argument });
     }
 }
@@ -201,18 +207,15 @@ impl Decoder for ShardDecoder<'_, '_> {
     }
 
     fn decode(&mut self, batch: &mut Buffers) {
-        let decoder = &mut self.decoder;
-        self.source.decode(&self.place, batch, |batch| {
-            decoder.decode(batch);
-            Decoder::text(&**{ decoder })
-        });
+        self.source.start_chunk(batch);
+        self.decoder.decode(batch);
+        self.source.end_chunk(&self.place, self.decoder.text(), batch);
     }
 
     fn decode_plainly(&self, batch: &mut Buffers) {
-        self.source.decode(&self.place, batch, |batch| {
-            self.decoder.decode_plainly(batch);
-            self.decoder.text()
-        });
+        self.source.start_chunk(batch);
+        self.decoder.decode_plainly(batch);
+        self.source.end_chunk(&self.place, self.decoder.text(), batch);
     }
 
     fn text(&self) -> &[u8] {
@@ -226,10 +229,15 @@ impl Decoder for ShardDecoder<'_, '_> {
     /// It also opens one of the next few files.
     fn release(&self, threads: usize) {
         match &self.place.feed {
-            Some(feed) => feed.chunks().into_iter().for_each(|chunks| chunks.work_ahead(threads)),
+            Some(feed) => {
+                if let Some(chunks) = feed.chunks() {
+                    chunks.work_ahead(threads);
+                }
+            }
             None => self.decoder.release(threads),
         }
-        let (source, mut ahead) = (self.source, lock(&self.source.ahead));
+        let source = self.source;
+        let mut ahead = lock(&self.source.ahead);
         let next = source.files.next_index().into_iter().flat_map(|next| next..next + threads);
         let has_misfit = ahead.values().any(|slot| slot.get().is_some_and(Option::is_none));
         if let Some(index) =

@@ -1,6 +1,6 @@
 //! The plain parser's loop over a chunk, which lends every stretch that it can to a fast path.
 
-use tictally_rules::notation::Record;
+use tictally_rules::notation::RawRecord;
 use tictally_rules::syntax::error_kind::ParseErrorKind;
 use tictally_rules::syntax::parse_error::{ParseError, Place};
 use tictally_rules::syntax::text::{self, offset_in};
@@ -18,8 +18,9 @@ pub fn parse(
     batch: &mut Buffers,
 ) {
     let next = if is_last { Next::Nothing } else { Next::Record };
-    let mut record = Record::default();
-    let (mut at, mut lines) = (0, 0);
+    let mut record = RawRecord::default();
+    let mut at = 0;
+    let mut lines = 0;
     // A grid's shape takes in the blank lines above it, so that a run of grids never leaves the fast path.
     let mut shape_start = 0;
     let has_a_record_a_line = reading.framing.has_a_record_a_line();
@@ -53,11 +54,11 @@ pub fn parse(
             Frame::Blank if is_missing_record => Some(Err(ParseError::new(frame_text, ParseErrorKind::BlankLine))),
             Frame::Blank => {
                 batch.summary.blanks += 1;
-                batch
-                    .breaks
-                    .iter_mut()
-                    .filter(|_| has_a_record_a_line)
-                    .for_each(|breaks| breaks.push(batch.boards.len()));
+                if let Some(breaks) = &mut batch.breaks
+                    && has_a_record_a_line
+                {
+                    breaks.push(batch.boards.len());
+                }
                 None
             }
             Frame::PassedOver => {
@@ -75,12 +76,13 @@ pub fn parse(
             }
             let word = |error: ParseError| error.into_error(chunk, frame_text);
             if batch.settle(&reading.coding, (&record, read), (lines, place(frame_text)), word) {
-                batch
-                    .side_fields
-                    .iter_mut()
-                    .for_each(|side_fields| side_fields.extend(record.side_fields.iter().map(|label| place(label))));
+                if let Some(side_fields) = &mut batch.side_fields {
+                    side_fields.extend(record.side_fields.iter().map(|label| place(label)));
+                }
                 let span = RowSpan { start: at - length, text_end: place(row).end, end: at };
-                batch.rows.iter_mut().for_each(|rows| rows.push(span));
+                if let Some(rows) = &mut batch.rows {
+                    rows.push(span);
+                }
             }
         } else if batch.rows.is_some() {
             batch.skipped_lines.push(place(frame_text));

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use fearless_simd::Level;
-use tictally_rules::errors::{Diagnosis, Error, Problem, Result, Setting, SettingValue};
+use tictally_rules::errors::{Error, Result};
 use tictally_rules::notation::cell_spelling::Spaces;
 use tictally_rules::notation::{CellCoding, Coding};
 use tictally_rules::syntax::brackets::closed_length;
 use tictally_rules::syntax::escapes::Escapes;
 use tictally_rules::syntax::json;
 use tictally_rules::syntax::parse_error::Place;
-use tictally_rules::syntax::text::{self, offset_in, plural};
+use tictally_rules::syntax::text::{self, offset_in};
 
 use super::chunk::parse;
 use crate::read::batch::Buffers;
@@ -21,7 +21,7 @@ use crate::read::detect::{Detected, detect_text, named_collection};
 use crate::read::fast::{FastPaths, TextPaths};
 use crate::read::layout::{Layout, Pace};
 use crate::read::options::ReadOptions;
-use crate::read::records::json::Shape;
+use crate::read::records::json::JsonShape;
 use crate::read::records::reading::Reading;
 use crate::read::records::{Framing, Json, RowStyle};
 use crate::read::source::{Decoder, Feed, Opened, Source};
@@ -30,19 +30,17 @@ struct Text<'a> {
     reading: Reading,
     chunks: Chunks<'a>,
     keeps_rows: bool,
-    /// The number of records that a line above them announces.
-    announced: Option<u64>,
     /// How another file must start to be read as this one is, if any can be.
-    opening: Option<Opening>,
+    opening: Option<TextStart>,
 }
 
-struct Opening {
+struct TextStart {
     preamble: Vec<u8>,
     /// The JSON keys that detection saw. With another, it might choose otherwise.
     keys: HashSet<String>,
 }
 
-impl Opening {
+impl TextStart {
     /// Whether every key in `value`, which lies at `path`, is known.
     fn knows_keys(&self, value: &[u8], path: &str) -> bool {
         let is_known = |(key, value): (&[u8], &[u8])| {
@@ -75,15 +73,18 @@ pub fn open<'a>(mut bytes: Bytes<'a>, layers: Layers<'a>, options: &ReadOptions)
         bytes = past_blanks(Bytes::Stream { head: Vec::new(), rest: Some(Box::new(records)) }, &mut origin)
             .map_err(|cause| layers.read_error(cause))?;
     }
-    let (head, is_short) = (bytes.head(), bytes.is_short());
+    let head = bytes.head();
+    let is_short = bytes.is_short();
     let Detected { reading, mut findings, start, collection } =
         detect_text(head, is_short, named.as_ref().map(|(_, path)| path), options).map_err(refuse)?;
-    (findings.preamble, origin) = (head[..start].to_vec(), origin + Place::after(&head[..start]));
-    let (seen_bytes, is_nested) = (head.len() - start, collection.is_some());
+    findings.preamble = head[..start].to_vec();
+    origin = origin + Place::after(&head[..start]);
+    let seen_bytes = head.len() - start;
+    let is_nested = collection.is_some();
     // The items of two JSON arrays cannot be kept as one.
     let is_kept_array =
-        options.wants.rows && matches!(reading.framing, Framing::Json(Json { shape: Shape::Array, .. }));
-    let opening = (!is_nested && !is_kept_array && findings.announced.is_none()).then(|| Opening {
+        options.wants.rows && matches!(reading.framing, Framing::Json(Json { shape: JsonShape::Array, .. }));
+    let opening = (!is_nested && !is_kept_array && findings.announced.is_none()).then(|| TextStart {
         preamble: without_mark(&head[..start]).into(),
         keys: findings.columns.iter().map(|(name, _)| name.clone()).collect(),
     });
@@ -95,7 +96,7 @@ pub fn open<'a>(mut bytes: Bytes<'a>, layers: Layers<'a>, options: &ReadOptions)
     let names = layers.names.clone();
     let is_read_twice = options.wants.rows && options.has_move_rows();
     let chunks = if is_read_twice { Chunks::rewindable(bytes, layers)? } else { Chunks::new(bytes, layers) };
-    let (framing, announced) = (&reading.framing, findings.announced);
+    let framing = &reading.framing;
     let is_stripped = matches!(reading.coding, Coding::Cells(CellCoding { spaces: Spaces::Stripped, .. }));
     let layout = Layout {
         layers: names,
@@ -112,12 +113,10 @@ pub fn open<'a>(mut bytes: Bytes<'a>, layers: Layers<'a>, options: &ReadOptions)
             _ => Pace::InPlace,
         },
         is_short,
+        is_prose: matches!(framing, Framing::Prose(_)),
         ..Layout::new(framing.describe(), Some(reading.coding.clone()), findings, options)
     };
-    Ok(Opened {
-        layout,
-        source: Box::new(Text { reading, chunks, keeps_rows: options.wants.rows, announced, opening }),
-    })
+    Ok(Opened { layout, source: Box::new(Text { reading, chunks, keeps_rows: options.wants.rows, opening }) })
 }
 
 /// `bytes` from the first that is no white space, whose `place` is updated.
@@ -146,7 +145,8 @@ impl Source for Text<'_> {
     }
 
     fn follow(&self, bytes: Bytes<'static>, layers: Layers<'static>, sample: &mut Buffers) -> Option<Feed> {
-        let (opening, head) = (self.opening.as_ref()?, bytes.head());
+        let opening = self.opening.as_ref()?;
+        let head = bytes.head();
         let is_text = refuse_binary(head).is_ok() && table_kind(head).is_none() && !head.starts_with(NPY_MAGIC);
         let records = if head.is_empty() { head } else { without_mark(head).strip_prefix(&opening.preamble[..])? };
         is_text.then(|| parse(&self.reading, (records, bytes.is_short()), None, sample))?;
@@ -157,18 +157,6 @@ impl Source for Text<'_> {
         }
         let start = offset_in(head, records);
         Feed::of_bytes(bytes.skip(start), layers)
-    }
-
-    fn check_end(&self, records: u64) -> Result<(), Diagnosis> {
-        if records == 0 && matches!(self.reading.framing, Framing::Prose(_)) {
-            return Err(Diagnosis::new(Problem::NoRecords, "there is no board and no bracketed move list to extract")
-                .advise("see the recipes in docs/formats.md for other spellings"));
-        }
-        let Some(announced) = self.announced.filter(|&announced| announced > records) else { return Ok(()) };
-        let cause = format!("its first line announces {} and it holds {records}", plural(announced, "board"));
-        Err(Diagnosis::new(Problem::CutOff, cause)
-            .advise("restore the rest")
-            .offer("pass over the line with", Setting::new("header", SettingValue::Answer(true))))
     }
 }
 
