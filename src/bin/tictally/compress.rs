@@ -10,13 +10,13 @@ const PART_BYTES: usize = 16 * BGZF_BYTES;
 const BGZF_BYTES: usize = 0xFF00;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Compression {
+pub enum OutputCodec {
     /// In bgzip's format, whose members tell their length.
     Gzip,
     Zstd,
 }
 
-impl Compression {
+impl OutputCodec {
     fn pack(self, plain: &[u8]) -> io::Result<Vec<u8>> {
         if self == Self::Gzip {
             return Ok(plain.chunks(BGZF_BYTES).map(bgzf_member).collect::<io::Result<Vec<_>>>()?.concat());
@@ -58,7 +58,7 @@ fn bgzf_member(plain: &[u8]) -> io::Result<Vec<u8>> {
 
 /// Its output is the same for any number of `threads`.
 pub struct Compressor<W> {
-    codec: Compression,
+    codec: OutputCodec,
     threads: usize,
     pending: Vec<u8>,
 
@@ -66,7 +66,7 @@ pub struct Compressor<W> {
 }
 
 impl<W: Write> Compressor<W> {
-    pub fn new(codec: Compression, threads: usize, output: W) -> Self {
+    pub fn new(codec: OutputCodec, threads: usize, output: W) -> Self {
         Self { codec, threads, pending: Vec::new(), output }
     }
 

@@ -9,7 +9,7 @@ use same_file::Handle;
 use tictally::{Error, Files, Result};
 use tictally_rules::errors::printable;
 
-use crate::compress::{Compression, Compressor};
+use crate::compress::{Compressor, OutputCodec};
 use crate::destination::{self, Pending};
 use crate::stderr::say;
 
@@ -64,8 +64,8 @@ impl Output {
         let Some(path) = path else { return Ok(Self::stdout()) };
         let (file, pending) = destination::open(path, inputs).map_err(|cause| Error::io(path.display(), cause))?;
         let stream = match extension(path).as_str() {
-            "gz" => Outlet::Compressed(Compressor::new(Compression::Gzip, threads, file)),
-            "zst" => Outlet::Compressed(Compressor::new(Compression::Zstd, threads, file)),
+            "gz" => Outlet::Compressed(Compressor::new(OutputCodec::Gzip, threads, file)),
+            "zst" => Outlet::Compressed(Compressor::new(OutputCodec::Zstd, threads, file)),
             _ => Outlet::File(file),
         };
         Ok(Self { name: path.display().to_string(), stream, pending })

@@ -66,10 +66,15 @@ fn the_host_and_the_shaders_agree_on_layout() {
     let (_, job) = module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some("Job")).unwrap();
     let naga::TypeInner::Struct { members, span } = &job.inner else { panic!("Job is no struct") };
     use std::mem::offset_of;
-    let host =
-        [0, offset_of!(Job, unfinished), offset_of!(Job, perfect), offset_of!(Job, start), offset_of!(Job, keys)];
+    let host = [
+        0,
+        offset_of!(Uniforms, unfinished),
+        offset_of!(Uniforms, perfect),
+        offset_of!(Uniforms, start),
+        offset_of!(Uniforms, keys),
+    ];
     assert_eq!(members.iter().map(|member| member.offset as usize).collect::<Vec<_>>(), host);
-    assert_eq!(*span as usize, size_of::<Job>());
+    assert_eq!(*span as usize, size_of::<Uniforms>());
     assert_eq!(module.entry_points[0].workgroup_size, [WORKGROUP_SIZE as u32, 1, 1]);
 }
 

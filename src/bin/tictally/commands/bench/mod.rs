@@ -87,7 +87,7 @@ impl BenchCommand {
         plan.baseline = self.baseline.map(|path| read_baseline(&path, self.tolerance)).transpose()?;
         let spinner = ProgressBar::new_spinner();
         let on_row = |row, boards| spinner.set_message(format!("{row}, {} boards", numbers::grouped(boards as u64)));
-        let bench = bench::BenchCommand::run(&self.engine.engine(), &plan, on_row);
+        let bench = bench::Bench::run(&self.engine.engine(), &plan, on_row);
         spinner.finish_and_clear();
         let bench = bench?;
         for warning in &bench.warnings {
