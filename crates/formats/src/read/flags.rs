@@ -16,7 +16,7 @@ use super::options::{Empty, Format, Malformed, Notation, Quoting, ReadOptions};
 /// ```
 #[derive(Debug)]
 pub struct ReadFlag {
-    /// Its name, as in a [`Setting`](crate::Setting).
+    /// Its name, as in a [`Setting`](tictally_rules::Setting).
     pub name: &'static str,
     /// What to call its value. It is empty for a switch, whose value is `yes` or `no`.
     pub value_name: &'static str,

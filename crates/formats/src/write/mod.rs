@@ -1,4 +1,4 @@
-//! Output. A job turns each chunk of records into a [`Table`], and a [`Sink`] writes that in one format.
+//! Output. A job turns each chunk of records into a [`Table`], and a `Sink` writes that in one format.
 
 mod kept_text;
 mod notation;

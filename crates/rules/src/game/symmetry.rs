@@ -21,7 +21,7 @@ const SYMMETRIES: [[u8; 9]; 8] = {
     table
 };
 
-/// A way to turn or flip the board, as its index in [`SYMMETRIES`].
+/// A way to turn or flip the board, as its index in `SYMMETRIES`.
 #[derive(Clone, Copy)]
 pub struct Symmetry(u8);
 

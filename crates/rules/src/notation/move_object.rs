@@ -6,7 +6,7 @@ use crate::syntax::brackets::closed_length;
 use crate::syntax::error_kind::ParseErrorKind;
 use crate::syntax::names;
 use crate::syntax::parse_error::ParseError;
-use crate::syntax::text::{bare, is_one_of, number, quoted, strip_prefix_ignoring_case, tokens};
+use crate::syntax::text::{bare, is_one_of, number, quoted, strip_prefix_ignoring_case};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MovePart {
@@ -67,10 +67,11 @@ fn has_digit(value: &[u8]) -> bool {
 
 /// The player that `O`, `Player O` or `⭕` names.
 pub fn letter(value: &[u8]) -> Option<Player> {
-    let value = strip_prefix_ignoring_case(value, b"player").unwrap_or(value);
-    let mut tokens = tokens(value);
-    let token = tokens.next().unwrap_or(value.trim_ascii());
-    match Mark::of(token).filter(|_| tokens.next().is_none())? {
+    let mark = match strip_prefix_ignoring_case(value, b"player") {
+        Some([b'_' | b'-' | b':', rest @ ..] | rest) => rest,
+        None => value,
+    };
+    match Mark::of(mark.trim_ascii())? {
         Mark::Letter(b'x') => Some(Player::X),
         Mark::Letter(b'o') => Some(Player::O),
         _ => None,

@@ -249,7 +249,8 @@ fn list_collections(value: &[u8], here: Collection, is_alone: bool, found: &mut 
             list_collections(richest, Collection { is_several, ..items }, is_alone && !is_array, found);
         }
     }
-    if !is_array && !(is_dictionary && are_ids) {
+    let are_only_items = is_array || (is_dictionary && are_ids);
+    if !are_only_items {
         for (key, (_, value)) in keys.iter().zip(first) {
             list_collections(value, here.and(key), is_alone, found);
         }
