@@ -47,7 +47,7 @@ impl Uploader {
                     Ok(())
                 })?;
                 boards = rest;
-                offset = offset + part.len();
+                offset += part.len();
             }
         }
         self.0[0].settle(gpu).await

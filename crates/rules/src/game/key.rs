@@ -80,7 +80,7 @@ impl RecordKey {
             let shift = 4 * (digits / weight);
             buffer.push(Move::new(Player::on_turn(opener + turn), (free >> shift) as u8 % 16));
             free = free & ((1 << shift) - 1) | free >> shift >> 4 << shift;
-            digits = digits % weight;
+            digits %= weight;
         }
         Ok(buffer)
     }

@@ -171,7 +171,7 @@ impl Finder {
                 return None;
             }
             end = at + line.len();
-            at = at + length;
+            at += length;
         }
         // The empty head of a Markdown table is no row, if three others follow it.
         let is_head = !first_line(text).0.iter().any(u8::is_ascii_alphanumeric)
@@ -234,7 +234,7 @@ impl Finder {
         let mut items = 0;
         while let Some(length) = item_length(&text[at..]).filter(|&length| is_move(&text[at..at + length])) {
             end = at + length;
-            items = items + 1;
+            items += 1;
             at = end + gap_length(&text[end..]);
         }
         (items > 0).then_some((end, items > 1))

@@ -191,7 +191,7 @@ impl BestResponse<'_> {
         for (cell, chance) in (0..).zip(chances).filter(|&(_, chance)| chance > 0.0) {
             let gain = self.gain(board.with(mover, cell), mover.opponent())?;
             most = most.max(gain);
-            mean = mean + chance * gain;
+            mean += chance * gain;
         }
         Ok(*self.gains.entry(board).or_insert(if is_own { most } else { mean }))
     }

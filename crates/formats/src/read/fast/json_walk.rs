@@ -70,7 +70,7 @@ impl<S: Simd> Walk<'_, S> {
                 opener @ (b'[' | b'{') => {
                     let closer = if opener == b'[' { b']' } else { b'}' };
                     *closers.get_mut(depth)? = closer;
-                    depth = depth + 1;
+                    depth += 1;
                     at = self.spaces(at + 1);
                     wants_item = self.byte(at) != closer;
                 }

@@ -72,7 +72,7 @@ impl Packed {
         {
             prefetch_ahead(step);
             bytes = &bytes[self.records * self.length..];
-            taken = taken + self.records;
+            taken += self.records;
         }
         taken
     }

@@ -258,16 +258,16 @@ impl<'a> Block<'a> {
             } else if let Some((index, shape)) =
                 take_one::<_, MOVES>(simd, shapes, first, window, length, slots, records)
             {
-                changes = changes + usize::from(!MOVES && index != last);
+                changes += usize::from(!MOVES && index != last);
                 last = index;
                 (if PLAIN { 1 } else { shape.lines }, &shape.side_field)
             } else {
                 for Filler { shape, is_reported } in fillers {
                     if gather(simd, shape, window).is_some() {
                         *if *is_reported { &mut batch.summary.passed_over } else { &mut batch.summary.blanks } += 1;
-                        at = at + shape.length;
-                        passed = passed + shape.lines as usize;
-                        lines = lines + shape.lines;
+                        at += shape.length;
+                        passed += shape.lines as usize;
+                        lines += shape.lines;
                         continue 'block;
                     }
                 }
@@ -276,10 +276,10 @@ impl<'a> Block<'a> {
             if !PLAIN && let Some(side_fields) = &mut batch.side_fields {
                 side_fields.push(placed(side_field, cursor.at + at));
             }
-            at = at + length;
-            passed = passed + step;
-            lines = lines + its_lines;
-            records = records + 1;
+            at += length;
+            passed += step;
+            lines += its_lines;
+            records += 1;
         }
         *cursor = Cursor { at: cursor.at + at, lines: cursor.lines + lines };
         let only_shape = shapes.get(usize::from(last)).filter(|_| changes == 1 && passed == records * step);
@@ -308,8 +308,8 @@ fn take_run<S: Simd>(
             let Some(lanes) = gather(simd, shape, window) else { break };
             let Some(board) = board_of(&shape.cells, lanes) else { break };
             *slot = board;
-            at = at + shape.length;
-            taken = taken + 1;
+            at += shape.length;
+            taken += 1;
         }
         batch.boards.extend_from_slice(&scratch.boards[..taken]);
         *cursor = Cursor { at, lines: cursor.lines + taken as u64 * shape.lines };

@@ -155,7 +155,7 @@ impl Grid {
                     Some((first, _)) if first.rules != gap.rules => break,
                     _ => {}
                 }
-                rows = rows + 1;
+                rows += 1;
                 end = at + length;
                 gap = Gap::default();
             }
@@ -195,8 +195,8 @@ fn outlined_extent(outline: &str, text: &[u8]) -> GridExtent {
         if !fits {
             return GridExtent { rows: if kind == b's' { rows } else { rows.min(2) }, end, is_open: length == 0 };
         }
-        rows = rows + usize::from(b"RU".contains(&kind));
-        end = end + length;
+        rows += usize::from(b"RU".contains(&kind));
+        end += length;
     }
     GridExtent { rows, end, is_open: false }
 }

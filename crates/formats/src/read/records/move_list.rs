@@ -51,8 +51,8 @@ pub fn frame(text: &[u8], next: Next) -> Framed<'_> {
             break;
         }
         last = line;
-        end = end + length;
-        depth = depth + opened(line);
+        end += length;
+        depth += opened(line);
     }
     Some((Frame::Record(span(text, first, last)), end))
 }

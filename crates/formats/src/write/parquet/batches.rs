@@ -125,8 +125,8 @@ impl Batches {
             let rows = arrow_select::filter::filter(&array, &mask.slice(first_row, array.len()))?;
             let mut batch = rows.as_struct_opt().map_or_else(|| vec![rows.clone()], |table| table.columns().to_vec());
             batch.extend(added.iter().map(|column| column.slice(first_kept, rows.len())));
-            first_row = first_row + array.len();
-            first_kept = first_kept + rows.len();
+            first_row += array.len();
+            first_kept += rows.len();
             Ok((batch, rows.to_data().get_slice_memory_size()?))
         };
         let slices = |array: &ArrayRef| -> Vec<_> {

@@ -137,8 +137,8 @@ impl Sink for Copies {
                     state.batches.push(added.iter().map(|column| column.slice(first_kept, kept_rows)).collect());
                 }
                 state.mask.extend_from_slice(mask);
-                state.kept_rows = state.kept_rows + kept_rows;
-                first_kept = first_kept + kept_rows;
+                state.kept_rows += kept_rows;
+                first_kept += kept_rows;
                 if state.kept_rows >= self.group_rows || state.mask.len() >= MOST_WAITING_ROWS {
                     self.flush(state, put)?;
                 }

@@ -115,7 +115,7 @@ impl Decoder for GameDecoder<'_, '_> {
             let mut ticket = source.gathering.ticket(*next);
             if length.is_some() {
                 self.hand = Hand::Rows(ticket);
-                *next = *next + 1;
+                *next += 1;
                 return Ok(length);
             }
             let mut gathered = ticket.pass(std::mem::take).unwrap_or_default();
@@ -130,7 +130,7 @@ impl Decoder for GameDecoder<'_, '_> {
         if source.keeps_rows {
             let Some((games, _)) = games_of_rows.get(first).zip(self.decoder.advance(size)?) else { return Ok(None) };
             self.hand = Hand::KeptRows(log, games);
-            *next = *next + 1;
+            *next += 1;
             return Ok(Some(0));
         }
         let games = first..log.games.len().min(first + size.div_ceil(GAME_BYTES));
@@ -194,7 +194,7 @@ impl GameDecoder<'_, '_> {
         let Hand::Rows(ticket) = &mut self.hand else { return };
         let add = |gathered: &mut GatheredLog| {
             if batch.summary.file_start.is_some() {
-                gathered.lines = gathered.lines + 1;
+                gathered.lines += 1;
                 gathered.follows_blank_line = true;
                 gathered.log.start_file();
             }
