@@ -2,9 +2,9 @@
 
 const WORKGROUP_SIZE = 256u;
 
-// Mirrors `Uniforms` in src/gpu/kernel.rs. The kernels that judge boards read only `count`.
+// Mirrors `Uniforms` in src/gpu/kernel.rs. The tuned kernels need none: they have the length of their array.
 struct Job {
-    // Boards or games. Boards are padded with empty ones to a whole number of tiles.
+    // Boards, games or words.
     count: u32,
     unfinished: u32,
     perfect: vec2<u32>,

@@ -1,4 +1,4 @@
-// Plays and tallies games, the twin of `Plan::game` in src/play/plan.rs.
+// Plays and tallies games, the twin of `Plan::game` in crates/rules/src/play/plan.rs.
 
 // Fixed when the pipeline is made, so that a run pays only for what it uses.
 override STORES_GAMES: bool = false;
@@ -14,11 +14,11 @@ const COINS = 2u;
 const LIMB = 0x3fffffu;
 
 // First the solver's best moves, indexed by the mover's mask plus 512 times the other player's.
-// Then X's table and O's, with the sixteen columns of src/play/alias.rs in each row.
+// Then X's table and O's, with the sixteen columns of crates/rules/src/play/alias.rs in each row.
 @group(0) @binding(2) var<storage, read> tables: array<u32>;
 const X_TABLE = 512u * 512u;
 const O_TABLE = X_TABLE + 16u * 19683u;
-// The layout of `Game` in src/game/moves.rs: the board, nine cells as bytes, the length.
+// The layout of `Game` in crates/rules/src/game/moves.rs: the board, nine cells as bytes, the length.
 @group(0) @binding(3) var<storage, read_write> games: array<vec4<u32>>;
 
 struct Game {

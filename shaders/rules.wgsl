@@ -130,3 +130,17 @@ fn judge(a: vec4<u32>, b: vec4<u32>, c: vec4<u32>, d: vec4<u32>) -> Verdicts {
 fn count(counts: Counts, verdicts: Verdicts) -> Counts {
     return Counts(counts.valid + countOneBits(verdicts.valid), counts.invalid + countOneBits(verdicts.invalid));
 }
+
+// Spreads the sixteen bits of `plane` over sixteen bytes. The product puts bit k of a nibble at 8k.
+fn bits_to_bytes(plane: u32) -> vec4<u32> {
+    let nibbles = (vec4(plane) >> vec4(0u, 4u, 8u, 12u)) & vec4(15u);
+    return (nibbles * 0x00204081u) & vec4(0x01010101u);
+}
+
+// The code of each board's outcome, a byte for each.
+fn codes_of(verdicts: Verdicts) -> vec4<u32> {
+    return bits_to_bytes(verdicts.valid.y) * O_WINS
+        + bits_to_bytes(verdicts.valid.z) * DRAW
+        + bits_to_bytes(verdicts.valid.w) * PENDING
+        + bits_to_bytes(verdicts.invalid) * INVALID;
+}

@@ -1,4 +1,5 @@
 // The tuned tally. A workgroup takes a tile of 4,096 boards at a time, sixteen to an invocation.
+// It is given whole tiles, and tail.wgsl the rest.
 
 @group(0) @binding(2) var<storage, read> boards: array<vec4<u32>>;
 
@@ -11,7 +12,7 @@ fn main(
     const TILE = 4u * WORKGROUP_SIZE;
     var counts = Counts();
     // Neighbouring invocations load neighbouring vectors, so each load is one coalesced run.
-    for (var i = workgroup.x * TILE + local_index; i < job.count / 4u; i += workgroups.x * TILE) {
+    for (var i = workgroup.x * TILE + local_index; i < arrayLength(&boards); i += workgroups.x * TILE) {
         let a = boards[i];
         let b = boards[i + WORKGROUP_SIZE];
         let c = boards[i + 2u * WORKGROUP_SIZE];

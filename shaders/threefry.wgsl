@@ -1,4 +1,4 @@
-// Threefry-2x32 with 20 rounds, as in src/play/threefry.rs. It is unrolled, since some drivers
+// Threefry-2x32 with 20 rounds, as in crates/rules/src/play/threefry.rs. It is unrolled, since some drivers
 // limit the loop iterations of an invocation.
 
 fn threefry_round(state: vec2<u32>, rotation: u32) -> vec2<u32> {

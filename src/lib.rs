@@ -34,6 +34,8 @@
 //! | write or filter a corpus | [`Writer`], [`Filter`] |
 //! | watch or stop a job | [`Progress`] |
 //! | keep boards on the GPU | [`Resident`] |
+//! | judge boards in your own `wgpu` buffers | [`Evaluator`] |
+//! | check your own evaluator | [`verify::CrossCheck`], [`Shader`] |
 //! | use the GPU in a browser | [`AsyncGpu`] |
 //! | check a corpus, a GPU or its speed | [`audit`], [`verify`], [`mod@bench`] |
 //!
@@ -67,7 +69,7 @@ pub use arrow_array;
 pub use convert::{Filter, LeftOut, Part, Split};
 pub use engine::{AsyncGpu, Backend, Engine, Progress};
 pub use gpu::machine::Machine;
-pub use gpu::{Resident, WrongWord, devices, missing_driver};
+pub use gpu::{Evaluator, Resident, Shader, WrongWord, devices, missing_driver};
 pub use groups::{Blame, Counts, Grades, Groups, SideResults};
 pub use job::Job;
 #[doc(inline)]
@@ -81,6 +83,8 @@ pub use tictally_rules::{
     Problem, Rating, Reason, Record, RecordError, Remedy, Result, Rules, Set, Setting, SettingValue, Shares, Solution,
     Strength, Tally, Unseen, Warning, Weakness, cells_of,
 };
+/// The wgpu that this crate is built with, and whose types [`Evaluator`] takes.
+pub use wgpu;
 
 // The examples of these need an engine, which their own crates lack.
 

@@ -13,6 +13,7 @@ mod sniff;
 mod source;
 mod summary;
 
+mod verify;
 mod wording;
 
 #[pyo3::pymodule]
@@ -32,6 +33,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::source::files;
+    #[pymodule_export]
+    use crate::verify::verify;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

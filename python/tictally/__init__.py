@@ -6,7 +6,7 @@ Tally(x=1, o=0, draw=0, pending=1, invalid=0, skipped=0)
 """
 
 from . import _native
-from ._api import audit, convert, count, evaluate, generate, positions, rate, simulate, sniff, table
+from ._api import audit, convert, count, evaluate, generate, positions, rate, simulate, sniff, table, verify
 from ._positions import Positions
 from ._tally import Tally
 from ._verdicts import Grade, Outcome, Reason, Verdicts
@@ -28,6 +28,7 @@ __all__ = [
     "simulate",
     "sniff",
     "table",
+    "verify",
 ]
 __version__ = _native.VERSION
 

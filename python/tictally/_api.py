@@ -17,7 +17,7 @@ from . import _native
 from ._options import ConvertOptions, FilterOptions, PlayOptions, ReadOptions
 from ._player import NO_MOVE, OFF_BOARD, Player, proposed_cells, read_player
 from ._positions import Positions, o_opened
-from ._source import Data, source
+from ._source import Data, source, verdict_source
 from ._tally import Tally
 from ._verdicts import Grade, Outcome, Verdicts
 
@@ -308,6 +308,32 @@ def _map_of_labels(outcomes: Mapping[Any, str | Outcome]) -> str:
         spellings = ["", "null"] if label is None else [label]
         entries += [f"{spelling}={name}" for spelling in spellings]
     return ",".join(entries)
+
+
+def verify(
+    data: Data | None = None,
+    verdicts: ArrayLike | os.PathLike[str] | None = None,
+    *,
+    shader: str | os.PathLike[str] | None = None,
+    exhaustive: bool = False,
+    **options: Unpack[ReadOptions],
+) -> dict[str, Any]:
+    """Compares your own evaluator with the reference, with the keys of `tictally verify --json`.
+
+    `verdicts` has one for each record of `data`: the codes 0 to 4, `Outcome`s or their names, or the path of a file.
+    `shader` is WGSL that defines `fn outcome(x: u32, o: u32) -> u32`, as text or as a path. Without `data` it is run on
+    all pairs of masks, or if `exhaustive` on all words.
+    """
+    if exhaustive and data is not None:
+        raise ValueError("exhaustive takes no data")
+    theirs = None if verdicts is None else verdict_source(verdicts)
+    wgsl: tuple[str, str] | str | None = None
+    if shader is not None:
+        wgsl = ("shader", shader) if isinstance(shader, str) and "{" in shader else os.fspath(shader)
+    text, summary = _native.verify(None if data is None else source(data, options), theirs, wgsl, exhaustive, options)
+    _warn(summary)
+    findings: dict[str, Any] = json.loads(text)
+    return findings
 
 
 def sniff(data: Data, **options: Unpack[ReadOptions]) -> dict[str, Any]:

@@ -53,6 +53,13 @@ def collect(
 def audit(
     data: Source, label: str | None, label_means: str | None, against: Source | None, options: Mapping[str, object]
 ) -> tuple[str, list[Summary]]: ...
+def verify(
+    data: Source | None,
+    verdicts: Source | None,
+    shader: tuple[str, str] | str | None,
+    exhaustive: bool,
+    options: Mapping[str, object],
+) -> tuple[str, Summary]: ...
 def sniff(data: Source, options: Mapping[str, object]) -> tuple[str, list[dict[str, Any]]]: ...
 def simulate(games: int, players: tuple[Player, Player], options: Mapping[str, object]) -> Summary: ...
 def generate_boards(

@@ -71,6 +71,14 @@ def source(data: Data, options: ReadOptions, keyword: str = "data", keeps_rows: 
     return name, Columns.of_strings(data) or _json_lines(data)
 
 
+def verdict_source(verdicts: Any) -> Source:
+    """Somebody's verdicts, as a path or as an array of codes or words."""
+    if isinstance(verdicts, str | os.PathLike):
+        return [os.fspath(verdicts)]
+    array = np.asarray(verdicts)
+    return _array("verdicts", array.astype(str) if array.dtype == object else array)
+
+
 def _frame(name: str, frame: Any, names: list[str]) -> Source:
     """A frame of pandas or Polars that Arrow cannot hold."""
     is_pairs = len(names) == 2 and all(str(dtype) == "uint16" for dtype in frame.dtypes)

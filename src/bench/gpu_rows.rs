@@ -16,12 +16,13 @@ use crate::gpu::{GameLauncher, Gpu, Kernel, Resident};
 
 const RULES: Rules = Rules::Lines;
 
-/// A contestant for each of `rows` on `gpu`, which is that of `engine`.
+/// A contestant for each of `rows` on `gpu`, which is that of `engine`. `yours` is the user's kernel, if that is right.
 pub fn contestants<'a>(
     engine: &'a Engine,
     gpu: &'static Gpu,
     rows: &[Row],
     sample: &'a Workload,
+    yours: Option<Kernel>,
 ) -> Result<Vec<Contestant<'a>>> {
     let boards = sample.boards;
     let adapter = Some(gpu.info.index);
@@ -47,6 +48,10 @@ pub fn contestants<'a>(
                 let kernel = if row == Row::GpuTally { Kernel::Tally(RULES) } else { Kernel::TallySimple(RULES) };
                 Contestant::new(row, adapter, move || kernel_trial(&mut corpora.borrow_mut().0, kernel, is_right))
             }
+            Row::GpuTallyYours => Contestant::new(row, adapter, move || match yours {
+                Some(kernel) => kernel_trial(&mut corpora.borrow_mut().0, kernel, is_right),
+                None => Trial::of(|| Ok(()), |()| Ok(false)),
+            }),
             Row::GpuCopy | Row::GpuUpload => Contestant::new(row, adapter, move || {
                 let (source, Some(target)) = &mut *corpora.borrow_mut() else {
                     unreachable!("it is made for these rows")

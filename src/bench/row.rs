@@ -14,6 +14,8 @@ named_enum! {
         GpuTallySimple = "gpu-tally-simple",
         /// The tuned shader, on the same.
         GpuTally = "gpu-tally",
+        /// Your own shader inside a loop like that of the tuned one, on the same.
+        GpuTallyYours = "gpu-tally-yours",
         /// Filling the staging buffers and copying them to the device.
         GpuUpload = "gpu-upload",
         /// From boards in the host's memory to a checked tally.

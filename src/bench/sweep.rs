@@ -1,8 +1,10 @@
 //! Measuring every row, on every adapter, at growing sizes.
 
+use std::collections::HashMap;
 use std::time::Instant;
 
 use tictally_rules::errors::{Error, Result};
+use tictally_rules::game::Rules;
 
 use super::adapter::AdapterFacts;
 use super::baseline::Baseline;
@@ -14,7 +16,8 @@ use super::row::Row;
 use super::{compare, cpu_rows, gpu_rows};
 use crate::engine::{Backend, Engine};
 use crate::gpu::machine::Machine;
-use crate::gpu::{Gpu, devices, missing_driver};
+use crate::gpu::{Gpu, Kernel, Shader, devices, missing_driver};
+use crate::verify::CrossCheck;
 
 const SMALLEST: usize = 1 << 12;
 /// 256 MiB, well past a CPU's caches. A software adapter would take too long over more.
@@ -38,12 +41,16 @@ pub struct BenchPlan {
     pub peak: Option<f64>,
     /// An earlier run to compare with.
     pub baseline: Option<Baseline>,
+    /// Your own evaluator, for the row `gpu-tally-yours`. It gets no speed unless it is right on all pairs of masks.
+    pub shader: Option<Shader>,
 }
 
 struct Sweep<'a> {
     engine: &'a Engine,
     /// The adapters that are still being measured, each with an engine that uses only it.
     gpus: Vec<(&'static Gpu, Engine)>,
+    /// The kernel of the user's shader, for each adapter on which that is right.
+    right_kernels: HashMap<usize, Kernel>,
     bench: Bench,
 }
 
@@ -51,18 +58,28 @@ impl Bench {
     /// Runs `plan`, and tells `on_row` of each row and size as its turn begins.
     pub fn run(engine: &Engine, plan: &BenchPlan, mut on_row: impl FnMut(Row, usize)) -> Result<Self> {
         let baseline = plan.baseline.as_ref();
-        let is_wanted = |&row: &Row| {
-            plan.rows.contains(&row) || (plan.rows.is_empty() && baseline.is_none_or(|baseline| baseline.has_row(row)))
+        if plan.rows.contains(&Row::GpuTallyYours) && plan.shader.is_none() {
+            return Err(Error::options("the row gpu-tally-yours times a shader of your own: name its file"));
+        }
+        let is_wanted = |&row: &Row| match row {
+            Row::GpuTallyYours => plan.shader.is_some(),
+            _ if plan.rows.is_empty() => baseline.is_none_or(|baseline| baseline.has_row(row)),
+            _ => plan.rows.contains(&row),
         };
+        let names_rows = !plan.rows.is_empty() || plan.shader.is_some();
         let rows: Vec<_> = Row::ALL.iter().copied().filter(is_wanted).collect();
         let mut sweep = Sweep::new(engine, plan);
-        if rows.iter().any(|row| row.is_on_gpu()) && (engine.backend != Backend::Cpu || !plan.rows.is_empty()) {
-            let is_demanded = engine.demands_gpu() || !plan.rows.is_empty() || baseline.is_some();
+        if rows.iter().any(|row| row.is_on_gpu()) && (engine.backend != Backend::Cpu || names_rows) {
+            let is_demanded = engine.demands_gpu() || names_rows || baseline.is_some();
             match sweep.open_adapters(plan, is_demanded) {
                 Err(error) if is_demanded => return Err(error),
                 Err(error) => sweep.bench.warnings.push(format!("{error}; the GPU's rows are left out")),
                 Ok(()) => {}
             }
+        }
+
+        if let Some(shader) = &plan.shader {
+            sweep.check_shader(shader)?;
         }
 
         let usual = if sweep.gpus.iter().any(|(gpu, _)| !gpu.info.software) { LARGEST_ON_HARDWARE } else { LARGEST };
@@ -112,7 +129,7 @@ impl<'a> Sweep<'a> {
             warnings: Vec::new(),
             baseline: None,
         };
-        Self { engine, gpus: Vec::new(), bench }
+        Self { engine, gpus: Vec::new(), right_kernels: HashMap::new(), bench }
     }
 
     /// If they are `demanded`, it is an error for any not to open.
@@ -149,6 +166,18 @@ impl<'a> Sweep<'a> {
         plan.baseline.as_ref().filter(|_| is_named).map_or(Ok(()), |baseline| baseline.refuse_strangers(&self.bench))
     }
 
+    /// Right totals prove little, since two wrong verdicts may cancel.
+    fn check_shader(&mut self, shader: &Shader) -> Result<()> {
+        for (gpu, engine) in &self.gpus {
+            let mut check = CrossCheck::of_shader(engine, Rules::Lines, shader)?;
+            check.add_all_boards(false)?;
+            if check.finish()?.disagreements == 0 {
+                self.right_kernels.insert(gpu.info.index, shader.kernel(false));
+            }
+        }
+        Ok(())
+    }
+
     /// Races `rows` at one size. An adapter that fails leaves the sweep.
     fn measure(
         &mut self,
@@ -162,7 +191,8 @@ impl<'a> Sweep<'a> {
         for (gpu, engine) in &self.gpus {
             let rows: Vec<_> =
                 rows.iter().copied().filter(|&row| row.is_on_gpu() && !self.is_too_long(gpu, row, size)).collect();
-            match (!rows.is_empty()).then(|| gpu_rows::contestants(engine, gpu, &rows, &sample)) {
+            let yours = self.right_kernels.get(&gpu.info.index).copied();
+            match (!rows.is_empty()).then(|| gpu_rows::contestants(engine, gpu, &rows, &sample, yours)) {
                 Some(Ok(ready)) => contestants.extend(ready),
                 Some(Err(error)) => failures.push((gpu.info.index, error)),
                 None => {}

@@ -51,6 +51,11 @@ impl<'e> Run<'e> {
         })
     }
 
+    /// A job that loads no driver, whatever the settings.
+    pub(crate) fn on_cpu(engine: &'e Engine, rules: Rules) -> Result<Self> {
+        Self::unopened(engine, rules, Backend::Cpu)
+    }
+
     /// A job that tests the engine's adapters, so that no other may stand in for one that will not open.
     pub(crate) fn testing_gpus(engine: &'e Engine, rules: Rules) -> Result<Self> {
         let job = Self::unopened(engine, rules, Backend::Gpu)?;

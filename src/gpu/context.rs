@@ -8,15 +8,19 @@ use std::time::Duration;
 use tictally_formats::parallel::{catch_quietly, lock};
 use tictally_formats::report::Device;
 use tictally_rules::errors::{Error, Result};
+use tictally_rules::game::Rules;
 use web_time::Instant;
 
 use super::adapter::{Adapter, refuse_forked_child};
+use super::evaluator::Evaluator;
 use super::kernel::{self, Kernel, TILE_BOARDS};
 
 /// Bindings stop short of 2 GiB on most APIs.
 const MAX_BUFFER_BYTES: u64 = 1 << 30;
 /// Submissions take well under a second, so one that takes this long has hung.
 pub const PATIENCE: Duration = Duration::from_secs(60);
+
+const TIMED_OUT: &str = "it timed out, with its work not done after a minute";
 
 /// Some commands that the GPU was given. A browser does not number them.
 pub type Submission = Option<wgpu::SubmissionIndex>;
@@ -53,6 +57,8 @@ pub struct Gpu {
     pub(super) queue: wgpu::Queue,
     pub(super) layout: wgpu::BindGroupLayout,
     pipelines: Mutex<HashMap<Kernel, wgpu::ComputePipeline>>,
+    /// One for each rule set.
+    evaluators: Vec<Evaluator>,
     /// The first fault. Once it is set, nothing more from this device is trusted.
     failure: Arc<OnceLock<String>>,
     /// wgpu panics if a thread waits long for GL's one context, so threads queue here instead.
@@ -128,6 +134,8 @@ impl Gpu {
             _ = on_loss.set(format!("the device was lost ({reason:?}) {text}"));
         });
 
+        let evaluator = |&rules| Ok(Evaluator::new(&device, rules)?.patched(tuning.patch));
+        let evaluators = Rules::ALL.iter().map(evaluator).collect::<Result<_>>()?;
         let most_boards = tuning.chunk_boards.unwrap_or(usize::MAX).min(buffer_bytes as usize / 4);
         Ok(Self {
             chunk_boards: (most_boards / TILE_BOARDS).max(1) * TILE_BOARDS,
@@ -135,6 +143,7 @@ impl Gpu {
             maps_directly: device.features().contains(Features::MAPPABLE_PRIMARY_BUFFERS),
             layout: kernel::bind_group_layout(&device),
             pipelines: Mutex::default(),
+            evaluators,
             gl_turn: (info.api == "gl").then(Mutex::default),
             submissions: AtomicU64::new(0),
             waits: AtomicU64::new(0),
@@ -160,6 +169,10 @@ impl Gpu {
 
     pub fn is_sound(&self) -> bool {
         self.failure.get().is_none()
+    }
+
+    pub fn has_timed_out(&self) -> bool {
+        self.failure.get().is_some_and(|failure| failure == TIMED_OUT)
     }
 
     fn check(&self) -> Result<()> {
@@ -190,8 +203,12 @@ impl Gpu {
     }
 
     pub(super) fn pipeline(&self, kernel: Kernel) -> wgpu::ComputePipeline {
-        let compile = || kernel.compile(&self.device, &self.layout, self.tuning.patch);
+        let compile = || kernel.compile(&self.device, Some(&self.layout), self.tuning.patch);
         lock(&self.pipelines).entry(kernel).or_insert_with(compile).clone()
+    }
+
+    pub(super) fn evaluator(&self, rules: Rules) -> &Evaluator {
+        &self.evaluators[rules as usize]
     }
 
     pub(super) fn encoder(&self) -> wgpu::CommandEncoder {
@@ -217,6 +234,7 @@ impl Gpu {
             match if times_out { Err(wgpu::PollError::Timeout) } else { self.device.poll(wait.clone()) } {
                 // On GL, wgpu ends any wait after about two seconds.
                 Err(wgpu::PollError::Timeout) if Instant::now() < deadline => {}
+                Err(wgpu::PollError::Timeout) => return Err(self.fail(TIMED_OUT)),
                 polled => return polled.map(drop).map_err(|error| self.fail(error)),
             }
         }

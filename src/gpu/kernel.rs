@@ -5,9 +5,13 @@ use tictally_rules::game::{Game, Rules};
 use tictally_rules::play::threefry::words;
 use tictally_rules::play::{Plan, STREAMS};
 
-const WORKGROUP_SIZE: usize = 256;
+use super::program::Program;
+
+pub const WORKGROUP_SIZE: usize = 256;
 /// The boards that a workgroup of the tuned kernels takes at a time.
 pub const TILE_BOARDS: usize = 16 * WORKGROUP_SIZE;
+/// The most boards or games in one dispatch, so that no index overflows.
+pub const MAX_BOARDS: usize = 1 << 30;
 /// Lavapipe ends an invocation's loops after 65,535 turns in all, without a word.
 const MAX_TURNS: usize = 4096;
 const MAX_WORKGROUPS_PER_AXIS: usize = 65_535;
@@ -16,6 +20,9 @@ const TILES_FOR_A_SUM: usize = 8;
 const BUSY_WORKGROUPS: usize = 256;
 /// How many wrong words `check.wgsl` writes down, each as its index and its value.
 pub const NOTED_WORDS: usize = 64;
+
+/// Text to replace in our shaders, to make them wrong.
+pub type Patch = Option<(&'static str, &'static str)>;
 
 /// A shader, with the constants that are fixed when it is compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +33,20 @@ pub enum Kernel {
     TallySimple(Rules),
     /// `verdicts.wgsl`.
     Verdicts(Rules),
+    /// `tail.wgsl`.
+    Tail {
+        /// As for the tuned kernel before it.
+        rules: Rules,
+        /// It writes the verdicts, and does not only count them.
+        writes_codes: bool,
+    },
+    /// `yours.wgsl`.
+    Yours {
+        /// With the user's function.
+        program: &'static Program,
+        /// It writes each board's code as a word.
+        stores_codes: bool,
+    },
     /// Only sums the boards' words.
     Read,
     /// `fill.wgsl`.
@@ -98,12 +119,18 @@ impl Kernel {
         }
     }
 
+    fn label(self) -> String {
+        if let Self::Yours { .. } = self { "Yours".into() } else { format!("{self:?}") }
+    }
+
     /// The WGSL text.
     pub fn source(self) -> &'static str {
         match self {
             Self::Tally(_) => shader!("job", "rules", "tally"),
             Self::TallySimple(_) => shader!("job", "rules", "tally_simple"),
             Self::Verdicts(_) => shader!("job", "rules", "verdicts"),
+            Self::Tail { .. } => shader!("job", "rules", "tail"),
+            Self::Yours { program, .. } => &program.source,
             Self::Read => shader!("job", "read"),
             Self::Fill => shader!("job", "pattern", "fill"),
             Self::Check => shader!("job", "pattern", "check"),
@@ -111,12 +138,22 @@ impl Kernel {
         }
     }
 
+    pub(super) fn entry_point(self) -> &'static str {
+        match self {
+            Self::Tail { writes_codes: false, .. } => "tally",
+            Self::Tail { writes_codes: true, .. } => "write_verdicts",
+            Self::Yours { program, .. } => &program.entry_point,
+            _ => "main",
+        }
+    }
+
     /// The values of its `override` constants.
     pub fn constants(self) -> Vec<(&'static str, f64)> {
         match self {
-            Self::Tally(rules) | Self::TallySimple(rules) | Self::Verdicts(rules) => {
+            Self::Tally(rules) | Self::TallySimple(rules) | Self::Verdicts(rules) | Self::Tail { rules, .. } => {
                 vec![("RULES", f64::from(rules as u8))]
             }
+            Self::Yours { program, stores_codes } => vec![(&program.stores_codes, stores_codes.into())],
             Self::Read | Self::Fill | Self::Check => vec![],
             Self::Play { stores_games, has_perfect_moves, has_tables: [x, o], tosses_coins, cuts_games } => vec![
                 ("STORES_GAMES", stores_games.into()),
@@ -133,6 +170,7 @@ impl Kernel {
     pub(super) fn output_bytes(self, count: usize) -> usize {
         match self {
             Self::Verdicts(_) => count,
+            Self::Yours { stores_codes: true, .. } => count * size_of::<u32>(),
             Self::Check => NOTED_WORDS * size_of::<[u32; 2]>(),
             Self::Play { stores_games: true, .. } => count * size_of::<Game>(),
             _ => 0,
@@ -146,6 +184,12 @@ impl Kernel {
                 let groups = count.div_ceil(WORKGROUP_SIZE);
                 let rows = groups.div_ceil(MAX_WORKGROUPS_PER_AXIS).max(1);
                 return [groups.div_ceil(rows) as u32, rows as u32];
+            }
+            // The user's loops count towards lavapipe's limit too, so an invocation gets few boards.
+            Self::Yours { stores_codes, .. } => {
+                let tiles_each =
+                    if stores_codes || count < BUSY_WORKGROUPS * TILE_BOARDS { 1 } else { TILES_FOR_A_SUM };
+                return [count.div_ceil(tiles_each * TILE_BOARDS).min(MAX_WORKGROUPS_PER_AXIS) as u32, 1];
             }
             Self::Play { .. } => count.div_ceil(WORKGROUP_SIZE),
             _ => count.div_ceil(TILE_BOARDS),
@@ -162,29 +206,37 @@ impl Kernel {
         [wanted.min(enough).max(turns.div_ceil(MAX_TURNS)) as u32, 1]
     }
 
+    /// Without a `layout`, the pipeline has just the bindings that it uses.
     pub(super) fn compile(
         self,
         device: &wgpu::Device,
-        layout: &wgpu::BindGroupLayout,
-        patch: Option<(&str, &str)>,
+        layout: Option<&wgpu::BindGroupLayout>,
+        patch: Patch,
     ) -> wgpu::ComputePipeline {
         let source = patch.map_or(self.source().into(), |(from, to)| self.source().replace(from, to).into());
         let descriptor = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source) };
-        // wgpu would add a 64-bit counter to every loop. Bounds checks stay on.
-        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
-        // SAFETY: every loop must end. Each counts up, in steps below 2^28, to a bound of at most 2^30.
-        // A `patch` could undo that, which is why only the `testing` feature can give one.
-        let module = unsafe { device.create_shader_module_trusted(descriptor, checks) };
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: None,
-            bind_group_layouts: &[Some(layout)],
-            immediate_size: 0,
+        let module = if let Self::Yours { .. } = self {
+            device.create_shader_module(descriptor)
+        } else {
+            // wgpu would add a 64-bit counter to every loop. Bounds checks stay on.
+            let checks =
+                wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+            // SAFETY: every loop must end. Each of ours counts up, in steps below 2^28, to a bound of at most `MAX_BOARDS`.
+            // A `patch` could undo that, which is why only the `testing` feature can give one.
+            unsafe { device.create_shader_module_trusted(descriptor, checks) }
+        };
+        let layout = layout.map(|layout| {
+            device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label: None,
+                bind_group_layouts: &[Some(layout)],
+                immediate_size: 0,
+            })
         });
         device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(&format!("{self:?}")),
-            layout: Some(&layout),
+            label: Some(&self.label()),
+            layout: layout.as_ref(),
             module: &module,
-            entry_point: Some("main"),
+            entry_point: Some(self.entry_point()),
             compilation_options: wgpu::PipelineCompilationOptions {
                 constants: &self.constants(),
                 ..Default::default()
@@ -194,7 +246,7 @@ impl Kernel {
     }
 }
 
-/// The bindings that all kernels share: the job, the totals, an input and an output.
+/// The bindings that the kernels share, but for the evaluator's: the job, the totals, an input and an output.
 pub fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     use wgpu::BufferBindingType::{Storage, Uniform};
     let kinds = [Uniform, Storage { read_only: false }, Storage { read_only: true }, Storage { read_only: false }];

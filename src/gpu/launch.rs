@@ -5,6 +5,7 @@ use tictally_rules::game::{Outcome, Tally};
 use wgpu::BufferUsages as Usage;
 
 use super::context::{Gpu, Submission};
+use super::evaluator::Slices;
 use super::kernel::{Kernel, TILE_BOARDS, Uniforms};
 use super::mapping::Mapping;
 use super::timer::Timer;
@@ -18,9 +19,8 @@ pub struct Receipt {
     pub mapping: Mapping,
     pub submission: Submission,
     kernel: Kernel,
-    /// What the kernel was given, of which `padding` is empty boards that fill the last tile.
+    /// The boards, games or words that the kernel was given.
     count: usize,
-    padding: usize,
 }
 
 /// The buffers that one kernel at a time needs beside its input. Use it inside [`Gpu::guarded`].
@@ -57,7 +57,7 @@ impl Launcher {
         Ok((output, gpu.allocate(TOTALS_BYTES + bytes, Usage::MAP_READ | Usage::COPY_DST)?))
     }
 
-    /// Submits `encoder`, then `kernel` over the first `count` of `boards` and their padding.
+    /// Submits `encoder`, then `kernel` over the first `count` of `boards`.
     pub fn judge(
         &mut self,
         gpu: &Gpu,
@@ -66,9 +66,9 @@ impl Launcher {
         boards: &wgpu::Buffer,
         count: usize,
     ) -> Result<Receipt> {
-        let padded = count.next_multiple_of(TILE_BOARDS);
-        let receipt = self.submit(gpu, encoder, kernel, boards, &Uniforms::boards(padded))?;
-        Ok(Receipt { padding: padded - count, ..receipt })
+        // This one reads whole tiles. Its buffer has them, with zeros past the boards.
+        let count = if kernel == Kernel::Read { count.next_multiple_of(TILE_BOARDS) } else { count };
+        self.submit(gpu, encoder, kernel, boards, &Uniforms::boards(count))
     }
 
     pub fn submit(
@@ -80,10 +80,42 @@ impl Launcher {
         job: &Uniforms,
     ) -> Result<Receipt> {
         let count = job.count as usize;
-        let output_bytes = kernel.output_bytes(count);
+        // Buffers are written and copied in whole words.
+        let output_bytes = kernel.output_bytes(count).next_multiple_of(size_of::<u32>());
         if output_bytes as u64 > self.output.size() {
             (self.output, self.readback) = Self::output_buffers(gpu, output_bytes.next_power_of_two())?;
         }
+        // The stamp comes back with the counters, so that those of the last launch cannot pass for new.
+        self.launches = self.launches.wrapping_add(1);
+        gpu.queue.write_buffer(&self.totals, 0, bytemuck::bytes_of(&[0, 0, 0, 0, 0, self.launches, 0, 0]));
+
+        if let Kernel::Tally(rules) | Kernel::Verdicts(rules) = kernel {
+            let codes = (kernel == Kernel::Verdicts(rules)).then(|| self.output.slice(..));
+            let slices = Slices { boards: data.slice(..), counters: self.totals.slice(..), codes };
+            gpu.evaluator(rules).record(&mut encoder, slices, count, self.timer.as_ref().map(Timer::writes))?;
+        } else {
+            self.record(gpu, &mut encoder, kernel, data, job);
+        }
+
+        encoder.copy_buffer_to_buffer(&self.totals, 0, &self.readback, 0, TOTALS_BYTES as u64);
+        if output_bytes > 0 {
+            encoder.copy_buffer_to_buffer(&self.output, 0, &self.readback, TOTALS_BYTES as u64, output_bytes as u64);
+        }
+        let submission = gpu.submit(encoder)?;
+        let mapping = Mapping::request(&self.readback, wgpu::MapMode::Read, &submission);
+        Ok(Receipt { mapping, submission, kernel, count })
+    }
+
+    /// Records a pass of a kernel that is none of the evaluator's.
+    fn record(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        kernel: Kernel,
+        data: &wgpu::Buffer,
+        job: &Uniforms,
+    ) {
+        gpu.queue.write_buffer(&self.job, 0, bytemuck::bytes_of(job));
         let entry =
             |(binding, buffer)| wgpu::BindGroupEntry { binding, resource: wgpu::Buffer::as_entire_binding(buffer) };
         let (read, written) = if kernel == Kernel::Fill { (&self.output, data) } else { (data, &self.output) };
@@ -94,25 +126,12 @@ impl Launcher {
             entries: &entries,
         });
 
-        gpu.queue.write_buffer(&self.job, 0, bytemuck::bytes_of(job));
-        // The stamp comes back with the counters, so that those of the last launch cannot pass for new.
-        self.launches = self.launches.wrapping_add(1);
-        gpu.queue.write_buffer(&self.totals, 0, bytemuck::bytes_of(&[0, 0, 0, 0, 0, self.launches, 0, 0]));
-        {
-            let timestamp_writes = self.timer.as_ref().map(Timer::writes);
-            let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
-            pass.set_pipeline(&gpu.pipeline(kernel));
-            pass.set_bind_group(0, &bindings, &[]);
-            let [columns, rows] = kernel.grid(count, gpu.info.software);
-            pass.dispatch_workgroups(columns, rows, 1);
-        }
-        encoder.copy_buffer_to_buffer(&self.totals, 0, &self.readback, 0, TOTALS_BYTES as u64);
-        if output_bytes > 0 {
-            encoder.copy_buffer_to_buffer(&self.output, 0, &self.readback, TOTALS_BYTES as u64, output_bytes as u64);
-        }
-        let submission = gpu.submit(encoder)?;
-        let mapping = Mapping::request(&self.readback, wgpu::MapMode::Read, &submission);
-        Ok(Receipt { mapping, submission, kernel, count, padding: 0 })
+        let timestamp_writes = self.timer.as_ref().map(Timer::writes);
+        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+        pass.set_pipeline(&gpu.pipeline(kernel));
+        pass.set_bind_group(0, &bindings, &[]);
+        let [columns, rows] = kernel.grid(job.count as usize, gpu.info.software);
+        pass.dispatch_workgroups(columns, rows, 1);
     }
 
     /// Waits for the kernel and returns its tally. `take_output` gets what it wrote, and returns
@@ -126,12 +145,12 @@ impl Launcher {
         receipt: Receipt,
         take_output: impl FnOnce(&[u8]) -> Option<Tally>,
     ) -> Result<Tally> {
-        let Receipt { mut mapping, kernel, count, padding, .. } = receipt;
+        let Receipt { mut mapping, kernel, count, .. } = receipt;
         mapping.wait(gpu)?;
-        let output_bytes = kernel.output_bytes(count - padding);
+        let output_bytes = kernel.output_bytes(count);
         let bytes = self.read_back(gpu, TOTALS_BYTES + output_bytes)?;
         let [totals @ .., stamp, _, _]: [u32; 8] = bytemuck::pod_read_unaligned(&bytes[..TOTALS_BYTES]);
-        let mut tally = Tally::from(totals.map(u64::from));
+        let tally = Tally::from(totals.map(u64::from));
         let in_output = take_output(&bytes[TOTALS_BYTES..]);
         if stamp != self.launches {
             return Err(gpu.fail("it reported a kernel done without running it"));
@@ -139,10 +158,9 @@ impl Launcher {
         if kernel == Kernel::Read {
             return Ok(tally);
         }
-        if tally.boards() != count as u64 || tally.pending < padding as u64 {
+        if tally.boards() != count as u64 {
             return Err(gpu.fail(format!("its counts do not fit the {count} boards sent: {tally:?}")));
         }
-        tally.pending -= padding as u64;
         if output_bytes > 0 && kernel != Kernel::Check && in_output != Some(tally) {
             return Err(gpu.fail("what it wrote does not match what it counted"));
         }

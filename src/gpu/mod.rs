@@ -2,12 +2,14 @@
 //!
 //! A [`Gpu`] is an open device. Boards reach it through a [`Ring`] of staging buffers, or stay on
 //! it as a [`Resident`] corpus; a [`GameLauncher`] has it play games. All three run their kernels through
-//! a `Launcher`, which refuses any result whose counts do not add up.
+//! a `Launcher`, which refuses any result whose counts do not add up. It records tallies and verdicts with an [`Evaluator`],
+//! as a user does on a device of their own.
 
 mod adapter;
 mod choice;
 mod context;
 mod driver;
+mod evaluator;
 mod games;
 mod kernel;
 mod launch;
@@ -15,8 +17,10 @@ pub mod machine;
 mod mapping;
 mod memory;
 mod pace;
+mod program;
 mod resident;
 mod ring;
+mod shader;
 mod staging;
 mod timer;
 mod uploader;
@@ -25,8 +29,10 @@ pub use adapter::devices;
 pub use choice::{Choice, OpenedGpus};
 pub use context::{Gpu, GpuTuning};
 pub use driver::missing_driver;
+pub use evaluator::Evaluator;
 pub use games::GameLauncher;
 pub use kernel::Kernel;
 pub use memory::{Memory, Pattern, WrongWord};
 pub use resident::Resident;
 pub use ring::Ring;
+pub use shader::Shader;

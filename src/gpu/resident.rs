@@ -156,6 +156,24 @@ impl Resident {
         block_on(self.run_async(kernel))
     }
 
+    /// Runs a kernel that writes a word for each board, and gives those.
+    pub(crate) fn codes(&mut self, kernel: Kernel) -> Result<Vec<u32>> {
+        let gpu = self.gpu;
+        let mut codes = Vec::new();
+        let mut take_codes = |bytes: &[u8]| {
+            let written: &[u32] = bytemuck::try_cast_slice(bytes).ok()?;
+            codes.extend_from_slice(written);
+            Some(
+                written
+                    .iter()
+                    .map(|&code| Outcome::ALL.get(code as usize).copied().unwrap_or(Outcome::Invalid))
+                    .collect(),
+            )
+        };
+        block_on(self.launch_all(kernel, |launcher, receipt| launcher.collect(gpu, receipt, &mut take_codes)))?;
+        Ok(codes)
+    }
+
     async fn run_async(&mut self, kernel: Kernel) -> Result<Tally> {
         let gpu = self.gpu;
         self.launch_all(kernel, |launcher, receipt| launcher.collect(gpu, receipt, |_| None)).await

@@ -41,7 +41,7 @@ impl Slot {
 
     fn launch(&mut self, gpu: &Gpu, kernel: Kernel) -> Result<Receipt> {
         let count = self.staging.filled;
-        let bytes = self.staging.seal(gpu)?;
+        let bytes = self.staging.seal();
         let mut encoder = gpu.encoder();
         if let Some(on_device) = &self.on_device {
             encoder.copy_buffer_to_buffer(&self.staging.buffer, 0, on_device, 0, bytes);

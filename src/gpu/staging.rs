@@ -62,12 +62,10 @@ impl Staging {
         Ok(())
     }
 
-    /// Fills the last tile with empty boards and hands the buffer to the GPU. Returns its bytes in use.
-    pub fn seal(&mut self, gpu: &Gpu) -> Result<u64> {
-        let padding = self.filled.next_multiple_of(TILE_BOARDS) - self.filled;
-        self.write(gpu, &[Board::default(); TILE_BOARDS][..padding])?;
+    /// Hands the buffer to the GPU, and returns its bytes in use.
+    pub fn seal(&mut self) -> u64 {
         self.buffer.unmap();
-        Ok((std::mem::take(&mut self.filled) * size_of::<Board>()) as u64)
+        (std::mem::take(&mut self.filled) * size_of::<Board>()) as u64
     }
 
     /// Asks for the buffer back once `submission` has finished with it.

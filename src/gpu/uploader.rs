@@ -39,7 +39,7 @@ impl Uploader {
                 staging.settle(gpu).await?;
                 gpu.guarded(|| {
                     staging.write(gpu, part)?;
-                    let bytes = staging.seal(gpu)?;
+                    let bytes = staging.seal();
                     let mut encoder = gpu.encoder();
                     let start = (offset * size_of::<Board>()) as u64;
                     encoder.copy_buffer_to_buffer(&staging.buffer, 0, target, start, bytes);

@@ -1,4 +1,4 @@
-//! Comparing every kernel with a naive reference that shares no logic with them.
+//! Comparing every kernel, or [your own evaluator](CrossCheck), with a naive reference that shares no logic with them.
 //!
 //! ```no_run
 //! use tictally::verify::{Verification, Verifier};
@@ -13,7 +13,9 @@
 //! # Ok::<(), tictally::Error>(())
 //! ```
 
+mod agreement;
 mod compare;
+mod cross_check;
 mod findings;
 mod load;
 mod samples;
@@ -21,6 +23,8 @@ mod self_test;
 mod soak;
 mod verifier;
 
+pub use agreement::{Agreement, Disagreement};
+pub use cross_check::CrossCheck;
 pub use findings::Verification;
 pub use soak::{Interval, Soak};
 pub use verifier::Verifier;

@@ -6,12 +6,20 @@ use tictally_rules::game::{Board, Outcome, Rules};
 use tictally_rules::play::threefry::{threefry, words};
 use tictally_rules::play::{Play, Policy, PolicyTable, Set, Unseen, open_positions};
 
+const WORDS_IN_A_BATCH: u64 = 1 << 21;
+/// So many batches hold all 2^32 words.
+pub const WORD_BATCHES: u64 = (1 << 32) / WORDS_IN_A_BATCH;
+
+pub fn words_of_batch(batch: u64) -> Vec<Board> {
+    (0..WORDS_IN_A_BATCH).map(|index| Board::from_word((batch * WORDS_IN_A_BATCH + index) as u32)).collect()
+}
+
 pub fn mask_pairs_and_stray_bits() -> Vec<Board> {
     let with_stray_bit = |board: Board| {
         (9..16)
             .flat_map(move |bit| [Board { x: board.x | 1 << bit, ..board }, Board { o: board.o | 1 << bit, ..board }])
     };
-    (0..Board::KEYS).map(Board::from_key).chain(Set::Boards.boards().flat_map(with_stray_bit)).collect()
+    Set::Masks.boards().chain(Set::Boards.boards().flat_map(with_stray_bit)).collect()
 }
 
 /// Shuffled boards with far more of each outcome than of the next. Among all boards X and O win

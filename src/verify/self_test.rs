@@ -2,18 +2,17 @@
 
 use tictally_formats::simd::SimdLevel;
 use tictally_rules::errors::Result;
-use tictally_rules::game::{Board, Outcome, Rules, reference};
+use tictally_rules::game::{Outcome, Rules, reference};
 use tictally_rules::play::{Plan, Play};
 
 use super::compare::Backends;
 use super::findings::{Disagreements, Verification};
-use super::samples::{lopsided_boards, mask_pairs_and_stray_bits, plays};
+use super::samples::{WORD_BATCHES, lopsided_boards, mask_pairs_and_stray_bits, plays, words_of_batch};
 use crate::cpu;
 use crate::engine::{AsyncGpu, Engine, Run, Worker};
 use crate::gpu::{GameLauncher, Gpu, Kernel, Resident};
 
 const SEED: u64 = 0x0123_4567_89AB_CDEF;
-const WORDS_AT_A_TIME: u64 = 1 << 21;
 /// Enough to pass through every slot of a ring, and then some.
 const LOPSIDED_BOARDS: usize = 7_000_003;
 const GAMES: u64 = 40_000;
@@ -41,15 +40,13 @@ impl Verification {
             Ok(())
         };
 
-        let word_batches = if exhaustive { (1 << 32) / WORDS_AT_A_TIME } else { 0 };
+        let word_batches = if exhaustive { WORD_BATCHES } else { 0 };
         let mut batches = rule_sets.iter().flat_map(|&rules| (0..2 + word_batches).map(move |batch| (rules, batch)));
         let check = |_: &mut Worker, (): &mut (), (rules, batch): (Rules, u64)| {
             let boards = match batch {
                 0 => mask_pairs_and_stray_bits(),
                 1 => lopsided_boards(SEED, LOPSIDED_BOARDS),
-                _ => {
-                    (0..WORDS_AT_A_TIME).map(|i| Board::from_word(((batch - 2) * WORDS_AT_A_TIME + i) as u32)).collect()
-                }
+                _ => words_of_batch(batch - 2),
             };
             engine.progress.advance(boards.len() as u64);
             backends.compare_boards(&boards, rules)

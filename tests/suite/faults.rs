@@ -25,7 +25,7 @@ fn verify_names_the_first_board_that_a_wrong_shader_misjudges() {
         let mut verifier = Verifier::new(&engine, Rules::Lines).unwrap();
         verifier.add(Reader::open(Input::text("XXXOO....\nXO..XO..X\n")).unwrap()).unwrap();
         let verification = verifier.finish();
-        assert_eq!(verification.disagreements, 2, "the board and the tuned tally");
+        assert_eq!(verification.disagreements, 2, "the board and the tally");
         assert!(verification.examples[0].starts_with("text:2: XO..XO..X"), "{:?}", verification.examples);
     }
 }
@@ -68,7 +68,7 @@ fn the_self_test_catches_faults_that_keep_the_sums_right() {
 #[test]
 fn a_short_count_is_an_error_under_gpu_and_is_redone_under_auto() {
     let boards = lopsided(100_000);
-    let patch = Some(("i < job.count / 4u", "i < job.count / 4u && local_index != 7u"));
+    let patch = Some(("i < arrayLength(&boards)", "i < arrayLength(&boards) && local_index != 7u"));
     for device in adapters() {
         let engine = |backend| in_small_steps(&device, backend, GpuTuning { patch, ..GpuTuning::default() });
         let error = engine(Backend::Gpu).count(&boards, Rules::Lines).unwrap_err();
@@ -295,11 +295,11 @@ fn bench_withholds_a_wrong_speed_and_measures_the_rest() {
     // The first keeps the sum, and the second loses boards once there is more than a tile of them.
     let patches = [
         ("vec4(x_line, o_line, no_line", "vec4(o_line, x_line, no_line"),
-        ("i < job.count / 4u", "i < min(job.count / 4u, TILE)"),
+        ("i < arrayLength(&boards)", "i < min(arrayLength(&boards), TILE)"),
     ];
-    let rows = vec![Row::GpuEndToEnd, Row::CpuTally];
     let mut plan = BenchPlan::default();
-    (plan.rows, plan.largest) = (rows, Some(2 * TILE - 1));
+    plan.rows = vec![Row::GpuEndToEnd, Row::CpuTally];
+    plan.largest = Some(3 * TILE - 1);
     for (from, to) in patches {
         let bench = Bench::run(&patched(&device, from, to), &plan, |_, _| ()).unwrap();
         let speeds: Vec<_> = bench.results.iter().map(|it| (it.name, it.boards_per_second.is_some())).collect();

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 mod command;
+mod evaluator;
 mod faults;
 
 mod forms;

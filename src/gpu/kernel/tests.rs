@@ -9,8 +9,11 @@ fn every_kernel() -> Vec<Kernel> {
     let mut kernels = vec![Kernel::Read, Kernel::Fill, Kernel::Check];
     for &rules in Rules::ALL {
         kernels.extend([Kernel::Tally(rules), Kernel::TallySimple(rules), Kernel::Verdicts(rules)]);
+        kernels.extend([false, true].map(|writes_codes| Kernel::Tail { rules, writes_codes }));
     }
+    let shader = crate::Shader::new("sample", include_str!("../../../samples/outcome.wgsl")).unwrap();
     for on in [false, true] {
+        kernels.push(shader.kernel(on));
         kernels.push(Kernel::Play {
             stores_games: on,
             has_perfect_moves: on,
@@ -28,7 +31,7 @@ fn compile(kernel: Kernel) -> (naga::Module, ModuleInfo) {
         naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
     let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
     let constants = kernel.constants().into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
-    let entry = Some((naga::ShaderStage::Compute, "main"));
+    let entry = Some((naga::ShaderStage::Compute, kernel.entry_point()));
     let (module, info) = pipeline_constants::process_overrides(&module, &info, entry, &constants).unwrap();
     (module.into_owned(), info.into_owned())
 }
@@ -52,7 +55,7 @@ fn every_shader_translates_to_spirv_msl_hlsl_and_glsl() {
         let options = glsl::Options { version: glsl::Version::new_gles(310), ..Default::default() };
         let pipeline = glsl::PipelineOptions {
             shader_stage: naga::ShaderStage::Compute,
-            entry_point: "main".into(),
+            entry_point: kernel.entry_point().into(),
             multiview: None,
         };
         glsl::Writer::new(&mut text, &module, &info, &options, &pipeline, Default::default()).unwrap().write().unwrap();

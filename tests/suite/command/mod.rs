@@ -2,6 +2,7 @@
 
 mod audit;
 mod corpora;
+mod cross_check;
 mod docs;
 mod files;
 mod folders;

@@ -136,6 +136,11 @@ impl Layout {
         matches!(self.coding, Some(Coding::Cells(CellCoding { marks: Marks::Numbers([-1.0, ..]), .. })))
     }
 
+    /// Whether malformed records are left out.
+    pub fn skips(&self) -> bool {
+        self.malformed == Malformed::Skip
+    }
+
     /// Whether the records are move lists.
     pub fn has_moves(&self) -> bool {
         self.coding.as_ref().is_some_and(Coding::has_moves)

@@ -31,6 +31,7 @@ mod sources;
 mod span;
 mod summary;
 mod turns;
+mod verdict_list;
 mod wants;
 
 pub use batch::{Batch, Records, RowSpan};
@@ -51,4 +52,5 @@ pub use sniff::Sniffed;
 pub use sources::columns::{ParquetFile, Stored, checksums};
 pub use span::Span;
 pub use summary::EXAMPLES;
+pub use verdict_list::VerdictList;
 pub use wants::{Role, Wants};

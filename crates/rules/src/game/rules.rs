@@ -39,8 +39,8 @@ named_enum! {
         MoveAfterEnd = "move_after_end",
         /// The record could not be read, and `Malformed::Invalid` counts it.
         Malformed = "malformed",
-/// In a list whose moves name their players, one player moves twice running.
-OutOfTurn = "out_of_turn",
+        /// In a list whose moves name their players, one player moves twice running.
+        OutOfTurn = "out_of_turn",
     }
 }
 

@@ -21,11 +21,13 @@ named_enum! {
         Endgames = "endgames",
         /// All 19,683 ways to fill nine cells.
         Boards = "boards",
+        /// All 262,144 pairs of masks, in which both players may hold a cell.
+        Masks = "masks",
     }
 }
 
 impl Set {
-    /// The boards of the set, in dictionary order of their nine characters (`.`, `O`, `X`).
+    /// The boards of the set, in dictionary order of their nine characters (`.`, `O`, `X`). `Masks` counts up X's, and then O's.
     ///
     /// Those of `Games` are its endgames; [`Game::all`] gives the games themselves.
     pub fn boards(self) -> impl Iterator<Item = Board> {
@@ -33,11 +35,13 @@ impl Set {
             let mask = |digit| (0..9).map(|cell| u16::from(number / 3u16.pow(8 - cell) % 3 == digit) << cell).sum();
             Board::new(mask(2), mask(1))
         };
-        (0..3u16.pow(9)).map(spelled).filter(move |board| match board.outcome(Rules::XFirst) {
+        let (masks, fillings) = if self == Self::Masks { (Board::KEYS, 0) } else { (0, 3u16.pow(9)) };
+        let boards = (0..fillings).map(spelled).filter(move |board| match board.outcome(Rules::XFirst) {
             Outcome::Invalid => self == Self::Boards,
             Outcome::Pending => matches!(self, Self::Boards | Self::Positions),
             _ => true,
-        })
+        });
+        (0..masks).map(Board::from_key).chain(boards)
     }
 }
 

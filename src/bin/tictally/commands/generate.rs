@@ -1,4 +1,4 @@
-use tictally::{Result, Rules, Set, Target};
+use tictally::{Error, Result, Rules, Set, Target};
 
 use crate::corpus::{self, CorpusFlags};
 use crate::flags::{EngineFlags, PlayFlags, TrainingFlags, one_of};
@@ -15,7 +15,7 @@ pub struct Generate {
     /// How many games to play, such as 5000, 10M or 1e9
     #[arg(long, value_name = "N", required_unless_present = "all", value_parser = numbers::count, allow_negative_numbers = true)]
     games: Option<u64>,
-    /// Write a whole set instead, in dictionary order
+    /// Write a whole set instead
     #[arg(long, value_name = "SET", conflicts_with_all = ["games", "PlayFlags"], value_parser = one_of(Set::ALL, Set::name))]
     all: Option<Set>,
     #[command(flatten)]
@@ -35,6 +35,11 @@ impl Generate {
         let has_moves = matches!(self.all, None | Some(Set::Games));
         let usual = if has_moves { Target::Pairs } else { Target::Line };
         let target = self.corpus.target(Some(if self.training.positions { Target::Csv } else { usual }))?;
+        if self.all == Some(Set::Masks) && target != Target::Npy {
+            return Err(Error::options(
+                "only a packed array can hold masks that overlap: give -o masks.npy, or --to npy",
+            ));
+        }
         let mut filter = self.training.filter();
         let engine = self.engine.engine();
         let games = self.games.unwrap_or(0);

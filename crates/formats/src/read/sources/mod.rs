@@ -9,6 +9,7 @@ mod text;
 
 use tictally_rules::errors::{Error, Result};
 
+pub use self::array::Header;
 use super::bytes::layers::{Bytes, Layers, NPY_MAGIC, is_npz, table_kind};
 use super::input::{Input, Origin};
 use super::options::Format;

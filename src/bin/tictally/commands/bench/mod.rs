@@ -27,6 +27,9 @@ pub struct BenchCommand {
     /// Measure only these rows
     #[arg(long, value_name = "ROW", value_delimiter = ',', value_parser = one_of(Row::ALL, Row::name))]
     only: Vec<Row>,
+    /// Also time your own `fn outcome(x: u32, o: u32) -> u32`, as the row gpu-tally-yours
+    #[arg(long, value_name = "FILE")]
+    shader: Option<PathBuf>,
     /// Measure every adapter
     #[arg(long, conflicts_with = "device")]
     all: bool,
@@ -78,8 +81,9 @@ impl BenchCommand {
         }
         // A path that cannot be written should fail now, and not after the run.
         let svg_output = self.svg.as_deref().map(|path| Output::create(Some(path), &[], 1)).transpose()?;
-        let output = self.output.open(self.baseline.as_slice())?;
+        let output = self.output.open(&[self.baseline.as_slice(), self.shader.as_slice()].concat())?;
         let mut plan = BenchPlan::default();
+        plan.shader = self.shader.as_ref().map(tictally::Shader::open).transpose()?;
         plan.rows = self.only;
         plan.largest = self.boards;
         plan.all_devices = self.all;

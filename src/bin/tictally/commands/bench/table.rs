@@ -50,7 +50,11 @@ pub fn render(bench: &Bench, sweep: bool) -> String {
             "A row marked cached reads under 256 MiB, which a cache may hold: its speed need not be that of memory.\n";
     }
     text.extend(bench.baseline.as_ref().map(against_baseline));
-    if !bench.is_correct() {
+    let is_yours = |result: &Measurement| result.name == Row::GpuTallyYours;
+    if bench.results.iter().any(|result| !result.correct && is_yours(result)) {
+        text += "FAILED: your shader is wrong on some boards. `tictally verify --shader` shows them.\n";
+    }
+    if bench.results.iter().any(|result| !result.correct && !is_yours(result)) {
         text += "FAILED: some results were wrong. Run `tictally verify`.\n";
     }
     text
@@ -75,7 +79,9 @@ fn shown(bench: &Bench, sweep: bool) -> impl Iterator<Item = &Measurement> {
     let by_row = bench.results.chunk_by(|a, b| (a.name, a.adapter) == (b.name, b.adapter));
     by_row.flat_map(move |sizes| {
         let largest = sizes.iter().map(|result| result.boards).max();
-        sizes.iter().filter(move |result| sweep || !result.correct || Some(result.boards) == largest)
+        sizes.iter().filter(move |result| {
+            sweep || (!result.correct && result.name != Row::GpuTallyYours) || Some(result.boards) == largest
+        })
     })
 }
 

@@ -7,4 +7,5 @@ mod open;
 mod rows;
 mod source;
 
+pub use header::Header;
 pub use open::{open, open_archive};

@@ -1,8 +1,11 @@
+mod agreement;
+
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde_json::json;
-use tictally::verify::{Interval, Soak, Verification, Verifier};
-use tictally::{Backend, Engine, Error, Machine, Result, Rules};
+use tictally::verify::{CrossCheck, Interval, Soak, Verification, Verifier};
+use tictally::{Backend, Engine, Error, Input, Machine, Result, Rules, Shader};
 use tictally_rules::errors::printable;
 
 use crate::finding::Finding;
@@ -20,12 +23,19 @@ const PATIENCE: Duration = Duration::from_secs(2);
 /// Compare the GPU, the vectorised CPU and the reference, board by board
 ///
 /// With no input this is a self-test of the machine: every pair of masks, stray bits, lopsided tallies and generated games.
+/// With --verdicts or --shader, it is your own evaluator that is compared with the reference.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tictally verify samples/games.txt")]
 pub struct Verify {
-    /// The rule set [default: lines for an input, each in turn for the self-test]
+    /// The rule set [default: lines for an input or your own evaluator, each in turn for the self-test]
     #[arg(long, value_parser = one_of(Rules::ALL, Rules::name))]
     rules: Option<Rules>,
+    /// Check your verdicts on the input: the codes 0 to 4 in a .npy file, or a code or a word to each line
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["shader", "exhaustive", "duration", "memory"])]
+    verdicts: Option<PathBuf>,
+    /// Check your own `fn outcome(x: u32, o: u32) -> u32` in WGSL, on the input or on all pairs of masks
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["duration", "memory"])]
+    shader: Option<PathBuf>,
     /// Extend the self-test to all 2^32 words
     #[arg(long, conflicts_with_all = ["files", "texts"])]
     exhaustive: bool,
@@ -55,6 +65,9 @@ fn memory_size(text: &str) -> Result<u64, &'static str> {
 
 impl Verify {
     pub fn run(self) -> Result<Finding> {
+        if let Some(theirs) = self.verdicts.as_ref().or(self.shader.as_ref()) {
+            return self.cross_check(theirs);
+        }
         let verification = self.verify();
         // A test that was cut short must not pass for a whole one, but a fault that it found stands.
         let has_failed = verification.as_ref().is_ok_and(|verification| verification.disagreements > 0);
@@ -62,6 +75,38 @@ impl Verify {
             signals::end_if_stopped();
         }
         verification.map(|_| Finding::when(has_failed))
+    }
+
+    /// Compares the evaluator whose file is `theirs` with the reference.
+    fn cross_check(&self, theirs: &PathBuf) -> Result<Finding> {
+        let engine = self.engine.engine();
+        let rules = self.rules.unwrap_or_default();
+        let output = self.output.open(&[&self.input.files[..], std::slice::from_ref(theirs)].concat())?;
+        let mut check = if self.shader.is_some() {
+            CrossCheck::of_shader(&engine, rules, &Shader::open(theirs)?)?
+        } else if theirs.as_os_str() != "-" {
+            CrossCheck::of_verdicts(&engine, rules, Input::path(theirs))?
+        } else if Inputs::new(&self.input)?.has_stdin() {
+            return Err(Error::options("the verdicts and the boards cannot both be piped in: name the file of boards"));
+        } else {
+            CrossCheck::of_verdicts(&engine, rules, Input::reader("stdin", std::io::stdin()))?
+        };
+        let has_no_input = || self.exhaustive || (self.input.names_none() && !stdin_has_data(PATIENCE));
+        if self.shader.is_some() && has_no_input() {
+            let work = || if self.exhaustive { Work::Items(1 << 32) } else { Work::Hidden };
+            progress::show(&engine, work, || check.add_all_boards(self.exhaustive))?;
+        } else {
+            let inputs = Inputs::new(&self.input)?;
+            progress::show(&engine, || Work::Bytes(inputs.bytes()), || inputs.for_each(|reader| check.add(reader)))?;
+        }
+        let found = check.finish()?;
+        summary::tell(&found.report);
+        output.finish_with(if self.json {
+            json::line(&found)
+        } else {
+            agreement::render(&found, &theirs.to_string_lossy())
+        })?;
+        Ok(Finding::when(found.disagreements > 0))
     }
 
     fn is_soak(&self) -> bool {
