@@ -103,7 +103,8 @@ impl Job<'_> {
     /// ```
     /// use tictally::{Details, Engine, Input, Reader, Reason, Rules};
     ///
-    /// let (engine, mut reasons) = (Engine::new(), Vec::new());
+    /// let engine = Engine::new();
+    /// let mut reasons = Vec::new();
     /// let reader = Reader::open(Input::text("0 3 1 4 2\n4 0 4"))?;
     /// engine.job(Rules::Lines)?.evaluate(reader, Details::new().why(true), |verdicts| verdicts.why, |why| {
     ///     reasons.extend(why.into_iter().map(|why| Some(why?.reason)));
@@ -136,7 +137,8 @@ impl Job<'_> {
     /// ```
     /// use tictally::{Engine, Filter, Input, Outcome, Reader, Rules};
     ///
-    /// let (reader, mut values) = (Reader::open(Input::text("0 3 1 4 2"))?, Vec::new());
+    /// let reader = Reader::open(Input::text("0 3 1 4 2"))?;
+    /// let mut values = Vec::new();
     /// Engine::new().job(Rules::Lines)?.positions(reader, &mut Filter::new(), |positions| {
     ///     values.extend(positions.iter().map(|position| position.value));
     ///     Ok(())

@@ -91,7 +91,8 @@ pub use wgpu;
 /// ```
 /// use tictally::{Engine, Files, Input, Reader, Rules};
 ///
-/// let (engine, mut files) = (Engine::new(), Files::find(["samples/shards"])?);
+/// let engine = Engine::new();
+/// let mut files = Files::find(["samples/shards"])?;
 /// let job = engine.job(Rules::Lines)?;
 /// while let Some(input) = Input::next_of(&mut files) {
 ///     job.count(Reader::open(input)?)?;

@@ -41,13 +41,17 @@ impl Evaluator {
     /// The size of the counters: a `u32` for each [`Outcome`], in the order of their codes.
     pub const COUNTER_BYTES: u64 = (Outcome::ALL.len() * size_of::<u32>()) as u64;
 
-    /// It is an error if the device has lower limits than [`wgpu::Limits::downlevel_defaults`] for compute shaders.
+    /// It is an error if the device's limits are too low for the kernels. Those of [`wgpu::Limits::downlevel_defaults`] will do.
     pub fn new(device: &wgpu::Device, rules: Rules) -> Result<Self> {
         let limits = device.limits();
+        let least = wgpu::Limits::downlevel_defaults();
         let invocations = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
-        let has_room =
-            limits.max_storage_buffers_per_shader_stage >= 3 && limits.max_compute_workgroups_per_dimension >= 65_535;
-        if (invocations as usize) < WORKGROUP_SIZE || !has_room {
+        let has_room = invocations as usize >= WORKGROUP_SIZE
+            && limits.max_storage_buffers_per_shader_stage >= 3
+            && u64::from(limits.max_compute_workgroup_storage_size) >= Self::COUNTER_BYTES.next_multiple_of(16)
+            && limits.max_compute_workgroups_per_dimension >= least.max_compute_workgroups_per_dimension
+            && limits.min_storage_buffer_offset_alignment as usize <= TILE_BOARDS;
+        if !has_room {
             return Err(Error::options(
                 "this device's limits are too low for the kernels: open it with `Limits::downlevel_defaults()` or more",
             ));

@@ -187,8 +187,8 @@ impl Kernel {
             }
             // The user's loops count towards lavapipe's limit too, so an invocation gets few boards.
             Self::Yours { stores_codes, .. } => {
-                let tiles_each =
-                    if stores_codes || count < BUSY_WORKGROUPS * TILE_BOARDS { 1 } else { TILES_FOR_A_SUM };
+                let takes_one_tile = software || stores_codes || count < BUSY_WORKGROUPS * TILE_BOARDS;
+                let tiles_each = if takes_one_tile { 1 } else { TILES_FOR_A_SUM };
                 return [count.div_ceil(tiles_each * TILE_BOARDS).min(MAX_WORKGROUPS_PER_AXIS) as u32, 1];
             }
             Self::Play { .. } => count.div_ceil(WORKGROUP_SIZE),

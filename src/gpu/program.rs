@@ -22,6 +22,9 @@ pub const OUR_NAMES: [&str; 13] = [
     "count_board",
     "main",
 ];
+/// The language's own names that the harness uses. A user's declaration would take their place.
+pub const BUILT_INS: [&str; 10] =
+    ["array", "atomic", "atomicAdd", "atomicLoad", "bool", "u32", "vec2", "vec3", "vec4", "workgroupBarrier"];
 
 /// The whole text, and the names in it that the host has to know.
 #[derive(Debug, PartialEq, Eq, Hash)]

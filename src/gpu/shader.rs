@@ -7,7 +7,7 @@ use naga::{AddressSpace, Scalar, SourceLocation, TypeInner};
 use tictally_rules::errors::{Diagnosis, Error, Problem, RecordError, Result, printable};
 
 use super::kernel::Kernel;
-use super::program::Program;
+use super::program::{BUILT_INS, Program};
 
 const SIGNATURE: &str = "`fn outcome(x: u32, o: u32) -> u32`";
 const MAX_BYTES: usize = 1 << 20;
@@ -35,12 +35,12 @@ impl Shader {
         let source = source.trim_start_matches('\u{feff}');
         check(name, source)?;
         let program = Program::around(source);
-        // What is left to go wrong is a name of the language's own that the user has declared again.
         if let Err((cause, _)) = compile(&program.source) {
+            let cause = format!("a compute shader cannot call its `outcome` ({cause})");
             return Err(refusal(
                 name,
-                &format!("it hides a built-in name that the loop around it needs ({cause})"),
-                "rename that",
+                &cause,
+                "leave out what is for drawing, such as `discard`, and declare no built-in name",
             ));
         }
         Ok(Self { name: name.into(), program: program.keep() })
@@ -86,14 +86,23 @@ fn check(name: &str, source: &str) -> Result<()> {
             return Err(refusal(name, &cause, "make it a `const`"));
         }
     }
-    if let Some((_, constant)) = module.overrides.iter().find(|(_, constant)| constant.init.is_none()) {
-        return Err(refusal(
-            name,
-            &format!("`{}` has no value", constant.name.as_deref().unwrap_or_default()),
-            "give it one",
-        ));
+    if let Some((_, constant)) = module.overrides.iter().next() {
+        let cause =
+            format!("`{}` is an `override`, which nothing would set", constant.name.as_deref().unwrap_or_default());
+        return Err(refusal(name, &cause, "make it a `const`"));
+    }
+    if let Some(hidden) = declared_names(&module).find(|own| BUILT_INS.contains(own)) {
+        return Err(refusal(name, &format!("it declares `{hidden}`, which is a built-in name"), "rename that"));
     }
     Ok(())
+}
+
+fn declared_names(module: &naga::Module) -> impl Iterator<Item = &str> {
+    let functions = module.functions.iter().map(|(_, function)| &function.name);
+    let constants = module.constants.iter().map(|(_, constant)| &constant.name);
+    let variables = module.global_variables.iter().map(|(_, variable)| &variable.name);
+    let types = module.types.iter().map(|(_, own)| &own.name);
+    functions.chain(constants).chain(variables).chain(types).filter_map(Option::as_deref)
 }
 
 /// The module, or what is wrong with it and where.
@@ -163,6 +172,9 @@ mod tests {
         assert!(error("fn outcome(x: u32, o: u32, z: u32) {}").contains("other parameters"));
         let table = "@group(0) @binding(0) var<storage> table: array<u32>;\nfn outcome(x: u32, o: u32) -> u32 { return table[x]; }";
         assert!(error(table).contains("`table`, which nothing would fill"));
-        assert!(error(&format!("fn atomicAdd() {{}}\n{OUTCOME}")).contains("built-in name"));
+        assert!(error(&format!("fn workgroupBarrier() {{}}\n{OUTCOME}")).contains("declares `workgroupBarrier`"));
+        assert!(error(&format!("const array = 1u;\n{OUTCOME}")).contains("declares `array`"));
+        assert!(error(&format!("override K = 0u;\n{OUTCOME}")).contains("`K` is an `override`"));
+        assert!(error("fn outcome(x: u32, o: u32) -> u32 { discard; return 0u; }").contains("a compute shader cannot"));
     }
 }

@@ -158,6 +158,7 @@ impl serde::Serialize for Agreement {
         let object = json!({
             "agree": self.disagreements == 0,
             "boards": self.boards,
+            "skipped": self.report.skipped,
             "disagreements": self.disagreements,
             "first": self.first.iter().map(disagreement).collect::<Vec<_>>(),
             "by_outcome": self.by_outcome().into_iter().map(pair).collect::<Vec<_>>(),

@@ -10,7 +10,7 @@ use tictally_rules::game::{Board, Rules};
 use tictally_rules::syntax::text::plural;
 
 use super::agreement::{Agreement, expected};
-use super::samples::{WORD_BATCHES, mask_pairs_and_stray_bits, words_of_batch};
+use super::samples::{WORD_BATCHES, boards_for_a_shader, words_of_batch};
 use crate::engine::{Engine, Parsed, Run, Worker};
 use crate::gpu::{Gpu, Resident, Shader};
 
@@ -113,14 +113,14 @@ impl<'a> CrossCheck<'a> {
         self.job.read(reader, true, compare, add)
     }
 
-    /// Compares a shader on all pairs of masks and on boards with a stray bit, or if `exhaustive` on all 2^32 words.
+    /// Compares a shader on all pairs of masks and on boards with stray bits, or if `exhaustive` on all 2^32 words.
     pub fn add_all_boards(&mut self, exhaustive: bool) -> Result<()> {
         let Theirs::Shader(shader, gpu) = &self.theirs else {
             return Err(Error::options("verdicts are compared on the input that they are about: name it"));
         };
         let mut batches = 0..if exhaustive { WORD_BATCHES } else { 1 };
         let compare = |_: &mut Worker, (): &mut (), batch| {
-            let boards: Vec<Board> = if exhaustive { words_of_batch(batch) } else { mask_pairs_and_stray_bits() };
+            let boards: Vec<Board> = if exhaustive { words_of_batch(batch) } else { boards_for_a_shader() };
             self.job.engine.progress.advance(boards.len() as u64);
             compare_shader(shader, gpu, &Records::new(&boards, None), self.job.rules)
         };

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use tictally_rules::game::{Board, Outcome, Rules};
+use tictally_rules::game::{ALL_CELLS, Board, Outcome, Rules};
 use tictally_rules::play::threefry::{threefry, words};
 use tictally_rules::play::{Play, Policy, PolicyTable, Set, Unseen, open_positions};
 
@@ -20,6 +20,15 @@ pub fn mask_pairs_and_stray_bits() -> Vec<Board> {
             .flat_map(move |bit| [Board { x: board.x | 1 << bit, ..board }, Board { o: board.o | 1 << bit, ..board }])
     };
     Set::Masks.boards().chain(Set::Boards.boards().flat_map(with_stray_bit)).collect()
+}
+
+/// The same, and random words with any number of stray bits.
+pub fn boards_for_a_shader() -> Vec<Board> {
+    const RANDOM_WORDS: usize = 1 << 16;
+    let random = (0..).map(|index| Board::from_word(threefry([0, 0], [index, 0])[0]));
+    let mut boards = mask_pairs_and_stray_bits();
+    boards.extend(random.filter(|board| (board.x | board.o) > ALL_CELLS).take(RANDOM_WORDS));
+    boards
 }
 
 /// Shuffled boards with far more of each outcome than of the next. Among all boards X and O win

@@ -90,10 +90,11 @@ impl<W: Write> Compressor<W> {
                 let spawn = |part| std::thread::Builder::new().spawn_scoped(scope, move || codec.pack(part)).ok();
                 let helpers: Vec<_> = round.chunks(PART_BYTES).skip(1).map(spawn).collect();
                 // The first part is this thread's own, and so is any for which the system granted no other.
-                [None].into_iter().chain(helpers).zip(round.chunks(PART_BYTES)).try_for_each(|(helper, part)| {
-                    self.output
-                        .write_all(&helper.and_then(|thread| thread.join().ok()).unwrap_or_else(|| codec.pack(part))?)
-                })
+                for (helper, part) in [None].into_iter().chain(helpers).zip(round.chunks(PART_BYTES)) {
+                    let packed = helper.and_then(|thread| thread.join().ok()).unwrap_or_else(|| codec.pack(part))?;
+                    self.output.write_all(&packed)?;
+                }
+                io::Result::Ok(())
             })?;
         }
         self.pending.drain(..length);

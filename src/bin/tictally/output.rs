@@ -13,7 +13,7 @@ use crate::compress::{Compressor, OutputCodec};
 use crate::destination::{self, Pending};
 use crate::stderr::say;
 
-enum Outlet {
+enum OutputStream {
     Stdout(io::Stdout),
     File(File),
     Compressed(Compressor<File>),
@@ -22,7 +22,7 @@ enum Outlet {
 /// Dropping it without [`Output::finish`] leaves the destination as it was.
 pub struct Output {
     pub name: String,
-    stream: Outlet,
+    stream: OutputStream,
     pending: Option<Pending>,
 }
 
@@ -54,7 +54,7 @@ fn refuse_folder_that_holds(path: Option<&Path>, inputs: &[PathBuf]) -> Result<(
 
 impl Output {
     pub fn stdout() -> Self {
-        Self { name: "stdout".into(), stream: Outlet::Stdout(io::stdout()), pending: None }
+        Self { name: "stdout".into(), stream: OutputStream::Stdout(io::stdout()), pending: None }
     }
 
     /// Opens `path`, or else stdout. If it is one of `inputs`, a copy is kept. `threads` may share the compressing.
@@ -64,23 +64,23 @@ impl Output {
         let Some(path) = path else { return Ok(Self::stdout()) };
         let (file, pending) = destination::open(path, inputs).map_err(|cause| Error::io(path.display(), cause))?;
         let stream = match extension(path).as_str() {
-            "gz" => Outlet::Compressed(Compressor::new(OutputCodec::Gzip, threads, file)),
-            "zst" => Outlet::Compressed(Compressor::new(OutputCodec::Zstd, threads, file)),
-            _ => Outlet::File(file),
+            "gz" => OutputStream::Compressed(Compressor::new(OutputCodec::Gzip, threads, file)),
+            "zst" => OutputStream::Compressed(Compressor::new(OutputCodec::Zstd, threads, file)),
+            _ => OutputStream::File(file),
         };
         Ok(Self { name: path.display().to_string(), stream, pending })
     }
 
     pub fn is_terminal(&self) -> bool {
-        matches!(&self.stream, Outlet::Stdout(stdout) if stdout.is_terminal())
+        matches!(&self.stream, OutputStream::Stdout(stdout) if stdout.is_terminal())
     }
 
     pub fn has_colour(&self) -> bool {
-        matches!(&self.stream, Outlet::Stdout(stdout) if AutoStream::choice(stdout) != ColorChoice::Never)
+        matches!(&self.stream, OutputStream::Stdout(stdout) if AutoStream::choice(stdout) != ColorChoice::Never)
     }
 
     pub fn can_seek(&self) -> bool {
-        matches!(self.stream, Outlet::File(_)) && self.pending.is_some()
+        matches!(self.stream, OutputStream::File(_)) && self.pending.is_some()
     }
 
     /// The same as `write_all`, with the output's name in an error.
@@ -99,9 +99,9 @@ impl Output {
     pub fn finish(self) -> Result<()> {
         let finish = || {
             let file = match self.stream {
-                Outlet::Stdout(mut stdout) => return stdout.flush().map(|()| None),
-                Outlet::File(file) => file,
-                Outlet::Compressed(compressor) => compressor.finish()?,
+                OutputStream::Stdout(mut stdout) => return stdout.flush().map(|()| None),
+                OutputStream::File(file) => file,
+                OutputStream::Compressed(compressor) => compressor.finish()?,
             };
             self.pending.map_or(Ok(None), |pending| pending.commit(file))
         };
@@ -116,12 +116,12 @@ impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match &mut self.stream {
             // Rows that are kept show their format only now.
-            Outlet::Stdout(stdout) if bytes.starts_with(b"PAR1") && stdout.is_terminal() => {
+            OutputStream::Stdout(stdout) if bytes.starts_with(b"PAR1") && stdout.is_terminal() => {
                 Err(io::Error::other("parquet is binary: write it to a file with -o, or into a pipe"))
             }
-            Outlet::Stdout(stdout) => stdout.write_all(bytes),
-            Outlet::File(file) => file.write_all(bytes),
-            Outlet::Compressed(compressor) => compressor.write_all(bytes),
+            OutputStream::Stdout(stdout) => stdout.write_all(bytes),
+            OutputStream::File(file) => file.write_all(bytes),
+            OutputStream::Compressed(compressor) => compressor.write_all(bytes),
         }
         .map(|()| bytes.len())
     }
@@ -135,7 +135,7 @@ impl Write for Output {
 impl Seek for Output {
     fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
         match &mut self.stream {
-            Outlet::File(file) => file.seek(place),
+            OutputStream::File(file) => file.seek(place),
             _ => Err(io::ErrorKind::NotSeekable.into()),
         }
     }

@@ -156,3 +156,25 @@ fn only_a_shader_that_is_right_gets_a_speed() {
         );
     }
 }
+
+#[test]
+fn verdicts_run_on_through_several_files_and_a_line_holds_one() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.txt"), "XXXOO....\n").unwrap();
+    fs::write(folder.path().join("b.txt"), "XO.......\n").unwrap();
+    let verify = |verdicts: &str| run_in(folder.path(), "verify a.txt b.txt --verdicts - --json", verdicts);
+    assert_eq!(verify("x\ndraw\n").json()["first"][0]["place"], "b.txt:1");
+    verify(&format!("x{}pending\n", " ".repeat(300))).refuses_with("stdin:1:1: this line is too long");
+}
+
+#[test]
+fn a_shader_that_is_wrong_only_with_several_stray_bits_is_found() {
+    if adapters().is_empty() {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let shader = right_shader().replace("(x | o) > 0x1ffu", "countOneBits((x | o) >> 9u) == 1u");
+    fs::write(folder.path().join("mine.wgsl"), shader).unwrap();
+    let ran = ran(&folder, "verify --shader mine.wgsl");
+    assert!(ran.status == 1 && ran.stderr.contains("no input: trying all pairs"), "{}", ran.stderr);
+}

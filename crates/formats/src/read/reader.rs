@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
     /// ```
     pub fn batches(self) -> impl Iterator<Item = Result<Batch>> {
         let state = InputState::new(&self.name, &self.layout);
-        Batches { reader: self, state, report: Report::default(), error: None, has_ended: false }
+        PlacedBatches { reader: self, state, report: Report::default(), error: None, has_ended: false }
     }
 
     /// Passes the boards to `take`, some at a time, on this thread and the fast paths. `take` also gets the report so far.
@@ -137,7 +137,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-struct Batches<'a> {
+struct PlacedBatches<'a> {
     reader: Reader<'a>,
     state: InputState,
     report: Report,
@@ -146,7 +146,7 @@ struct Batches<'a> {
     has_ended: bool,
 }
 
-impl Batches<'_> {
+impl PlacedBatches<'_> {
     fn read(&mut self) -> Result<Option<Batch>> {
         if let Some(error) = self.error.take() {
             return Err(error);
@@ -171,7 +171,7 @@ impl Batches<'_> {
     }
 }
 
-impl Iterator for Batches<'_> {
+impl Iterator for PlacedBatches<'_> {
     type Item = Result<Batch>;
 
     fn next(&mut self) -> Option<Self::Item> {

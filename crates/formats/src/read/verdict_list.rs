@@ -110,6 +110,10 @@ impl<'a> VerdictList<'a> {
                 break;
             }
             self.place += 1;
+            if self.item.len() as u64 == MOST_LINE_BYTES && !self.item.ends_with(b"\n") {
+                let refusal = Diagnosis::new(Problem::OverLimit, "this line is too long to be a verdict");
+                return Err(self.error_at(self.place, refusal.advise("write one verdict on each line"), b""));
+            }
             let word = self.item.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&self.item).trim_ascii();
             if !word.is_empty() {
                 codes.push(self.code(word, self.place)?);

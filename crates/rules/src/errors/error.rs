@@ -163,7 +163,9 @@ impl Warning {
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.name.iter().try_for_each(|name| write!(f, "{}: ", printable(name)))?;
+        if let Some(name) = &self.name {
+            write!(f, "{}: ", printable(name))?;
+        }
         f.write_str(&printable(&self.diagnosis.to_string()))
     }
 }

@@ -159,7 +159,7 @@ impl Sink for Batches {
             Some(_) => Self::beside(kept, arrays(table)),
             None => Ok(vec![(arrays(table), bytes)]),
         });
-        let checked = self.meaning.iter().try_for_each(|meaning| meaning.check_kept(&kept.mask()));
+        let checked = self.meaning.as_ref().map_or(Ok(()), |meaning| meaning.check_kept(&kept.mask()));
         let has_rows = |(batch, _): &(Vec<ArrayRef>, _)| batch.iter().any(|array| !array.is_empty());
         Box::new(move |put| {
             checked

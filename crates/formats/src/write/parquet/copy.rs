@@ -128,7 +128,9 @@ impl Sink for Copies {
         let mask = kept.mask();
         let added = arrays(table);
         Box::new(move |put| {
-            self.meaning.iter().try_for_each(|meaning| meaning.check_kept(&mask))?;
+            if let Some(meaning) = &self.meaning {
+                meaning.check_kept(&mask)?;
+            }
             let state = &mut *lock(&self.state);
             let mut first_kept = 0;
             for mask in mask.chunks(self.group_rows) {

@@ -91,10 +91,10 @@ impl Verify {
         } else {
             CrossCheck::of_verdicts(&engine, rules, Input::reader("stdin", std::io::stdin()))?
         };
-        let has_no_input = || self.exhaustive || (self.input.names_none() && !stdin_has_data(PATIENCE));
-        if self.shader.is_some() && has_no_input() {
+        if self.shader.is_some() && self.reads_nothing() {
             let work = || if self.exhaustive { Work::Items(1 << 32) } else { Work::Hidden };
-            progress::show(&engine, work, || check.add_all_boards(self.exhaustive))?;
+            let compare = || progress::show(&engine, work, || check.add_all_boards(self.exhaustive));
+            self.without_input("trying all pairs of masks", compare)?;
         } else {
             let inputs = Inputs::new(&self.input)?;
             progress::show(&engine, || Work::Bytes(inputs.bytes()), || inputs.for_each(|reader| check.add(reader)))?;
@@ -113,27 +113,39 @@ impl Verify {
         self.duration.is_some() || self.memory.is_some()
     }
 
+    fn asks_for_own_boards(&self) -> bool {
+        self.exhaustive || self.is_soak()
+    }
+
+    fn reads_nothing(&self) -> bool {
+        self.asks_for_own_boards() || (self.input.names_none() && !stdin_has_data(PATIENCE))
+    }
+
+    /// Runs a `test` on boards of our own, which must not pass for a test of what a slow pipe brings.
+    fn without_input<T>(&self, doing: &str, test: impl FnOnce() -> Result<T>) -> Result<T> {
+        if !self.asks_for_own_boards() {
+            say(format_args!("no input: {doing}. To wait for a pipe, use `verify -`."));
+        }
+        for flag in &self.input.read.given {
+            say(format_args!("note: --{flag} is ignored, since nothing is read"));
+        }
+        let found = test()?;
+        if !self.asks_for_own_boards() && stdin_has_data(Duration::ZERO) {
+            return Err(Error::options("input came in only after the self-test had begun: name it with `verify -`"));
+        }
+        Ok(found)
+    }
+
     fn verify(&self) -> Result<Verification> {
         let engine = self.engine.engine();
         let output = self.output.open(&self.input.files)?;
         if self.engine.backend == Backend::Cpu {
             say("note: --backend cpu is ignored, since verify always compares both");
         }
-        let is_asked = self.exhaustive || self.is_soak();
         let mut intervals = Vec::new();
-        let verification = if is_asked || (self.input.names_none() && !stdin_has_data(PATIENCE)) {
-            if !is_asked {
-                say("no input: testing this machine. To wait for a pipe, use `verify -`.");
-            }
-            for flag in &self.input.read.given {
-                say(format_args!("note: --{flag} is ignored, since nothing is read"));
-            }
-            let verification = self.test_machine(&engine, &mut intervals)?;
-            if !is_asked && stdin_has_data(Duration::ZERO) {
-                return Err(Error::options(
-                    "input came in only after the self-test had begun: name it with `verify -`",
-                ));
-            }
+        let verification = if self.reads_nothing() {
+            let verification =
+                self.without_input("testing this machine", || self.test_machine(&engine, &mut intervals))?;
             summary::warn(&verification.report);
             verification
         } else {
