@@ -1,6 +1,6 @@
-"""Spread files, and the shards of one simulation, over a Dask cluster.
+"""Spread files, a simulation and the writing of a corpus over a Dask cluster.
 
-    python examples/dask_cluster.py [--scheduler ADDRESS] [--games N] [FILE]...
+    python examples/dask_cluster.py [--scheduler ADDRESS] [--games N] [--corpus FOLDER] [FILE]...
 
 Without an address it starts two worker processes on this machine.
 """
@@ -30,11 +30,20 @@ def simulate_shards(client: Client, games: int, seed: int, shards: int) -> Tally
     return sum((task.result() for task in tasks), Tally())
 
 
+def write_corpus(client: Client, folder: Path, games: int, seed: int, workers: int) -> None:
+    """Each task writes its share of the shards. They share only the folder, so one that fails can just be run again."""
+    recipe = {"path": folder, "seed": seed, "shard_games": max(1, games // 16)}
+    tasks = [client.submit(tictally.generate, games, **recipe, worker=(i, workers), pure=False) for i in range(workers)]
+    for task in tasks:
+        task.result()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE")
     parser.add_argument("--scheduler", metavar="ADDRESS")
     parser.add_argument("--games", type=int, default=10_000_000, metavar="N")
+    parser.add_argument("--corpus", type=Path, metavar="FOLDER")
     arguments = parser.parse_args()
 
     # One task at a time is enough for a worker, since each call uses all its cores.
@@ -44,6 +53,10 @@ def main() -> None:
     with Client(cluster) as client:
         print("files:", count_files(client, [path.resolve() for path in arguments.files]))
         print("games:", simulate_shards(client, arguments.games, seed=1, shards=16))
+        if arguments.corpus:
+            folder = arguments.corpus.resolve()
+            write_corpus(client, folder, arguments.games, seed=1, workers=4)
+            print("corpus:", count_files(client, [folder]))
 
 
 if __name__ == "__main__":

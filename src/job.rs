@@ -1,6 +1,7 @@
-//! Every job, in one place. The work itself is in `engine`, `convert` and `groups`.
+//! Every job, in one place. The work itself is in `engine`, `convert`, `corpus` and `groups`.
 
 use std::io::Write;
+use std::path::Path;
 
 use tictally_formats::read::{Files, Input, Reader, Role};
 use tictally_formats::report::{Details, Report, Verdicts};
@@ -10,6 +11,7 @@ use tictally_rules::game::{Board, Game, Position, Rules};
 use tictally_rules::play::{Play, PolicyTable, Set};
 
 use crate::convert::{self, Filter, RecordSource};
+use crate::corpus::{self, Corpus, Shards};
 use crate::engine::{AsyncGpu, Engine, Parsed, Run, Worker};
 use crate::groups::Groups;
 
@@ -42,10 +44,7 @@ impl Engine {
         let job = self.job(rules)?;
         let input = input.into();
         let Some(path) = input.file_path() else { return job.count(Reader::open(input)?).map(|()| job.finish()) };
-        let mut files = Files::find([path])?;
-        while let Some(next) = Input::next_of(&mut files) {
-            job.count(Reader::open(next.like(&input))?)?;
-        }
+        Files::find([path])?.for_each(|next| job.count(Reader::open(next.like(&input))?))?;
         Ok(job.finish())
     }
 }
@@ -163,6 +162,12 @@ impl Job<'_> {
     /// Writes the games of `play` that pass `filter`, in order.
     pub fn write_games(&self, play: &Play, filter: &mut Filter, writer: &mut Writer<impl Write + Send>) -> Result<()> {
         convert::write_games(&self.0, play, filter, writer)
+    }
+
+    /// Writes the shards of `corpus` that `folder` lacks, and its manifest. Each appears whole or not at all, so this may be
+    /// stopped and called again, and by several workers at once. It is an error if the folder holds anything else.
+    pub fn write_corpus(&self, corpus: &Corpus, folder: impl AsRef<Path>) -> Result<Shards> {
+        corpus::write(&self.0, corpus, folder.as_ref())
     }
 
     /// Writes the records of a whole set that pass `filter`.

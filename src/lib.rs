@@ -32,6 +32,7 @@
 //! | total by group, or grade moves | [`Groups`] |
 //! | play or rate your own player | [`PolicyTable`], [`Policy::rate`] |
 //! | write or filter a corpus | [`Writer`], [`Filter`] |
+//! | write a folder of shards | [`Corpus`] |
 //! | watch or stop a job | [`Progress`] |
 //! | keep boards on the GPU | [`Resident`] |
 //! | judge boards in your own `wgpu` buffers | [`Evaluator`] |
@@ -56,6 +57,7 @@ compile_error!("shaders and .npy files see a board as a little-endian word");
 pub mod audit;
 pub mod bench;
 mod convert;
+mod corpus;
 mod cpu;
 mod engine;
 mod gpu;
@@ -67,6 +69,7 @@ pub mod verify;
 #[cfg(feature = "arrow")]
 pub use arrow_array;
 pub use convert::{Filter, LeftOut, Part, Split};
+pub use corpus::{Corpus, Shards};
 pub use engine::{AsyncGpu, Backend, Engine, Progress};
 pub use gpu::machine::Machine;
 pub use gpu::{Evaluator, Resident, Shader, WrongWord, devices, missing_driver};

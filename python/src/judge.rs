@@ -68,7 +68,8 @@ pub fn audit(
         inputs.for_each(|reader| auditor.add(reader)).map(|()| auditor)
     };
     interruptibly(py, &engine, || {
-        let corpus = read(inputs)?;
+        let mut corpus = read(inputs)?;
+        corpus.prove()?;
         let train = against.map(read).transpose()?;
         let mut findings = json!(corpus.audit(train.as_ref()));
         findings["read_as"] = json!(corpus.report().read_as);

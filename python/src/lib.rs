@@ -12,7 +12,6 @@ mod player;
 mod sniff;
 mod source;
 mod summary;
-
 mod verify;
 mod wording;
 
@@ -25,12 +24,11 @@ mod _native {
     #[pymodule_export]
     use crate::judge::{audit, count, count_groups, grade};
     #[pymodule_export]
-    use crate::play::{generate_boards, generate_moves, simulate};
+    use crate::play::{generate_boards, generate_moves, simulate, write_corpus};
     #[pymodule_export]
     use crate::player::{Player, open_boards};
     #[pymodule_export]
     use crate::sniff::sniff;
-
     #[pymodule_export]
     use crate::source::files;
     #[pymodule_export]

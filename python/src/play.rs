@@ -1,13 +1,15 @@
 //! The jobs that play games.
 
+use std::path::PathBuf;
+
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use tictally::{Game, Rules};
+use tictally::{Corpus, Game, Rules};
 
 use crate::interrupt::interruptibly;
-use crate::keywords::Keywords;
+use crate::keywords::{IfGiven, Keywords};
 use crate::player::Player;
 use crate::summary::Summary;
 
@@ -20,6 +22,40 @@ pub fn simulate(py: Python, games: Bound<PyAny>, players: Players, options: Boun
     interruptibly(py, &engine, || {
         let job = engine.job(Rules::Lines)?;
         job.simulate(&play).map(|()| job.finish().into())
+    })
+}
+
+/// Gives the number of shards that it wrote.
+#[pyfunction]
+pub fn write_corpus(
+    games: Bound<PyAny>,
+    players: Players,
+    path: PathBuf,
+    options: Bound<PyDict>,
+) -> PyResult<(usize, Summary)> {
+    let keywords = Keywords(options);
+    let target = keywords.named("to")?;
+    let shard_games = keywords.value("shard_games")?;
+    let worker = keywords.value("worker")?;
+    let positions = keywords.value("positions")?;
+    let symmetries = keywords.value("symmetries")?;
+    let holdout = keywords.value("holdout")?;
+    let validation = keywords.value("validation")?;
+    let split_seed = keywords.value("split_seed")?;
+    let (engine, play, _) = keywords.for_playing(&games, [players.0.policy(), players.1.policy()])?;
+    let corpus = Corpus::new(play)
+        .if_given(target, Corpus::target)
+        .if_given(shard_games, Corpus::shard_games)
+        .if_given(worker, |corpus, (index, count)| corpus.worker(index, count))
+        .if_given(positions, Corpus::positions)
+        .if_given(symmetries, Corpus::symmetries)
+        .if_given(holdout, Corpus::holdout)
+        .if_given(validation, Corpus::validation)
+        .if_given(split_seed, Corpus::split_seed);
+    interruptibly(games.py(), &engine, || {
+        let job = engine.job(Rules::Lines)?;
+        let shards = job.write_corpus(&corpus, path)?;
+        Ok((shards.written, job.finish().into()))
     })
 }
 

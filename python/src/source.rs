@@ -55,13 +55,9 @@ impl Inputs<'_> {
     pub fn for_each(self, mut read: impl FnMut(Reader) -> tictally::Result<()>) -> tictally::Result<()> {
         let mut read =
             |input: Input| read(Reader::open(input.options(self.options.clone()).wants(self.wants.clone()))?);
-        let mut files = match self.origin {
-            Origin::Data(input) => return read(*input),
-            Origin::Paths(paths) => Files::find(paths)?,
-        };
-        while let Some(input) = Input::next_of(&mut files) {
-            read(input)?;
+        match self.origin {
+            Origin::Data(input) => read(*input),
+            Origin::Paths(paths) => Files::find(paths)?.for_each(read),
         }
-        Ok(())
     }
 }

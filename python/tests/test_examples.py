@@ -56,7 +56,9 @@ def test_the_cluster_sums_equal_one_process(repository: Path, client: Client, pa
     assert example["simulate_shards"](client, 1_000_003, seed=9, shards=7) == tictally.simulate(1_000_003, seed=9)
 
 
-def test_the_example_as_a_program(repository: Path, sample: Path) -> None:
-    command = [sys.executable, repository / "examples" / "dask_cluster.py", "--games", "1000", sample]
+def test_the_example_as_a_program(repository: Path, sample: Path, tmp_path: Path) -> None:
+    example = repository / "examples" / "dask_cluster.py"
+    command = [sys.executable, example, "--games", "1000", "--corpus", tmp_path / "corpus", sample]
     printed = subprocess.run(command, stdout=subprocess.PIPE, text=True, timeout=120, check=True).stdout
-    assert printed == f"files: {tictally.count(sample)}\ngames: {tictally.simulate(1000, seed=1)}\n"
+    games = tictally.simulate(1000, seed=1)
+    assert printed == f"files: {tictally.count(sample)}\ngames: {games}\ncorpus: {games}\n"

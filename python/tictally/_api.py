@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._options import ConvertOptions, FilterOptions, PlayOptions, ReadOptions
+from ._options import ConvertOptions, CorpusOptions, FilterOptions, PlayOptions, ReadOptions
 from ._player import NO_MOVE, OFF_BOARD, Player, proposed_cells, read_player
 from ._positions import Positions, o_opened
 from ._source import Data, source, verdict_source
@@ -378,21 +378,42 @@ def generate(
     unseen: str | None = None,
     **options: Unpack[PlayOptions],
 ) -> NDArray[np.uint16] | NDArray[np.int8]: ...
+@overload
+def generate(
+    games: int,
+    *,
+    path: str | os.PathLike[str],
+    x_policy: Player | None = None,
+    o_policy: Player | None = None,
+    unseen: str | None = None,
+    **options: Unpack[CorpusOptions],
+) -> int: ...
 def generate(
     games: int,
     *,
     moves: bool = False,
+    path: str | os.PathLike[str] | None = None,
     x_policy: Player | None = None,
     o_policy: Player | None = None,
     unseen: str | None = None,
-    **options: Unpack[PlayOptions],
-) -> NDArray[np.uint16] | NDArray[np.int8]:
+    **options: Unpack[CorpusOptions],
+) -> NDArray[np.uint16] | NDArray[np.int8] | int:
     """Plays games, and gives their packed boards as `(N,2)`, or with `moves` their cells as `(N,9)` padded with -1.
 
     `x_policy`, `o_policy` and `unseen` are as for `rate`.
     The other keywords mirror the command's flags: `seed`, `start` and `unfinished`; `backend`,
     `device`, `require_hardware`, `threads` and `simd`. The last five never change a game.
+
+    With `path` it writes the shards that this folder lacks, as `tictally generate -o path/` does, and gives their
+    number. It then also takes `to`, `shard_games`, `worker=(i, n)`, `positions`, `symmetries`, `holdout`, `validation`
+    and `split_seed`.
     """
+    if path is not None:
+        if moves:
+            raise ValueError('moves is for an array in memory: to write such arrays, give to="npy-moves"')
+        written, summary = _native.write_corpus(games, _players(x_policy, o_policy, unseen), os.fspath(path), options)
+        _warn(summary)
+        return written
     play = _native.generate_moves if moves else _native.generate_boards
     items, summary = play(games, _players(x_policy, o_policy, unseen), options)
     _warn(summary)

@@ -65,6 +65,9 @@ def simulate(games: int, players: tuple[Player, Player], options: Mapping[str, o
 def generate_boards(
     games: int, players: tuple[Player, Player], options: Mapping[str, object]
 ) -> tuple[NDArray[np.uint16], Summary]: ...
+def write_corpus(
+    games: int, players: tuple[Player, Player], path: str, options: Mapping[str, object]
+) -> tuple[int, Summary]: ...
 def generate_moves(
     games: int, players: tuple[Player, Player], options: Mapping[str, object]
 ) -> tuple[NDArray[np.int8], Summary]: ...

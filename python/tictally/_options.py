@@ -59,3 +59,14 @@ class PlayOptions(EngineOptions, total=False):
     seed: int | None
     start: int | None
     unfinished: float | None
+
+
+class CorpusOptions(PlayOptions, total=False):
+    to: str | None
+    shard_games: int | None
+    worker: tuple[int, int] | None
+    positions: bool | None
+    symmetries: bool | None
+    holdout: float | None
+    validation: float | None
+    split_seed: int | None

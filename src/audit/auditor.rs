@@ -1,5 +1,7 @@
 //! Auditing one corpus, of any number of inputs.
 
+use std::path::PathBuf;
+
 use tictally_formats::read::Reader;
 use tictally_formats::report::Report;
 use tictally_rules::errors::{Error, Result};
@@ -9,6 +11,7 @@ use super::census::Census;
 use super::meaning::{LabelMeaning, LabelMeans};
 use super::question;
 use super::report::Audit;
+use crate::corpus::{self, Proof};
 use crate::engine::{Engine, Run};
 
 /// Reads a corpus once, in flat memory, and then says what is in it.
@@ -16,13 +19,16 @@ pub struct Auditor<'e> {
     job: Run<'e>,
     census: Census,
     means: Option<LabelMeans>,
+    /// The folders with a manifest among its inputs.
+    corpora: Vec<PathBuf>,
+    proof: Proof,
 }
 
 impl<'e> Auditor<'e> {
     /// An auditor of an empty corpus.
     pub fn new(engine: &'e Engine, rules: Rules) -> Result<Self> {
         let job = Run::open(engine, rules)?;
-        Ok(Self { census: Census::new(&job), job, means: None })
+        Ok(Self { census: Census::new(&job), job, means: None, corpora: Vec::new(), proof: Proof::default() })
     }
 
     /// Says what the labels mean. Without this they have to speak for themselves, and tell the outcome.
@@ -48,15 +54,27 @@ impl<'e> Auditor<'e> {
     /// It fails if a label's meaning is not known, and asks for [`Auditor::label_means`].
     pub fn add(&mut self, reader: Reader) -> Result<()> {
         let layout = reader.layout.clone();
+        self.corpora.extend_from_slice(&layout.corpora);
         self.census.add(&self.job, reader)?;
         question::check(&self.census.labels.0, self.means.as_ref(), &layout, &self.census.names)
             .map_err(|question| Error::Options(question.into()))
     }
 
+    /// Plays the recipe of each [`Corpus`](crate::Corpus) among the inputs again, and compares every shard with it.
+    ///
+    /// The shards pass through temporary files, two at a time.
+    pub fn prove(&mut self) -> Result<()> {
+        if !self.corpora.is_empty() {
+            self.proof = corpus::prove(&Run::open(self.job.engine, Rules::Lines)?, &self.corpora)?;
+        }
+        Ok(())
+    }
+
     /// The findings so far, with how much of this corpus is also in `train` if that is given.
     pub fn audit(&self, train: Option<&Auditor>) -> Audit {
         let means = self.means.clone().unwrap_or(LabelMeaning::Outcome.into());
-        Audit::new(&self.census, &means, self.report().skipped, train.map(|train| &train.census))
+        let audit = Audit::new(&self.census, &means, self.report().skipped, train.map(|train| &train.census));
+        Audit { proof: self.proof.clone(), ..audit }
     }
 
     /// How the inputs were read, and any warnings.

@@ -38,3 +38,5 @@ pub use overlap::PositionOverlap;
 pub use play::{Mistakes, PlayReport, Sides, WinningLine};
 pub use report::Audit;
 pub use variety::{Overlap, Variety};
+
+pub use crate::corpus::Proof;

@@ -10,6 +10,7 @@ use super::meaning::LabelMeans;
 use super::overlap::PositionOverlap;
 use super::play::PlayReport;
 use super::variety::{Overlap, Variety, VarietyCounter};
+use crate::corpus::Proof;
 
 /// The findings. Their JSON form is the command's output, so its keys are kept for good.
 #[derive(Clone, Debug, Serialize)]
@@ -45,6 +46,9 @@ pub struct Audit {
     /// How the valid ones were played.
     #[serde(flatten)]
     pub play: PlayReport,
+    /// What [`Auditor::prove`](super::Auditor::prove) found.
+    #[serde(flatten)]
+    pub proof: Proof,
 }
 
 impl Audit {
@@ -69,11 +73,14 @@ impl Audit {
             overlap,
             positions: train.map(|train| PositionOverlap::of(corpus, train)).unwrap_or_default(),
             play,
+            proof: Proof::default(),
         }
     }
 
-    /// Whether there is an invalid record or a wrong label.
+    /// Whether there is an invalid record, a wrong label or a wrong shard.
     pub fn has_faults(&self) -> bool {
-        self.tally.invalid > 0 || self.labels.label_mismatches.is_some_and(|count| count > 0)
+        self.tally.invalid > 0
+            || self.labels.label_mismatches.is_some_and(|count| count > 0)
+            || self.proof.shards_wrong.as_ref().is_some_and(|names| !names.is_empty())
     }
 }

@@ -74,10 +74,10 @@ pub fn write(
         reader.filter(|_| target.is_none()).map(|reader| reader.layout.partitions.clone()).unwrap_or_default();
     let make = |chunk_filter: &mut ChunkFilter| {
         let (mut table, indices, refused) = tabulate(chunk_filter, schema, checked)?;
-        for (column, key) in &partitions {
+        for (column, partition) in &partitions {
             let value =
                 |&index: &usize| String::from_utf8_lossy(chunk_filter.records.side_span(index, *column).text()).into();
-            table.add(key, Column::Text(indices.iter().map(value).collect()));
+            table.add(&partition.key, Column::of_partition(partition, indices.iter().map(value).collect()));
         }
         Ok(((table.rows, sink.encode(table, Kept { records: *chunk_filter.records, indices: &indices })), refused))
     };
@@ -86,7 +86,14 @@ pub fn write(
     source.run(run, filter, Needs { moves, is_typed, ..needs(schema) }, make, |(rows, part)| outlet.append(rows, part))
 }
 
-fn needs(schema: Schema) -> Needs {
+/// A format that is no table holds only their boards.
+pub(super) fn table_of_positions(schema: Schema, positions: &[Position]) -> Table {
+    let mut table = Table::of_positions(positions);
+    table.columns.retain(|(name, _)| schema == Schema::Positions || name == "board");
+    table
+}
+
+pub(super) fn needs(schema: Schema) -> Needs {
     let (verdicts, moves) = match schema {
         Schema::Records { moves, outcome, .. } => (outcome.then(Details::new), moves),
         Schema::Verdicts(details) => (Some(details), details.why || details.best),
@@ -102,9 +109,7 @@ fn tabulate(
     target: Option<Target>,
 ) -> Result<(Table, Vec<usize>, Refused), Diagnosis> {
     if chunk_filter.steps.positions {
-        let mut table = Table::of_positions(&chunk_filter.positions()?);
-        table.columns.retain(|(name, _)| schema == Schema::Positions || name == "board");
-        return Ok((table, Vec::new(), None));
+        return Ok((table_of_positions(schema, &chunk_filter.positions()?), Vec::new(), None));
     }
     let is_records = matches!(schema, Schema::Records { .. });
     let picked = chunk_filter.records(schema.has_moves() || !is_records)?;

@@ -4,10 +4,12 @@ mod chunk_filter;
 mod filter;
 mod job;
 mod seen;
+mod sides;
 mod source;
 mod split;
 
 pub use filter::{Filter, LeftOut};
 pub use job::{collect, positions, write, write_games};
+pub use sides::write_sides;
 pub use source::RecordSource;
 pub use split::{Part, Split};

@@ -29,9 +29,11 @@ pub struct Split {
 }
 
 impl Split {
+    pub(crate) const USUAL_HOLDOUT: f64 = 0.1;
+
     /// That `part` of a split that holds out a tenth of the classes.
     pub fn new(part: Part) -> Self {
-        Self { part, holdout: 0.1, validation: 0.0, seed: 0 }
+        Self { part, holdout: Self::USUAL_HOLDOUT, validation: 0.0, seed: 0 }
     }
 
     /// Sets the share of the classes that go to the test side.
@@ -49,7 +51,7 @@ impl Split {
         Self { seed, ..self }
     }
 
-    pub(super) fn check(self) -> Result<()> {
+    pub(crate) fn check(self) -> Result<()> {
         let problem = if !(self.holdout >= 0.0 && self.validation >= 0.0 && self.holdout + self.validation <= 1.0) {
             "the holdout and the validation share must be from 0 to 1, and together at most 1"
         } else if self.part == Part::Validation && self.validation == 0.0 {
@@ -61,19 +63,22 @@ impl Split {
     }
 
     /// Whether a record is on this side: a game if its `moves` are given, else a board.
-    // `docs/auditing.md` defines this hash, and it is kept for good.
     pub fn contains(self, board: Board, moves: Option<&[Move]>) -> bool {
+        self.side_of(board, moves) == self.part
+    }
+
+    // `docs/auditing.md` defines this hash, and it is kept for good.
+    pub(super) fn side_of(self, board: Board, moves: Option<&[Move]>) -> Part {
         let with_digit = |class: u64, next: Move| class.wrapping_mul(10).wrapping_add(u64::from(next.cell()) + 1);
         let class = moves
             .map_or_else(|| board.canonical().key() as u64, |moves| symmetry::least_moves(moves).fold(0, with_digit));
         let [low, high] = words(self.seed);
         let [hash, _] = threefry([u32::from(moves.is_some()) ^ high, low], words(class));
         let place = f64::from(hash) / 2f64.powi(32);
-        self.part
-            == match place {
-                _ if place < self.holdout => Part::Test,
-                _ if place < self.holdout + self.validation => Part::Validation,
-                _ => Part::Train,
-            }
+        match place {
+            _ if place < self.holdout => Part::Test,
+            _ if place < self.holdout + self.validation => Part::Validation,
+            _ => Part::Train,
+        }
     }
 }

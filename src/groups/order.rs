@@ -1,5 +1,7 @@
 //! The order in which a person expects values: `step-2` before `step-10`.
 
+use tictally_rules::syntax::text::push_natural_key;
+
 /// Bytes that sort as `values` should. Numbers come first, by value. In other text, runs of digits compare as numbers.
 pub fn natural_key(values: &[String]) -> Vec<u8> {
     let mut key = Vec::new();
@@ -13,7 +15,7 @@ pub fn natural_key(values: &[String]) -> Vec<u8> {
             }
             None => {
                 key.push(1);
-                push_text(&mut key, value);
+                push_natural_key(&mut key, value.as_bytes());
             }
         }
         // Values that mean the same, as `1` and `01` do, go by their spelling.
@@ -21,20 +23,6 @@ pub fn natural_key(values: &[String]) -> Vec<u8> {
         key.extend(value.bytes().chain([0]));
     }
     key
-}
-
-/// A run of digits goes where a digit would, and then by its length without leading zeros.
-fn push_text(key: &mut Vec<u8>, text: &str) {
-    for run in text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
-        if run[0].is_ascii_digit() {
-            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
-            key.push(b'0');
-            key.extend((digits.len() as u32).to_be_bytes());
-            key.extend(digits);
-        } else {
-            key.extend(run);
-        }
-    }
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Groups as the rows of a table.
 
+use tictally_formats::read::Partition;
 use tictally_formats::write::{Column, Table, free_name};
 
 use super::counts::Counts;
@@ -8,7 +9,7 @@ use super::counts::Counts;
 const Z: f64 = 1.959_963_984_540_054;
 
 /// A row for each of `groups`, whose values are those of the columns `by`. It has the counts that `total` has.
-pub fn table(by: &[String], total: &Counts, groups: &[(&[String], Counts)]) -> Table {
+pub fn table(by: &[String], partitions: &[Partition], total: &Counts, groups: &[(&[String], Counts)]) -> Table {
     let mut table = Table::of_no_columns(groups.len());
     table.add("boards", Column::Counts(groups.iter().map(|(_, counts)| counts.tally.boards()).collect()));
     let figures: Vec<_> = groups.iter().map(|(_, counts)| (counts.figures(), counts.tally.boards())).collect();
@@ -20,10 +21,13 @@ pub fn table(by: &[String], total: &Counts, groups: &[(&[String], Counts)]) -> T
         table.add(format!("{name}_high"), Column::Shares(high));
     }
     for (index, name) in by.iter().enumerate() {
+        let values = groups.iter().map(|(values, _)| values[index].clone()).collect();
+        let column = match partitions.iter().find(|partition| partition.key == *name) {
+            Some(partition) => Column::of_partition(partition, values),
+            None => Column::Text(values),
+        };
         let name = free_name(name, |name| table.names().any(|taken| taken == name));
-        table
-            .columns
-            .insert(index, (name, Column::Text(groups.iter().map(|(values, _)| values[index].clone()).collect())));
+        table.columns.insert(index, (name, column));
     }
     table
 }

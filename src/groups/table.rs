@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use foldhash::HashMap;
 use tictally_formats::parallel::lock;
-use tictally_formats::read::{Reader, Role};
+use tictally_formats::read::{Partition, Reader, Role};
 use tictally_formats::report::Details;
 use tictally_formats::write::{Writer, Written};
 use tictally_rules::errors::{Diagnosis, Error, Problem, Result, Setting};
@@ -39,6 +39,8 @@ const MAX_VALUE_BYTES: usize = 1 << 28;
 pub struct Groups {
     side: Option<Player>,
     by: Vec<String>,
+    /// Those of `by` that were the same partition in every input.
+    partitions: Vec<Partition>,
     counts: HashMap<Vec<String>, Counts>,
     value_bytes: usize,
     total: Counts,
@@ -71,7 +73,7 @@ impl Groups {
     ///
     /// The writer's target must be CSV, JSON Lines or Parquet.
     pub fn write<W: Write>(&self, writer: Writer<W>) -> Result<Written<W>> {
-        writer.write_table(super::rows::table(&self.by, &self.total, &self.sorted()))
+        writer.write_table(super::rows::table(&self.by, &self.partitions, &self.total, &self.sorted()))
     }
 
     fn add(&mut self, values: Vec<String>, counts: &Counts) -> Result<(), Diagnosis> {
@@ -94,6 +96,10 @@ impl Groups {
         if !self.counts.is_empty() && self.by.len() != reader.layout.by.len() {
             return Err(Error::options("every input of some groups must go by as many columns"));
         }
+        if self.counts.is_empty() {
+            self.partitions.clone_from(&reader.layout.by_partitions);
+        }
+        self.partitions.retain(|partition| reader.layout.by_partitions.contains(partition));
         self.by = reader.layout.by.iter().map(|(_, name)| name.clone()).collect();
         let has_side = self.side.is_some() || reader.layout.has(Role::Side);
         let side = self.side;

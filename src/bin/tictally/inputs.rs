@@ -5,10 +5,12 @@ use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
 use tictally::{Error, Files, Input, ReadOptions, Reader, Result, Wants};
+use tictally_rules::errors::printable;
 
 use crate::flags::InputFlags;
 use crate::hints;
 use crate::mapped::Mapped;
+use crate::stderr::say;
 
 pub struct Inputs<'a> {
     texts: &'a [String],
@@ -62,16 +64,29 @@ impl<'a> Inputs<'a> {
                 read_mapped(input, Some(file), "stdin", &mut read)?;
                 continue;
             }
-            let mut files = Files::find(paths).map_err(hints::of_file)?;
-            while let Some(input) = Input::next_of(&mut files) {
+            let files = Files::find(paths).map_err(hints::of_file)?;
+            note_passed_over(files.passed_over());
+            files.for_each(|input| {
                 let path = input.file_path().map(Path::to_owned).unwrap_or_default();
                 // A pipe must be opened only once.
                 let file = path.is_file().then(|| File::open(&path).ok()).flatten();
-                read_mapped(input, file, &path.to_string_lossy(), &mut read).map_err(hints::of_file)?;
-            }
+                read_mapped(input, file, &path.to_string_lossy(), &mut read).map_err(hints::of_file)
+            })?;
         }
         Ok(())
     }
+}
+
+fn note_passed_over(files: &[PathBuf]) {
+    const SHOWN: usize = 4;
+    if files.is_empty() {
+        return;
+    }
+    let mut names: Vec<_> = files.iter().take(SHOWN).map(|path| printable(&path.to_string_lossy())).collect();
+    if files.len() > SHOWN {
+        names.push(format!("and {} more", files.len() - SHOWN));
+    }
+    say(format_args!("note: passed over what is no part of the data: {}", names.join(", ")));
 }
 
 /// Has `read` read `input`, from memory if its `file` is worth mapping.

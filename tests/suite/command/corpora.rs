@@ -66,3 +66,20 @@ fn public_corpora_audit_as_known() {
     let ran = audit("uci-endgames.csv", " --label class");
     assert_eq!((ran.status, &ran.json()["label_mismatches"]), (0, &0.into()));
 }
+
+#[test]
+#[ignore = "needs the public corpora in ../shared/corpora"]
+fn parquet_files_with_quirks_get_a_true_reason() {
+    let reasons = [
+        ("dict-page-offset-zero.parquet", "or written in a way that we cannot read"),
+        ("nation.dict-malformed.parquet", "or written in a way that we cannot read"),
+        // Its footer says 0 rows.
+        ("repeated_no_annotation.parquet", "phoneNumbers"),
+        ("encrypt_columns_plaintext_footer.parquet.encrypted", "is encrypted"),
+        ("uniform_encryption.parquet.encrypted", "is encrypted"),
+    ];
+    for (name, reason) in reasons {
+        let path = corpus(&format!("parquet-testing/{name}"));
+        run_in(path.parent().unwrap(), &format!("count {name}"), "").refuses_with(reason);
+    }
+}

@@ -204,3 +204,136 @@ fn a_folder_is_one_log() {
         assert_eq!(ran(&root, &format!("eval {input}")).stdout, "X\nX\n");
     }
 }
+
+#[test]
+fn folders_that_tempt_a_wrong_total_are_read_rightly_or_stop() {
+    for line in include_str!("folders.jsonl").lines() {
+        let case: serde_json::Value = line.parse().unwrap();
+        let files = case["files"].as_object().unwrap();
+        let root = folder(&files.iter().map(|(name, text)| (&**name, text.as_str().unwrap())).collect::<Vec<_>>());
+        let arguments: Vec<_> = case["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap()).collect();
+        let ran = ran(&root, &format!("{} --json", arguments.join(" ")));
+        if let Some(word) = case["stops_naming"].as_str() {
+            ran.refuses_with(word);
+            continue;
+        } else if ran.status == 2 && case["may_stop"] == true {
+            continue;
+        }
+        assert_eq!(ran.status, 0, "{}: {}", case["kind"], ran.stderr);
+        let rows: Vec<serde_json::Value> = ran.stdout.lines().map(|line| line.parse().unwrap()).collect();
+        let column = |key: &str| json!(rows.iter().map(|row| &row[key]).collect::<Vec<_>>());
+        let found = json!({
+            "verdicts": column("outcome"),
+            "grades": column("grade"),
+            "last_verdict": rows[rows.len() - 1]["outcome"],
+            "json": {"x": rows[0]["x"]},
+        });
+        let (key, value) = found.as_object().unwrap().iter().find(|(key, _)| case.get(key).is_some()).unwrap();
+        assert_eq!(*value, case[key], "{}", case["kind"]);
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_into_shards_anywhere_gives_its_answer_or_stops() {
+    use tictally_rules::play::threefry::threefry;
+    let mut answered = 0;
+    for seed in 0..120 {
+        let random = |index: usize, below: usize| threefry([seed, 0], [index as u32, 0])[0] as usize % below;
+        let base = random(0, 2);
+        let played = String::from_utf8(games(seed as usize * 100, 30, "digits")).unwrap();
+        let cells = |game: &str| game.bytes().map(|digit| usize::from(digit - b'0')).collect::<Vec<_>>();
+        let number = |cell: usize| (cell + base).to_string();
+        let pair = |cell: usize| format!("[{},{}]", cell / 3 + base, cell % 3 + base);
+        let spelled =
+            |cells: &[usize], spell: &dyn Fn(usize) -> String| cells.iter().copied().map(spell).collect::<Vec<_>>();
+        let board = |cells: &[usize]| {
+            format!(
+                "{}",
+                cells[..2].iter().fold(tictally::Board::EMPTY, |board, &cell| board.play(cell as u8).unwrap())
+            )
+        };
+        let row = |cells: Vec<usize>| match seed % 5 {
+            0 => spelled(&cells, &number).join(" "),
+            1 => format!("{{\"moves\":[{}]}}", spelled(&cells, &pair).join(",")),
+            2 => format!("m,{}", spelled(&cells, &number).join(" ")),
+            3 => format!("{},{}", board(&cells), number(cells[2])),
+            _ => format!("{},\"{}\"", board(&cells), pair(cells[2])),
+        };
+        let rows: Vec<_> = played.lines().map(|game| row(cells(game)) + "\n").collect();
+        let (header, flags) = match seed % 5 {
+            0 | 1 => ("", "--best"),
+            2 => ("model,moves\n", "--best"),
+            _ => ("board,move\n", "--grade move"),
+        };
+        let mut cuts: Vec<_> = (0..1 + random(1, 6)).map(|cut| random(2 + cut, rows.len() + 1)).collect();
+        cuts.extend([0, 0, rows.len()]);
+        cuts.sort();
+        let mut files = vec![("whole".to_owned(), header.to_owned() + &rows.concat())];
+        for (index, ends) in cuts.windows(2).enumerate() {
+            files.push((format!("d/part-{}", index + 8), header.to_owned() + &rows[ends[0]..ends[1]].concat()));
+        }
+        let root = folder(&files.iter().map(|(name, text)| (&**name, text)).collect::<Vec<_>>());
+        let [whole, shards] = ["whole", "d"].map(|name| ran(&root, &format!("eval {name} --json {flags}")));
+        assert!(shards.status == 2 || shards.stdout == whole.stdout, "seed {seed}: {files:?}");
+        answered += usize::from(shards.status == 0);
+    }
+    assert!(answered > 60, "only {answered} were read");
+}
+
+#[test]
+fn a_stranger_is_shown_a_glob_that_leaves_it_out() {
+    let root = folder(&[("d/a/part-1.csv", "board\nXXXOO....\n"), ("d/notes.md", "to do: more\n"), ("d/README", "")]);
+    let refused = ran(&root, "count d");
+    refused.refuses_with("name 'd/**/*.csv', which is 1 of the 1 other files");
+    assert!(refused.stderr.contains("note: passed over what is no part of the data: d/README"));
+    assert_eq!(ran(&root, "count --json d/**/*.csv").counts()[..2], [1, 1]);
+    assert_eq!(ran(&root, "count --json d/*/").counts()[..2], [1, 1]);
+    ran(&root, "count d/[a").refuses_with("a bad pattern");
+}
+
+#[test]
+fn a_table_with_a_log_is_refused_by_name() {
+    let root = folder(&[("t/metadata/v1.metadata.json", "{}"), ("t/data/a.txt", "XXXOO....\n")]);
+    for name in ["t", "t/**/*.txt", "."] {
+        ran(&root, &format!("count {name}")).refuses_with("an Iceberg table");
+    }
+}
+
+#[test]
+fn a_partitions_integers_and_nulls_stay_so() {
+    let row = "{\"board\":\"XXXOO....\"}\n";
+    let root = folder(&[("d/n=2/k=07/a.jsonl", row), ("d/n=__HIVE_DEFAULT_PARTITION__/k=8/a.jsonl", row)]);
+    let fields = |arguments| {
+        let rows = ran(&root, arguments).stdout;
+        let rows = rows.lines().map(|line| line.parse::<serde_json::Value>().unwrap());
+        rows.map(|row| json!([row["n"], row["k"]])).collect::<Vec<_>>()
+    };
+    assert_eq!(fields("convert d --keep"), [json!([2, "07"]), json!([null, "8"])]);
+    assert_eq!(fields("count d --by n --by k --to jsonl"), [json!([2, "07"]), json!([null, "8"])]);
+    assert_eq!(ran(&root, "count d --by n --by k -o groups.parquet").status, 0);
+}
+
+#[test]
+fn planes_are_not_read_in_another_files_order() {
+    let played = String::from_utf8(games(0, 40, "line")).unwrap();
+    let file = |are_last: bool| {
+        let bit = |board: &str, index: usize| {
+            let (plane, cell) = if are_last { (index % 2, index / 2) } else { (index / 9, index % 9) };
+            u8::from(board.as_bytes()[cell] == b"XO"[plane]).to_string()
+        };
+        played
+            .lines()
+            .map(|board| (0..18).map(|index| bit(board, index)).collect::<Vec<_>>().join(",") + "\n")
+            .collect::<String>()
+    };
+    let root = folder(&[("d/a.csv", file(false)), ("d/b.csv", file(true))]);
+    ran(&root, "count d --planes x,o").refuses_with("its planes seem to come last, and those of d/a.csv to come first");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_reached_twice_is_read_once() {
+    let root = folder(&[("d/run/a.txt", "XXXOO....\n")]);
+    std::os::unix::fs::symlink("run", root.path().join("d/latest")).unwrap();
+    assert_eq!(ran(&root, "count d --json").counts()[0], 1);
+}

@@ -2,6 +2,7 @@
 
 mod audit;
 mod corpora;
+mod corpus;
 mod cross_check;
 mod docs;
 mod files;

@@ -1,6 +1,7 @@
 //! Everything that was decided about one input.
 
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use tictally_rules::errors::{Diagnosis, Problem, RecordError, Setting};
@@ -47,9 +48,15 @@ pub struct Layout {
     /// The columns of the groups: which side field each is, and how it was named.
     #[doc(hidden)]
     pub by: Vec<(usize, String)>,
-    /// The same for the partitions that rows which are kept get as columns.
+    /// Those of them that are partitions.
     #[doc(hidden)]
-    pub partitions: Vec<(usize, String)>,
+    pub by_partitions: Vec<Partition>,
+    /// The partitions that rows which are kept get as columns, and which side field each is.
+    #[doc(hidden)]
+    pub partitions: Vec<(usize, Partition)>,
+    /// The folders with a manifest that were named, if it starts with the first of all files.
+    #[doc(hidden)]
+    pub corpora: Vec<PathBuf>,
     /// The path, folder or glob that named it, and whether it starts with the first file of that.
     pub(super) argument: Option<(Arc<str>, bool)>,
     #[doc(hidden)]
@@ -64,6 +71,13 @@ pub struct Layout {
     pub is_short: bool,
     #[doc(hidden)]
     pub findings: Findings,
+}
+
+/// A column that folders named `key=value` give. An empty value is null.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Partition {
+    pub key: String,
+    pub has_integers: bool,
 }
 
 /// What it costs to hand out a chunk, which decides how large one should be.
@@ -101,7 +115,9 @@ impl Layout {
                 .filter(|(_, (role, _))| *role == Role::By)
                 .map(|(index, (_, name))| (index, name.clone()))
                 .collect(),
+            by_partitions: Vec::new(),
             partitions: Vec::new(),
+            corpora: Vec::new(),
             argument: None,
             pace: Pace::Copied,
             is_prose: false,

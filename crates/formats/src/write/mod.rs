@@ -1,5 +1,6 @@
 //! Output. A job turns each chunk of records into a [`Table`], and a `Sink` writes that in one format.
 
+mod compare;
 mod kept_text;
 mod notation;
 mod npy;
@@ -12,6 +13,7 @@ mod target;
 mod text;
 mod writer;
 
+pub use compare::hold_the_same;
 pub use npy::{Array, Arrays};
 pub use sink::Kept;
 pub use table::{Column, Schema, Table, free_name};

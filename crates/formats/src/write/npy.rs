@@ -28,8 +28,8 @@ impl Array {
             Column::Counts(counts) => ("<u8", 1, bytemuck::cast_slice(&counts).into()),
             Column::Bytes(codes) | Column::Names(codes, _) => ("|u1", 1, codes),
             Column::Shares(shares) => ("<f8", 1, bytemuck::cast_slice(&shares).into()),
-            // Only groups have text, and those are never arrays.
-            Column::Text(_) => ("|S0", 1, Vec::new()),
+            // Only groups and partitions have these, and those are never arrays.
+            Column::Text(_) | Column::TextOrNull(_) | Column::Integers(_) => ("|S0", 1, Vec::new()),
             Column::Flags(flags) => ("|b1", 1, flags.into_iter().map(u8::from).collect()),
             Column::Boards(boards) => ("<u2", 2, bytemuck::cast_slice(&boards).into()),
             Column::Cells(masks) => ("|b1", 9, rows_of_nine(masks.iter(), |mask, cell| (*mask >> cell & 1) as u8)),

@@ -2,6 +2,7 @@
 
 use tictally_rules::game::{Board, Grade, MoveLists, Outcome, Position, Reason};
 
+use crate::read::Partition;
 use crate::report::{Details, Verdicts};
 
 /// Stands for no value among bytes and codes.
@@ -21,15 +22,29 @@ pub enum Column {
     Shares(Vec<f64>),
     /// Text from an input, which a spreadsheet must not take for a formula.
     Text(Vec<String>),
+    /// The same, where an empty one is null.
+    TextOrNull(Vec<String>),
+    Integers(Vec<Option<i64>>),
 }
 
 impl Column {
+    /// The `values` of a partition, in its type.
+    pub fn of_partition(partition: &Partition, values: Vec<String>) -> Self {
+        if partition.has_integers {
+            Self::Integers(values.iter().map(|value| value.parse().ok()).collect())
+        } else {
+            Self::TextOrNull(values)
+        }
+    }
+
     #[cfg(feature = "arrow")]
     pub fn has_nulls(&self) -> bool {
         match self {
             Self::Bytes(codes) | Self::Names(codes, _) => codes.contains(&NULL),
             Self::Boards(boards) => boards.contains(&Board::MALFORMED),
             Self::Cells(masks) => masks.contains(&0),
+            Self::TextOrNull(texts) => texts.iter().any(String::is_empty),
+            Self::Integers(numbers) => numbers.contains(&None),
             Self::Counts(_) | Self::Flags(_) | Self::Moves(_) | Self::Shares(_) | Self::Text(_) => false,
         }
     }
@@ -40,6 +55,8 @@ impl Column {
             Self::Bytes(codes) | Self::Names(codes, _) => codes[row] == NULL,
             Self::Boards(boards) => boards[row] == Board::MALFORMED,
             Self::Cells(masks) => masks[row] == 0,
+            Self::TextOrNull(texts) => texts[row].is_empty(),
+            Self::Integers(numbers) => numbers[row].is_none(),
             Self::Counts(_) | Self::Flags(_) | Self::Moves(_) | Self::Shares(_) | Self::Text(_) => false,
         }
     }

@@ -5,7 +5,7 @@ use tictally_rules::game::{Board, Move};
 use tictally_rules::named_enum;
 
 use super::table::Schema;
-use crate::read::RowStyle;
+use crate::read::{Format, Notation, ReadOptions, RowStyle};
 
 named_enum! {
     /// A format to write records in.
@@ -43,6 +43,27 @@ impl Target {
         };
         let refusal = format!("rows are kept in the input's format, which is not {self}: name the output otherwise");
         if is_kept { Ok(()) } else { Err(tictally_rules::Error::options(refusal)) }
+    }
+
+    /// `options`, with what they leave open of a file that we wrote in this format.
+    pub(crate) fn read_as_written(self, mut options: ReadOptions) -> ReadOptions {
+        options.base.get_or_insert(0);
+        if matches!(self, Self::Pairs | Self::Digits) {
+            options.format.get_or_insert(Format::Moves);
+        } else if self == Self::NpyMoves {
+            options.notation.get_or_insert(Notation::Moves);
+        }
+        options
+    }
+
+    /// How the name of a file in this format ends.
+    #[doc(hidden)]
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Grid | Self::Line | Self::Pairs | Self::Digits => "txt",
+            Self::NpyMoves => "npy",
+            Self::Csv | Self::Jsonl | Self::Npy | Self::Parquet => self.name(),
+        }
     }
 
     /// Whether it is no text, and so unfit for a terminal.

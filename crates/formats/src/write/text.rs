@@ -71,8 +71,10 @@ pub fn write_json(column: &Column, row: usize, out: &mut Vec<u8>) {
         _ if column.is_null(row) => return out.extend_from_slice(b"null"),
         Column::Names(..) | Column::Boards(_) => *b"\"\"",
         Column::Cells(_) | Column::Moves(_) => *b"[]",
-        Column::Text(texts) => return out.extend(Value::from(&*texts[row]).to_string().bytes()),
-        Column::Counts(_) | Column::Bytes(_) | Column::Flags(_) | Column::Shares(_) => {
+        Column::Text(texts) | Column::TextOrNull(texts) => {
+            return out.extend(Value::from(&*texts[row]).to_string().bytes());
+        }
+        Column::Counts(_) | Column::Integers(_) | Column::Bytes(_) | Column::Flags(_) | Column::Shares(_) => {
             return write_bare(column, row, b',', b"", out);
         }
     };
@@ -86,10 +88,11 @@ pub fn write_json(column: &Column, row: usize, out: &mut Vec<u8>) {
 fn write_bare(column: &Column, row: usize, separator: u8, quote: &[u8], out: &mut Vec<u8>) {
     match column {
         Column::Counts(counts) => out.extend_from_slice(itoa::Buffer::new().format(counts[row]).as_bytes()),
+        Column::Integers(numbers) => out.extend(itoa::Buffer::new().format(numbers[row].unwrap_or(0)).bytes()),
         Column::Bytes(bytes) => out.extend_from_slice(itoa::Buffer::new().format(bytes[row]).as_bytes()),
         Column::Names(codes, names) => out.extend_from_slice(names[usize::from(codes[row])].as_bytes()),
         Column::Shares(shares) => out.extend(format!("{:.6}", shares[row]).bytes()),
-        Column::Text(texts) => out.extend(as_field(&texts[row]).bytes()),
+        Column::Text(texts) | Column::TextOrNull(texts) => out.extend(as_field(&texts[row]).bytes()),
         Column::Flags(flags) => out.extend_from_slice(if flags[row] { b"true" } else { b"false" }),
         Column::Boards(boards) => out.extend_from_slice(&boards[row].marks(MARKS)),
         Column::Cells(masks) => {

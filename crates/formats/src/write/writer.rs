@@ -14,7 +14,7 @@ use super::sink::{Encoded, Kept, Sink};
 use super::table::{Column, Schema, Table};
 use super::target::Target;
 use super::text::{Csv, JsonLines};
-use crate::read::Reader;
+use crate::read::{Partition, Reader};
 use crate::report::Details;
 
 /// Writes boards or games in one format. It does no buffering of its own.
@@ -36,8 +36,8 @@ pub struct Writer<W> {
     /// The format that the name of the output promises, if rows are kept.
     promised: Option<Target>,
     verdicts: Option<Details>,
-    /// The keys that rows which are kept get as columns.
-    partitions: Vec<String>,
+    /// Those that rows which are kept get as columns.
+    partitions: Vec<Partition>,
     /// Both are settled by the first records.
     begun: Option<(Schema, Box<dyn Sink>)>,
 }
@@ -161,13 +161,13 @@ impl<W: Write> Writer<W> {
         let schema = self.schema_for(coming)?;
         let partitions =
             coming.reader.iter().flat_map(|reader| &reader.layout.partitions).filter(|_| self.target.is_none());
-        let partitions: Vec<_> = partitions.map(|(_, key)| key.clone()).collect();
+        let partitions: Vec<_> = partitions.map(|(_, partition)| partition.clone()).collect();
         if let Some(reader) = coming.reader.filter(|_| self.begun.is_some() && partitions != self.partitions) {
             return Err(reader.unlike_first_input());
         }
         let mut columns = Table::empty(schema);
-        for key in partitions.iter() {
-            columns.add(key, Column::Text(Vec::new()));
+        for partition in &partitions {
+            columns.add(&partition.key, Column::of_partition(partition, Vec::new()));
         }
         self.partitions = partitions;
         let begun = match self.begun.take() {

@@ -88,12 +88,18 @@ impl fmt::Display for Policy<'_> {
 /// the back end, the threads or how the run is split. It is the same in every release.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
+#[non_exhaustive]
 pub struct Play<'t> {
-    pub(super) games: u64,
-    pub(super) start: u64,
-    pub(super) seed: u64,
-    pub(super) policies: [Policy<'t>; 2],
-    pub(super) unfinished: f64,
+    #[doc(hidden)]
+    pub games: u64,
+    #[doc(hidden)]
+    pub start: u64,
+    #[doc(hidden)]
+    pub seed: u64,
+    #[doc(hidden)]
+    pub policies: [Policy<'t>; 2],
+    #[doc(hidden)]
+    pub unfinished: f64,
 }
 
 impl<'t> Play<'t> {

@@ -117,7 +117,8 @@ impl PolicyTable {
     }
 
     /// The weights that it plays by in the open position `board`, unless it has none.
-    pub(super) fn weights(&self, board: Board) -> Option<[f64; 9]> {
+    #[doc(hidden)]
+    pub fn weights(&self, board: Board) -> Option<[f64; 9]> {
         if self.has(board) {
             return Some(self.weights[row_of(board)]);
         }

@@ -219,3 +219,19 @@ pub fn plural(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// Adds bytes that sort `part-9` before `part-10`.
+///
+/// A run of digits goes where a digit would, and then by its length without leading zeros.
+pub fn push_natural_key(key: &mut Vec<u8>, text: &[u8]) {
+    for run in text.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+            key.push(b'0');
+            key.extend((digits.len() as u32).to_be_bytes());
+            key.extend(digits);
+        } else {
+            key.extend(run);
+        }
+    }
+}

@@ -193,7 +193,7 @@ pub fn is_read_as_it_lies(head: &[u8]) -> bool {
 /// The kind of file that starts with `head`, if it holds typed columns.
 pub fn table_kind(head: &[u8]) -> Option<&'static str> {
     match head {
-        [b'P', b'A', b'R', b'1', ..] => Some(PARQUET),
+        [b'P', b'A', b'R', b'1' | b'E', ..] => Some(PARQUET),
         [b'A', b'R', b'R', b'O', b'W', b'1', ..] | [0xFF, 0xFF, 0xFF, 0xFF, ..] => Some(ARROW),
         _ => None,
     }

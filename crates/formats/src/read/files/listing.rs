@@ -1,67 +1,153 @@
 //! Walking a folder, or what a glob matches.
 
-use std::collections::BTreeSet;
+use std::collections::{HashMap, HashSet};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
-use glob::{MatchOptions, Pattern};
 use tictally_rules::errors::{Diagnosis, Error, Problem, Result};
+use tictally_rules::syntax::text::push_natural_key;
 use walkdir::{DirEntry, WalkDir};
 
-const PASSED_OVER: &str = "names that start with `.` or `_` are passed over";
+use super::glob::{Glob, has_wildcard};
+use super::kinds::{is_beside_the_data, is_hidden, refuse_logged_table};
+use super::manifest::Manifest;
+use crate::write::Target;
 
-/// The start of `path` that has no wildcard, and the files that it names.
-pub fn list(path: &Path) -> Result<(PathBuf, BTreeSet<PathBuf>)> {
-    let root = path.iter().take_while(|part| !has_wildcard(&part.to_string_lossy())).collect::<PathBuf>();
-    let mut files = BTreeSet::new();
-    let rest = path.strip_prefix(&root).unwrap_or(path);
-    if path.is_dir() {
-        add_files(path, &mut files)?;
-        let empty = Diagnosis::new(Problem::NoRecords, format!("this folder holds no file to read ({PASSED_OVER})"));
-        return if files.is_empty() {
-            Err(Error::input(&path.to_string_lossy(), empty))
+const PASSED_OVER: &str = "names that start with `.` or `_` are passed over, as is a README and the like";
+
+/// What one path, folder or glob names.
+#[derive(Default)]
+pub struct Listing {
+    /// Its start, as far as that has no wildcard.
+    pub root: PathBuf,
+    pub files: Vec<PathBuf>,
+    pub passed_over: Vec<PathBuf>,
+    /// The folders that have a manifest.
+    pub corpora: Vec<PathBuf>,
+    /// The format of each file that a manifest lists.
+    pub formats: HashMap<PathBuf, Target>,
+    has_links: bool,
+}
+
+impl Listing {
+    pub fn of(path: &Path) -> Result<Self> {
+        let root: PathBuf = path.iter().take_while(|part| !has_wildcard(&part.to_string_lossy())).collect();
+        let mut listing = Self { root: path.into(), ..Self::default() };
+        if path.is_dir() {
+            listing.add(path)?;
+            if listing.files.is_empty() {
+                let empty =
+                    Diagnosis::new(Problem::NoRecords, format!("this folder holds no file to read ({PASSED_OVER})"));
+                return Err(Error::input(&path.to_string_lossy(), empty));
+            }
+        } else if root != path && path.symlink_metadata().is_err() {
+            listing.root = root;
+            listing.add_matches(path)?;
         } else {
-            Ok((path.into(), files))
-        };
-    }
-    // The glob crate's own walk would go round a link that loops, and so find a file many times.
-    let Some(glob) = Glob::new(rest).filter(|_| root != path && path.symlink_metadata().is_err()) else {
-        return Ok((path.into(), [path.into()].into()));
-    };
-    let start = if root.as_os_str().is_empty() { Path::new(".") } else { &root };
-    let below = |path: &'_ Path| path.strip_prefix(start).unwrap_or(path).to_owned();
-    for entry in walk(start, |path| glob.may_lead_to_match(&below(path))).filter(|_| start.is_dir()) {
-        let found = below(entry?.path());
-        if glob.matches(&found) {
-            add_files(&root.join(found), &mut files)?;
+            listing.files.push(path.into());
         }
+        listing.put_in_order();
+        Ok(listing)
     }
-    let nothing = io::Error::new(io::ErrorKind::NotFound, format!("no file matches this pattern ({PASSED_OVER})"));
-    if files.is_empty() { Err(Error::io(path.display(), nothing)) } else { Ok((root, files)) }
-}
 
-fn has_wildcard(part: &str) -> bool {
-    part.contains(['*', '?', '['])
-}
-
-/// Adds `path`, or the files at any depth in it.
-fn add_files(path: &Path, files: &mut BTreeSet<PathBuf>) -> Result<()> {
-    for entry in walk(path, |_| true) {
-        match entry? {
-            entry if entry.file_type().is_file() => _ = files.insert(entry.into_path()),
-            entry if entry.path().is_dir() => {}
-            entry => {
-                let cause = "this is a pipe or a device: name it on its own, or move it out of the folder";
-                return Err(Error::io(entry.path().display(), io::Error::other(cause)));
+    // The glob crate's own walk would go round a link that loops, and so find a file many times.
+    fn add_matches(&mut self, pattern: &Path) -> Result<()> {
+        let not_found = |cause: String| Error::io(pattern.display(), io::Error::new(io::ErrorKind::NotFound, cause));
+        let root = self.root.clone();
+        let glob = Glob::new(pattern.strip_prefix(&root).unwrap_or(pattern)).map_err(|cause| {
+            not_found(format!(
+                "this is no file, and a bad pattern ({cause}): close each `[`, and set `**` between slashes"
+            ))
+        })?;
+        let wants_folders = pattern.to_string_lossy().ends_with(is_separator);
+        let start = if root.as_os_str().is_empty() { Path::new(".") } else { &root };
+        let below = |path: &'_ Path| path.strip_prefix(start).unwrap_or(path).to_owned();
+        let mut folders = HashSet::new();
+        for entry in walk(start, |path| glob.may_lead_to_match(&below(path))).filter(|_| start.is_dir()) {
+            let entry = entry?;
+            self.has_links |= entry.path_is_symlink();
+            let found = below(entry.path());
+            // A folder that has matched was added whole.
+            let is_added = found.ancestors().any(|folder| folders.contains(folder));
+            if is_added || !glob.matches(&found) || (wants_folders && !entry.file_type().is_dir()) {
+                continue;
+            }
+            self.add(&root.join(&found))?;
+            if entry.file_type().is_dir() {
+                folders.insert(found);
             }
         }
+        let parents = self.files.iter().flat_map(|file| file.ancestors().skip(1));
+        for folder in parents.filter(|folder| folder.starts_with(&root)).collect::<HashSet<_>>() {
+            refuse_logged_table(folder)?;
+        }
+        if self.files.is_empty() {
+            return Err(not_found(format!("no file matches this pattern ({PASSED_OVER})")));
+        }
+        Ok(())
     }
-    Ok(())
+
+    /// Adds `path`, or the files at any depth in it.
+    fn add(&mut self, path: &Path) -> Result<()> {
+        for entry in walk(path, |_| true) {
+            let entry = entry?;
+            let path = entry.path();
+            self.has_links |= entry.path_is_symlink();
+            // The walk is depth first, so only the last corpus can hold it.
+            let is_in_corpus = self.corpora.last().is_some_and(|corpus| path.starts_with(corpus));
+            if entry.file_type().is_dir() {
+                if !is_in_corpus {
+                    self.enter(path)?;
+                }
+            } else if is_in_corpus {
+                if !self.formats.contains_key(path) && !path.ends_with(Manifest::NAME) {
+                    self.passed_over.push(path.into());
+                }
+            } else if is_beside_the_data(path) {
+                self.passed_over.push(path.into());
+            } else if entry.file_type().is_file() {
+                self.files.push(path.into());
+            } else {
+                let cause = "this is a pipe or a device: name it on its own, or move it out of the folder";
+                return Err(Error::io(path.display(), io::Error::other(cause)));
+            }
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, folder: &Path) -> Result<()> {
+        refuse_logged_table(folder)?;
+        if let Some(manifest) = Manifest::find(folder)? {
+            let target = manifest.target()?;
+            for shard in manifest.paths(folder)? {
+                self.formats.insert(shard.clone(), target);
+                self.files.push(shard);
+            }
+            self.corpora.push(folder.into());
+        }
+        Ok(())
+    }
+
+    /// Sorts the files, and keeps the first name of each.
+    fn put_in_order(&mut self) {
+        self.files.sort_by_cached_key(|path| {
+            let mut key = Vec::new();
+            for part in path {
+                push_natural_key(&mut key, part.as_encoded_bytes());
+                key.push(0);
+            }
+            (key, path.clone())
+        });
+        self.files.dedup();
+        if self.has_links {
+            let mut seen = HashSet::new();
+            self.files.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
+        }
+    }
 }
 
 /// `root` and what lies in it, as far as that is wanted and not hidden.
 fn walk(root: &Path, is_wanted: impl Fn(&Path) -> bool + Copy) -> impl Iterator<Item = Result<DirEntry>> {
-    let is_hidden = |path: &Path| matches!(path.file_name().unwrap_or_default().as_encoded_bytes(), [b'.' | b'_', ..]);
     let is_listed = move |path: &Path, depth: usize| depth == 0 || (!is_hidden(path) && is_wanted(path));
     let entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
     entries.filter_entry(move |entry| is_listed(entry.path(), entry.depth())).filter_map(move |entry| {
@@ -73,30 +159,4 @@ fn walk(root: &Path, is_wanted: impl Fn(&Path) -> bool + Copy) -> impl Iterator<
         let looping = || io::Error::other("this link loops back to a folder that holds it: remove it");
         Some(Err(Error::io(path.display(), error.into_io_error().unwrap_or_else(looping))))
     })
-}
-
-struct Glob {
-    whole: Pattern,
-    /// Those above the first `**`, and whether there is one.
-    parts: Vec<Pattern>,
-    has_any_depth: bool,
-}
-
-impl Glob {
-    fn new(pattern: &Path) -> Option<Self> {
-        let parts = pattern.iter().take_while(|&part| part != "**").map(|part| Pattern::new(part.to_str()?).ok());
-        let whole = Pattern::new(pattern.to_str()?).ok()?;
-        let parts = parts.collect::<Option<_>>()?;
-        Some(Self { whole, parts, has_any_depth: pattern.iter().any(|part| part == "**") })
-    }
-
-    fn may_lead_to_match(&self, path: &Path) -> bool {
-        (self.has_any_depth || path.iter().count() <= self.parts.len())
-            && self.parts.iter().zip(path).all(|(pattern, part)| pattern.matches(&part.to_string_lossy()))
-    }
-
-    fn matches(&self, path: &Path) -> bool {
-        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-        !path.as_os_str().is_empty() && self.whole.matches_with(&path.to_string_lossy(), options)
-    }
 }

@@ -3,7 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use arrow_array::{
-    ArrayRef, BooleanArray, DictionaryArray, Float64Array, ListArray, StringArray, UInt8Array, UInt16Array, UInt64Array,
+    ArrayRef, BooleanArray, DictionaryArray, Float64Array, Int64Array, ListArray, StringArray, UInt8Array, UInt16Array,
+    UInt64Array,
 };
 use arrow_buffer::{NullBuffer, OffsetBuffer};
 use arrow_schema::{DataType, Field, FieldRef};
@@ -26,12 +27,13 @@ pub fn fields(table: &Table, names: impl IntoIterator<Item = impl Into<String>>,
         let kind = match column {
             Column::Counts(_) => DataType::UInt64,
             Column::Bytes(_) => DataType::UInt8,
-            Column::Names(..) | Column::Boards(_) | Column::Text(_) => DataType::Utf8,
+            Column::Names(..) | Column::Boards(_) | Column::Text(_) | Column::TextOrNull(_) => DataType::Utf8,
+            Column::Integers(_) => DataType::Int64,
             Column::Shares(_) => DataType::Float64,
             Column::Flags(_) => DataType::Boolean,
             Column::Cells(_) | Column::Moves(_) => DataType::new_list(DataType::UInt8, false),
         };
-        Arc::new(Field::new(name, kind, is_nullable))
+        Arc::new(Field::new(name, kind, is_nullable || column.has_nulls()))
     };
     names.into_iter().zip(&table.columns).map(field).collect()
 }
@@ -48,6 +50,10 @@ pub fn arrays(table: Table) -> Vec<ArrayRef> {
             Column::Bytes(bytes) => Arc::new(UInt8Array::new(bytes.into(), nulls)),
             Column::Shares(shares) => Arc::new(Float64Array::from(shares)),
             Column::Text(texts) => Arc::new(StringArray::from(texts)),
+            Column::TextOrNull(texts) => {
+                Arc::new(texts.iter().map(|text| (!text.is_empty()).then_some(text)).collect::<StringArray>())
+            }
+            Column::Integers(numbers) => Arc::new(Int64Array::from(numbers)),
             Column::Flags(flags) => Arc::new(BooleanArray::from(flags)),
             Column::Names(codes, names) => {
                 let keys = codes.iter().map(|&code| if code == NULL { 0 } else { code.into() });

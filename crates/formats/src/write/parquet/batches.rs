@@ -73,8 +73,12 @@ impl Batches {
         }
         let taken: Vec<_> = kept.fields().iter().map(|field| field.name().as_str()).collect();
         let all = [kept.fields().to_vec(), fields(added, added.names_beside(&taken), true)].concat();
-        let schema = arrow_schema::Schema::new_with_metadata(all, kept.metadata().clone());
-        let pairs = kept.metadata().iter().map(|(key, value)| KeyValue::new(key.clone(), value.clone()));
+        let is_stale = |key: &str| super::hints::is_foreign_schema(key) && !added.columns.is_empty();
+        let metadata = kept.metadata().iter().filter(|(key, _)| !is_stale(key));
+        let metadata: std::collections::HashMap<_, _> =
+            metadata.map(|(key, value)| (key.clone(), value.clone())).collect();
+        let schema = arrow_schema::Schema::new_with_metadata(all, metadata);
+        let pairs = schema.metadata().iter().map(|(key, value)| KeyValue::new(key.clone(), value.clone()));
         let properties = usual_properties().set_key_value_metadata(Some(pairs.collect()));
         Ok(Self { kept: Some(kept.clone()), ..Self::new(name, schema, properties, threads)? })
     }

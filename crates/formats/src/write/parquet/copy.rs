@@ -64,7 +64,9 @@ impl Copies {
             }
             _ => pair.clone(),
         };
-        let metadata = first.key_values().iter().filter(|pair| pair.key != checksums::KEY).map(extended).collect();
+        let is_stale =
+            |key: &str| key == checksums::KEY || (hints::is_foreign_schema(key) && !added.fields().is_empty());
+        let metadata = first.key_values().iter().filter(|pair| !is_stale(&pair.key)).map(extended).collect();
         let properties = Arc::new(usual_properties().set_key_value_metadata(Some(metadata)).build());
         let state = Mutex::new(CopyState {
             file: File::new(name, root.into(), &properties)?,

@@ -46,3 +46,8 @@ pub fn decode(stored: &str) -> Option<Vec<u8>> {
     let bytes = BASE64_STANDARD.decode(stored).ok()?;
     Some(bytes.strip_prefix(&MARKER).unwrap_or(&bytes).get(4..)?.to_vec())
 }
+
+/// Whether the metadata under `key` is another program's list of the columns, which would hide any that are added.
+pub fn is_foreign_schema(key: &str) -> bool {
+    ["org.apache.spark.sql.parquet.row.metadata", "parquet.avro.schema", "avro.schema"].contains(&key)
+}

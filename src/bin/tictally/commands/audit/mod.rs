@@ -17,7 +17,7 @@ use crate::{numbers, summary};
 
 /// Say what is in a corpus, and what is wrong with it
 ///
-/// The exit status is 1 if a record is invalid, a label is wrong, or --max-overlap is passed.
+/// The exit status is 1 if a record is invalid, a label or a shard is wrong, or --max-overlap is passed.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tictally audit samples/games.txt")]
 pub struct AuditCommand {
@@ -72,7 +72,8 @@ impl AuditCommand {
         inputs.wants = Wants::new().set_if(self.label.as_ref(), Wants::label);
         let work = || Work::Bytes(inputs.bytes().zip(against.bytes()).map(|(own, other)| own + other));
         let count_both = || Ok((self.read(&engine, &inputs)?, self.read(&engine, &against)?));
-        let (corpus, train) = progress::show(&engine, work, count_both)?;
+        let (mut corpus, train) = progress::show(&engine, work, count_both)?;
+        corpus.prove()?;
         let audit = corpus.audit((!self.against.is_empty()).then_some(&train));
         let report = corpus.report();
         let train_report = train.report();

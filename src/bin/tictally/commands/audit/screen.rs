@@ -20,8 +20,16 @@ const LINE_NAMES: [&str; 8] = [
 ];
 
 pub fn render(audit: &Audit) -> String {
-    let sections =
-        [outcomes(audit), legality(audit), labels(audit), variety(audit), leakage(audit), play(audit), cells(audit)];
+    let sections = [
+        outcomes(audit),
+        legality(audit),
+        shards(audit),
+        labels(audit),
+        variety(audit),
+        leakage(audit),
+        play(audit),
+        cells(audit),
+    ];
     let shown: Vec<_> =
         sections.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n  ") + "\n").collect();
     shown.join("\n").lines().map(|line| line.trim_end().to_owned() + "\n").collect()
@@ -49,6 +57,19 @@ fn outcomes(audit: &Audit) -> Vec<String> {
     let bars =
         Outcome::ALL.iter().map(|&outcome| bar(outcome_name(outcome, false), audit.tally[outcome], audit.boards));
     [format!("Outcomes of {} records", grouped(audit.boards))].into_iter().chain(bars).collect()
+}
+
+fn shards(audit: &Audit) -> Vec<String> {
+    let (Some(checked), Some(wrong)) = (audit.proof.shards_checked, &audit.proof.shards_wrong) else {
+        return Vec::new();
+    };
+    if wrong.is_empty() {
+        return vec![format!("Shards: all {} hold what their recipe gives", grouped(checked))];
+    }
+    let mut lines = vec![format!("Shards: {} of {} are WRONG", grouped(wrong.len() as u64), grouped(checked))];
+    lines.extend(wrong.iter().map(|name| printable(name)));
+    lines.push("delete those, and generate the corpus again".into());
+    lines
 }
 
 fn legality(audit: &Audit) -> Vec<String> {

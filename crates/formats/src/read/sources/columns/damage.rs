@@ -11,8 +11,16 @@ use crate::parallel::catch_quietly;
 pub type ArrayStream<'a, E = Diagnosis> = Box<dyn Iterator<Item = Result<ArrayRef, E>> + Send + 'a>;
 
 pub fn damaged(kind: &str, cause: impl Display) -> Diagnosis {
-    Diagnosis::new(Problem::CutOff, format!("the {kind} data is cut off or damaged ({cause})"))
-        .advise("copy or write it again")
+    Diagnosis::new(
+        Problem::CutOff,
+        format!("the {kind} data is cut off or damaged, or written in a way that we cannot read ({cause})"),
+    )
+    .advise("copy or write it again")
+}
+
+pub fn encrypted(what: &str) -> Diagnosis {
+    Diagnosis::new(Problem::Unsupported, format!("{what} is encrypted"))
+        .advise("decrypt it with a program that has its key")
 }
 
 /// The decoders panic on some kinds of damage.

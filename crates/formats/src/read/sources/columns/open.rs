@@ -8,7 +8,7 @@ use tictally_rules::errors::{Diagnosis, Problem, Remedy};
 use tictally_rules::syntax::json::Path;
 
 use super::collection::{collections, items};
-use super::damage::{ArrayStream, guard_each};
+use super::damage::{ArrayStream, encrypted, guard_each};
 use super::parquet::ParquetFile;
 use super::piece::Pieces;
 use super::source::{ColumnSource, Stored, is_read};
@@ -39,6 +39,9 @@ pub fn of_file<'a>(
 ) -> Result<Opened<'a>, Diagnosis> {
     let file = layers.file.take();
     let unreadable = |cause| unreadable(kind, cause);
+    if bytes.head().starts_with(b"PARE") {
+        return Err(encrypted("this Parquet file"));
+    }
     let (schema, table) = if kind == PARQUET {
         let file = ParquetFile::open(seekable::owned(bytes, file).map_err(unreadable)?)?;
         (file.arrow_schema(), TableFile::Parquet(file))

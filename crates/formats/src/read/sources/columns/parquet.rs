@@ -11,13 +11,13 @@ use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, Parq
 use parquet::basic::Encoding;
 use parquet::column::page::PageReader;
 use parquet::errors::{ParquetError, Result};
-use parquet::file::metadata::{KeyValue, ParquetMetaDataReader, RowGroupMetaData};
+use parquet::file::metadata::{FileMetaData, KeyValue, ParquetMetaData, ParquetMetaDataReader, RowGroupMetaData};
 use parquet::file::reader::{ChunkReader, Length, SerializedPageReader};
 use parquet::schema::types::{SchemaDescPtr, SchemaDescriptor};
 use tictally_rules::errors::Diagnosis;
 
 use super::checksums::{self, Checksums};
-use super::damage::{ArrayStream, damaged, guard_each, guarded};
+use super::damage::{ArrayStream, damaged, encrypted, guard_each, guarded};
 use super::types::{readable, sharing_strings};
 use crate::parallel::lock;
 use crate::read::bytes::layers::PARQUET;
@@ -45,16 +45,14 @@ impl ParquetFile {
             let schema = stored.file_metadata().schema_descr_ptr();
             // Without the writer's hints, every kind of string comes out as the plain one.
             let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
-            let metadata = match readable(&schema.root_schema_ptr())? {
-                root if root == schema.root_schema_ptr() => ArrowReaderMetadata::try_new(Arc::new(stored), options)?,
+            let stored = match readable(&schema.root_schema_ptr())? {
+                root if root == schema.root_schema_ptr() => stored,
                 root => {
-                    ArrowReaderMetadata::load(&file, options.with_parquet_schema(SchemaDescriptor::new(root).into()))?
+                    let options = options.clone().with_parquet_schema(SchemaDescriptor::new(root).into());
+                    ParquetMetaData::clone(ArrowReaderMetadata::load(&file, options)?.metadata())
                 }
             };
-            let rows: i128 = metadata.metadata().row_groups().iter().map(|group| i128::from(group.num_rows())).sum();
-            if rows != metadata.metadata().file_metadata().num_rows().into() {
-                return Err(ParquetError::General("its row groups do not add up to its rows".into()));
-            }
+            let metadata = ArrowReaderMetadata::try_new(Arc::new(with_rows_counted(stored)?), options)?;
             let mut opened = Self { file, schema, metadata, projection: ProjectionMask::all(), checksums: None };
             opened.checksums = opened.read_checksums()?.map(Arc::new);
             opened.with_types(|field| sharing_strings(field.data_type()))
@@ -69,7 +67,9 @@ impl ParquetFile {
         let end = last(8 + u64::from(bytemuck::pod_read_unaligned::<u32>(&last(8)?[..4])))?;
         let pair = self.key_values().iter().rfind(|pair| pair.key == checksums::KEY);
         let checksums = pair.and_then(|pair| Checksums::of_footer(&end, pair.value.as_ref()?));
-        checksums.map(Some).ok_or_else(|| ParquetError::General("its footer does not match its checksum".into()))
+        let cause =
+            "its footer does not match its checksum, which may also mean that another program has appended to it";
+        checksums.map(Some).ok_or_else(|| ParquetError::General(cause.into()))
     }
 
     fn with_types(self, kind: impl Fn(&Field) -> DataType) -> Result<Self> {
@@ -143,6 +143,13 @@ impl ParquetFile {
         if is_sound { Ok(()) } else { Err(ParquetError::General("a column does not match its checksum".into())) }
     }
 
+    /// An encrypted column starts with the length of a short block. A plain one starts with Thrift, which has no such zeros.
+    fn is_encrypted(&self, group: usize, column: usize) -> bool {
+        const NONCE_AND_TAG_BYTES: u32 = 28;
+        let start = guarded(PARQUET, || self.file.get_bytes(self.groups()[group].column(column).byte_range().0, 4));
+        start.is_ok_and(|bytes| (NONCE_AND_TAG_BYTES..1 << 16).contains(&bytemuck::pod_read_unaligned(&bytes)))
+    }
+
     /// The pages of one column in one group.
     pub fn pages(&self, group: usize, column: usize) -> Result<Box<dyn PageReader>> {
         self.check(group, column)?;
@@ -153,6 +160,10 @@ impl ParquetFile {
 
     /// The rows of one group, at most `most_rows` at a time, and then an error unless they are as many as the file says.
     pub fn arrays(&self, group: usize, most_rows: usize) -> ArrayStream<'static> {
+        if let Some(column) = self.wanted_columns().find(|&column| group == 0 && self.is_encrypted(group, column)) {
+            let what = format!("the Parquet column `{}`", self.schema().column(column).name());
+            return Box::new(std::iter::once(Err(encrypted(&what))));
+        }
         let open = || {
             self.wanted_columns().try_for_each(|column| self.check(group, column))?;
             let (rows, bytes) = self.size(group);
@@ -175,6 +186,26 @@ impl ParquetFile {
             None => (std::mem::take(&mut missing) != 0)
                 .then(|| Err(damaged(PARQUET, "a row group does not have the rows that it claims"))),
         }))
+    }
+}
+
+/// Fails unless the row groups add up to the rows that the footer gives. Some old writers left that at 0.
+fn with_rows_counted(stored: ParquetMetaData) -> Result<ParquetMetaData> {
+    let footer = stored.file_metadata();
+    match stored.row_groups().iter().try_fold(0i64, |rows, group| rows.checked_add(group.num_rows())) {
+        Some(rows) if rows == footer.num_rows() => Ok(stored),
+        Some(rows) if footer.num_rows() == 0 => {
+            let footer = FileMetaData::new(
+                footer.version(),
+                rows,
+                footer.created_by().map(Into::into),
+                footer.key_value_metadata().cloned(),
+                footer.schema_descr_ptr(),
+                footer.column_orders().cloned(),
+            );
+            Ok(ParquetMetaData::new(footer, stored.row_groups().to_vec()))
+        }
+        _ => Err(ParquetError::General("its row groups do not add up to its rows".into())),
     }
 }
 

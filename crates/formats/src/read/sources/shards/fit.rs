@@ -24,6 +24,7 @@ pub fn can_be_shown(layout: &Layout, options: &ReadOptions) -> bool {
     let is_shown = match &layout.coding {
         Some(Coding::Cells(CellCoding { marks: Marks::Letters { digits, .. }, .. })) => *digits == Digits::None,
         Some(Coding::Mixed(mixed)) => mixed.extracts && (is_base_given || !mixed.finder.moves),
+        Some(Coding::Planes(_)) => options.plane_order().is_some_and(|planes| planes.are_last.is_some()),
         _ => true,
     };
     is_shown && (is_base_given || layout.findings.proposals.is_none()) && !leaves_a_doubt(layout, options)

@@ -4,8 +4,9 @@ use tictally_rules::errors::Result;
 use tictally_rules::syntax::names::{self, Turn};
 
 use crate::read::batch::Buffers;
-use crate::read::files::ListedFile;
+use crate::read::files::{Files, ListedFile};
 use crate::read::input::Input;
+use crate::read::layout::Partition;
 use crate::read::records::RowStyle;
 use crate::read::source::Opened;
 use crate::read::turns;
@@ -14,7 +15,12 @@ use crate::read::wants::Role;
 pub type OpenInput = fn(Input) -> Result<Opened>;
 
 /// Opens `input`, which is `file`, and gives the names of the side fields that come from its path. They follow its own.
-pub fn open<'a>(input: Input<'a>, file: &ListedFile, open_one: OpenInput) -> Result<(Opened<'a>, Vec<String>)> {
+pub fn open<'a>(
+    input: Input<'a>,
+    files: &Files,
+    file: &ListedFile,
+    open_one: OpenInput,
+) -> Result<(Opened<'a>, Vec<String>)> {
     let options = input.options.clone();
     let is_offered =
         |(role, name): &(Role, &String)| !matches!(role, Role::Grade | Role::Policy) && file.column(name).is_some();
@@ -52,7 +58,10 @@ pub fn open<'a>(input: Input<'a>, file: &ListedFile, open_one: OpenInput) -> Res
     if let Some((_, name)) = wanted.iter().find(|(role, _)| *role == Role::Label) {
         layout.label = Some(name.clone());
     }
-    layout.partitions = (first + wanted.len()..).zip(kept.iter().cloned()).collect();
+    let partition = |key: &String| Partition { key: key.clone(), has_integers: files.has_integers(key) };
+    let groups = wanted.iter().filter(|(role, key)| *role == Role::By && file.has_partition(key));
+    layout.by_partitions = groups.map(|(_, key)| partition(key)).collect();
+    layout.partitions = (first + wanted.len()..).zip(kept.iter().map(partition)).collect();
     wanted.extend(kept.into_iter().map(|key| (Role::By, key)));
     if turns::could_matter(layout.coding.as_ref(), &options) {
         let is_watched = |key: &String| {

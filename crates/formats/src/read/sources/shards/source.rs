@@ -14,7 +14,7 @@ use crate::parallel::lock;
 use crate::read::batch::Buffers;
 use crate::read::bytes::layers::{ByteOrigin, Bytes, Layers};
 use crate::read::fast::FastPaths;
-use crate::read::files::Files;
+use crate::read::files::{Files, ListedFile};
 use crate::read::input::Input;
 use crate::read::layout::Layout;
 use crate::read::source::{Decoder, Feed, Opened, Source};
@@ -53,10 +53,17 @@ struct ShardCursor {
 }
 
 /// Opens `input`, which is number `index` of `files`.
-pub fn open<'a>(input: Input<'a>, files: &'a Files, index: usize, open_one: OpenInput) -> Result<Opened<'a>> {
+pub fn open<'a>(mut input: Input<'a>, files: &'a Files, index: usize, open_one: OpenInput) -> Result<Opened<'a>> {
     let file = &files.listed[index];
+    if let Some(format) = file.format {
+        input.options = format.read_as_written(input.options);
+    }
     let options = input.options.clone();
-    let (Opened { mut layout, source }, columns) = path_columns::open(input, file, open_one)?;
+    let (Opened { mut layout, source }, columns) = path_columns::open(input, files, file, open_one)?;
+    files.settled.check(file, &layout)?;
+    if index == 0 {
+        layout.corpora.clone_from(&files.corpora);
+    }
     let is_log = layout.coding.as_ref().and_then(Coding::row_parts).is_some();
     let may_go_on = index + 1 < files.listed.len()
         && layout.findings.has_records
@@ -81,7 +88,9 @@ pub fn open<'a>(input: Input<'a>, files: &'a Files, index: usize, open_one: Open
 impl Shards<'_> {
     /// Whether file `index` is one to try. Logs that were named apart stay apart.
     fn may_follow(&self, index: usize) -> bool {
-        self.may_go_on.load(Relaxed) && self.files.listed.get(index).is_some_and(|file| !(self.is_log && file.is_first))
+        let format = self.files.listed[self.first_index].format;
+        let is_alike = |file: &ListedFile| file.format == format && !(self.is_log && file.is_first);
+        self.may_go_on.load(Relaxed) && self.files.listed.get(index).is_some_and(is_alike)
     }
 
     /// The feed of file `index`, if it fits. Whatever is wrong with one that does not is for its own reader to say.
@@ -113,7 +122,12 @@ impl Shards<'_> {
     /// Moves `place` to the next file, and gives whether there is one that fits.
     fn go_on(&self, place: &mut ShardCursor) -> Result<bool> {
         let index = place.index + 1;
-        let Some(feed) = self.may_follow(index).then(|| self.opened(index)) else { return Ok(false) };
+        let Some(mut feed) = self.may_follow(index).then(|| self.opened(index)) else { return Ok(false) };
+        if feed.is_none() && self.is_log {
+            // The files that were opened ahead may have taken the last descriptor.
+            lock(&self.ahead).clear();
+            feed = self.open(index);
+        }
         if feed.is_none() {
             return if self.is_log { Err(self.unlike_log(index)) } else { Ok(false) };
         }
