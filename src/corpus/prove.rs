@@ -5,6 +5,7 @@ use std::fs::File;
 use std::path::Path;
 
 use serde::Serialize;
+use tictally_formats::read::Files;
 use tictally_formats::read::manifest::Manifest;
 use tictally_formats::write::hold_the_same;
 use tictally_rules::errors::{Diagnosis, Error, Problem, Result};
@@ -74,6 +75,13 @@ fn compare(run: &Run, folder: &Path) -> Result<Vec<(String, bool)>> {
         Ok(compared)
     })?;
     let mut compared = compared.concat();
+    // We pass over a file that is not listed, but other programs would read it.
+    let found = Files::find([folder])?;
+    for stray in found.passed_over().iter().filter_map(|path| path.strip_prefix(folder).ok()) {
+        if stray.starts_with("data") {
+            compared.push((stray.display().to_string(), false));
+        }
+    }
     compared.sort();
     Ok(compared)
 }

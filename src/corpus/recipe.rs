@@ -163,7 +163,7 @@ impl<'t> Corpus<'t> {
         match part {
             Part::Test => holdout,
             Part::Validation => validation,
-            Part::Train => 1.0 - holdout - validation,
+            Part::Train => 1.0 - (holdout + validation),
         }
     }
 

@@ -89,7 +89,9 @@ fn a_folder_takes_one_recipe_and_no_other_data() {
     assert!(entries(&root, "").is_empty());
     done(&root, SMALL);
     ran(&root, &SMALL.replace("--seed 4", "--seed 5")).refuses_with("whose `seed` is 4 and not 5");
-    ran(&root, "generate --games 5 -o c/data").refuses_with("it holds other files");
+    fs::create_dir(root.path().join("mine")).unwrap();
+    fs::write(root.path().join("mine/a.txt"), "048\n").unwrap();
+    ran(&root, "generate --games 5 -o mine").refuses_with("it holds other files");
     ran(&root, "generate --games 5 --holdout 0.1 -o one.csv").refuses_with("-o corpus/");
     ran(&root, "generate --games 1M --shard-games 1 -o d/").refuses_with("put 11 games or more into each");
 }
@@ -112,9 +114,12 @@ fn a_shard_that_is_swapped_cut_or_removed_is_found() {
         assert!(audit.status != 0 && (audit.stdout + &audit.stderr).contains(&name));
         fs::remove_file(&shards[1]).unwrap();
         ran(&root, "audit c").refuses_with("is missing");
+        ran(&root, "count c/data").refuses_with("is missing");
 
         done(&root, &generate);
         assert!(done(&root, "audit c").stdout.contains("Shards: all 3 hold what their recipe gives"));
+        fs::copy(&shards[0], root.path().join("c/data/extra")).unwrap();
+        assert_eq!(ran(&root, "audit c --json").json()["shards_wrong"], json!(["data/extra"]));
     }
 }
 
@@ -128,6 +133,8 @@ fn a_manifest_must_stay_in_its_folder_and_fit_its_recipe() {
     ran(&root, "count c").refuses_with("lies outside its folder");
     fs::write(&path, manifest.replace("train-00001", "train-00000")).unwrap();
     ran(&root, "audit c").refuses_with("its shards are not those of its recipe");
+    fs::write(&path, &manifest[..100]).unwrap();
+    ran(&root, "count c").refuses_with("manifest.json: it is damaged");
 }
 
 #[test]

@@ -57,8 +57,6 @@ fn shards_read_as_the_same_games_in_one_file_do() {
 fn a_file_that_does_not_fit_is_detected_afresh() {
     let from_one = "1 4 2 5 3\n5 1 3 7 4 6 2 8 9\n";
     let pairs = [
-        ("0 3 1 4 2\n", from_one, "X X Draw"),
-        (from_one, "0 3 1 4 2\n", "X Draw X"),
         ("board,note\nXXXOO....,a\n", "note,board\nb,OOOXX.X..\n", "X O"),
         ("XXX345OO8\n", "000XX.X..\n", "X O"),
         ("ann,XXXOO....\n", "OOOXX.X..,bob\n", "X O"),
@@ -74,6 +72,7 @@ fn a_file_that_does_not_fit_is_detected_afresh() {
             assert_eq!(alone.lines().count(), verdicts.split(' ').count(), "{first:?} {second:?}");
         }
     }
+    ran(&folder(&[("d/1", "0 3 1 4 2\n"), ("d/2", from_one)]), "count d").refuses_with("those of d/1 to count from 0");
     // Its moves could be numbered from 0 or from 1.
     ran(&folder(&[("d/1", "0 3 1 4 2\n"), ("d/2", "1 2 4\n")]), "count d").refuses_with("--base");
     let doubts = [
@@ -130,11 +129,11 @@ fn globs_match_whole_names_and_hidden_ones_are_passed_over() {
 #[test]
 fn nothing_to_read_is_an_error() {
     let root =
-        folder(&[("empty/_SUCCESS", ""), ("d/a.txt", "XXXOO....\n"), ("d/README", "These are\nsome of my games.\n")]);
+        folder(&[("empty/_SUCCESS", ""), ("d/a.txt", "XXXOO....\n"), ("d/notes", "These are\nsome of my games.\n")]);
     ran(&root, "count empty").refuses_with("empty: this folder holds no file");
     ran(&root, "count d/*.csv").refuses_with("no file matches");
     ran(&root, "count nowhere/*").refuses_with("no file matches");
-    ran(&root, "count d").refuses_with("d/README");
+    ran(&root, "count d").refuses_with("d/notes");
     ran(&root, "convert d/*.txt --to line -o d/a.txt").refuses_with("would be read too");
     #[cfg(unix)]
     {

@@ -38,8 +38,7 @@ impl<'a> Input<'a> {
 
     /// The first of `files` that no reader has read. Its own may go on to those that follow.
     pub fn next_of(files: &'a mut Files) -> Option<Self> {
-        let index = files.next_index()?;
-        files.take_up_to(index);
+        let index = files.take_next()?;
         Some(Self { among: Some((files, index)), ..Self::path(&files.listed[index].path) })
     }
 

@@ -54,7 +54,7 @@ pub struct Layout {
     /// The partitions that rows which are kept get as columns, and which side field each is.
     #[doc(hidden)]
     pub partitions: Vec<(usize, Partition)>,
-    /// The folders with a manifest that were named, if it starts with the first of all files.
+    /// The folders with a manifest that were named, if it is the first of their readers.
     #[doc(hidden)]
     pub corpora: Vec<PathBuf>,
     /// The path, folder or glob that named it, and whether it starts with the first file of that.

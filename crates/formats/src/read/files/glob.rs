@@ -50,7 +50,7 @@ pub fn leaving_out(unwanted: &Path, others: &[&Path]) -> Option<(String, usize)>
     if unwanted.extension() == Some(extension) {
         prefix = alike[0].file_stem()?.to_str()?.split(|letter: char| !letter.is_alphabetic()).next()?;
         let has_prefix = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().starts_with(prefix);
-        if has_prefix(unwanted) || !alike.iter().copied().all(has_prefix) {
+        if alike.len() < 2 || has_prefix(unwanted) || !alike.iter().copied().all(has_prefix) {
             return None;
         }
     }

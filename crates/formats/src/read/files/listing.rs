@@ -34,7 +34,12 @@ impl Listing {
         let root: PathBuf = path.iter().take_while(|part| !has_wildcard(&part.to_string_lossy())).collect();
         let mut listing = Self { root: path.into(), ..Self::default() };
         if path.is_dir() {
-            listing.add(path)?;
+            // A partition of a table has removed files too.
+            for partition in path.ancestors().take_while(|folder| folder.to_string_lossy().contains('=')) {
+                refuse_logged_table(folder_of(partition))?;
+            }
+            let is_data_of_a_corpus = path.ends_with("data") && Manifest::find(folder_of(path))?.is_some();
+            listing.add(if is_data_of_a_corpus { folder_of(path) } else { path })?;
             if listing.files.is_empty() {
                 let empty =
                     Diagnosis::new(Problem::NoRecords, format!("this folder holds no file to read ({PASSED_OVER})"));
@@ -77,8 +82,12 @@ impl Listing {
                 folders.insert(found);
             }
         }
-        let parents = self.files.iter().flat_map(|file| file.ancestors().skip(1));
-        for folder in parents.filter(|folder| folder.starts_with(&root)).collect::<HashSet<_>>() {
+        let found = self
+            .files
+            .iter()
+            .flat_map(|file| file.ancestors())
+            .filter(|path| path.starts_with(&root) && **path != root);
+        for folder in found.map(folder_of).collect::<HashSet<_>>() {
             refuse_logged_table(folder)?;
         }
         if self.files.is_empty() {
@@ -141,9 +150,18 @@ impl Listing {
         self.files.dedup();
         if self.has_links {
             let mut seen = HashSet::new();
-            self.files.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
+            let mut is_new = |path: &PathBuf| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone()));
+            // Two shards that are alike may be links to one file, as in Hugging Face's cache.
+            let corpora: HashSet<_> =
+                self.corpora.iter().filter(|corpus| is_new(corpus)).map(PathBuf::as_path).collect();
+            let is_listed = |path: &Path| path.ancestors().any(|folder| corpora.contains(folder));
+            self.files.retain(|path| is_new(path) || is_listed(path));
         }
     }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// `root` and what lies in it, as far as that is wanted and not hidden.

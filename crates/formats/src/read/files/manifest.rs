@@ -54,11 +54,14 @@ impl Manifest {
             return Ok(None);
         }
         let bytes = fs::read(&path).map_err(|cause| Error::io(path.display(), cause))?;
-        let json: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
-        if json.get("tictally").is_none() {
+        let is_ours = match serde_json::from_slice::<serde_json::Value>(&bytes) {
+            Ok(json) => json.get("tictally").is_some(),
+            Err(_) => memchr::memmem::find(&bytes, b"\"tictally\":").is_some(),
+        };
+        if !is_ours {
             return Ok(None);
         }
-        serde_json::from_value(json).map(Some).map_err(|cause| {
+        serde_json::from_slice(&bytes).map(Some).map_err(|cause| {
             let refusal = Diagnosis::new(Problem::Syntax, format!("it is damaged, or of a later release ({cause})"));
             Error::input(&path.to_string_lossy(), refusal.advise("restore it, or upgrade tictally"))
         })

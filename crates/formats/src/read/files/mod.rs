@@ -8,8 +8,8 @@ mod settled;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use percent_encoding::percent_decode_str;
 use tictally_rules::errors::{Error, Problem, Result};
@@ -17,6 +17,7 @@ use tictally_rules::errors::{Error, Problem, Result};
 use self::listing::Listing;
 use self::settled::Settled;
 use super::input::Input;
+use crate::parallel::lock;
 use crate::write::Target;
 
 /// What Hive and Spark call a partition of nulls.
@@ -32,8 +33,8 @@ pub struct Files {
     /// How many have been given to a reader.
     taken: AtomicUsize,
     passed_over: Vec<PathBuf>,
-    /// The folders that have a manifest.
-    pub(super) corpora: Vec<PathBuf>,
+    /// The folders that have a manifest, until the first reader takes them.
+    pub(super) corpora: Mutex<Vec<PathBuf>>,
     /// The partitions with a value that is no whole number.
     text_keys: HashSet<String>,
     pub(super) settled: Settled,
@@ -69,7 +70,7 @@ impl Files {
                 found.listed.push(file);
             }
             found.passed_over.extend(listing.passed_over);
-            found.corpora.extend(listing.corpora);
+            lock(&found.corpora).extend(listing.corpora);
         }
         Ok(found)
     }
@@ -87,20 +88,26 @@ impl Files {
         }
     }
 
-    /// `error`, with a glob that leaves its file out if that is a stranger in a folder.
+    /// `error`, with the way to be rid of its file, if that is a shard or a stranger in a folder.
     fn explain(&self, mut error: Error) -> Error {
         let (name, diagnosis) = match &mut error {
             Error::Input { name, diagnosis, .. } => (&*name, &mut **diagnosis),
             Error::Record(record) => (&record.name, &mut record.diagnosis),
             _ => return error,
         };
-        let is_named = |file: &&ListedFile| file.format.is_none() && file.path == Path::new(name);
-        let Some(file) = self.listed.iter().find(is_named) else { return error };
+        let Some(file) = self.listed.iter().find(|file| file.path == Path::new(name)) else { return error };
+        if file.format.is_some() {
+            if diagnosis.problem != Problem::BadOptions {
+                *diagnosis =
+                    diagnosis.clone().advise("if this shard is damaged, delete it and generate the corpus again");
+            }
+            return error;
+        }
         let folder = Path::new(&*file.argument);
         let others = self.listed.iter().filter(|other| other.argument == file.argument && other.path != file.path);
         let others: Vec<_> = others.map(|other| &*other.path).collect();
         if folder.is_dir()
-            && diagnosis.problem != Problem::Changed
+            && !matches!(diagnosis.problem, Problem::Changed | Problem::Ambiguous)
             && let Some((pattern, count)) = glob::leaving_out(&file.path, &others)
         {
             let glob = Path::new(&::glob::Pattern::escape(&file.argument)).join("**").join(pattern);
@@ -127,6 +134,20 @@ impl Files {
     /// The index of the first that no reader has taken.
     pub(super) fn next_index(&self) -> Option<usize> {
         Some(self.taken.load(Relaxed)).filter(|&index| index < self.listed.len())
+    }
+
+    /// Takes the next file that gets a reader. An empty one in a folder has no columns to name, and settles nothing.
+    pub(super) fn take_next(&self) -> Option<usize> {
+        loop {
+            let index = self.next_index()?;
+            self.take_up_to(index);
+            let file = &self.listed[index];
+            let is_named = file.path == Path::new(&*file.argument);
+            let must_tell_of_corpora = index + 1 == self.listed.len() && !lock(&self.corpora).is_empty();
+            if is_named || must_tell_of_corpora || !kinds::is_blank(&file.path) {
+                return Some(index);
+            }
+        }
     }
 
     pub(super) fn take_up_to(&self, index: usize) {

@@ -61,9 +61,7 @@ pub fn open<'a>(mut input: Input<'a>, files: &'a Files, index: usize, open_one: 
     let options = input.options.clone();
     let (Opened { mut layout, source }, columns) = path_columns::open(input, files, file, open_one)?;
     files.settled.check(file, &layout)?;
-    if index == 0 {
-        layout.corpora.clone_from(&files.corpora);
-    }
+    layout.corpora = std::mem::take(&mut lock(&files.corpora));
     let is_log = layout.coding.as_ref().and_then(Coding::row_parts).is_some();
     let may_go_on = index + 1 < files.listed.len()
         && layout.findings.has_records
