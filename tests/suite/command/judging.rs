@@ -62,7 +62,7 @@ error: stdin:2:5: `Q` is no cell here: write X, O, or `.` for an empty cell
   XO..Q....
       ^
 error: no-such-file: No such file or directory (os error 2)
-error: src/*.csv: no file matches this pattern (names that start with `.` or `_` are passed over)
+error: src/*.csv: no file matches this pattern (names that start with `.` or `_` are passed over, as is a README and the like)
 error: X, O and an empty cell need three different numbers: correct --cells
 
 "#]]

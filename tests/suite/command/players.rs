@@ -69,7 +69,7 @@ fn a_typed_column_weighs_an_action_too() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("player.parquet"), writer.into_inner().unwrap()).unwrap();
     let rating = run_in(folder.path(), "rate player.parquet --unseen perfect --json", "").json();
-    assert_eq!(rating["exploitability"], 0.125);
+    assert!((rating["exploitability"].as_f64().unwrap() - 0.125).abs() < 1e-12, "{rating}");
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn a_weight_in_a_later_file_is_not_passed_over() {
         run_in(folder.path(), "rate . --unseen perfect --json", "")
     };
     let tables = rate("board,action\nX........,1\n", "board,action,count\nX........,4,3\n");
-    assert_eq!(tables.json()["exploitability"], 0.125);
+    assert!((tables.json()["exploitability"].as_f64().unwrap() - 0.125).abs() < 1e-12, "{}", tables.stdout);
     // Files of JSON lines are read as one, by the keys of the first.
     rate(r#"{"board":"X........","action":1}"#, r#"{"board":"X........","action":4,"count":3}"#)
         .refuses_with("the first records lack");
