@@ -220,7 +220,6 @@ pub struct Records<'a> {
     pub(super) movers: &'a [Option<Player>],
     pub rows: &'a [RowSpan],
     pub skipped_lines: &'a [Range<usize>],
-    #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
     pub arrays: &'a [TypedRows],
     pub games: &'a [u32],
     pub chunk: &'a [u8],

@@ -277,7 +277,6 @@ pub struct Coming<'a, 'r> {
     pub has_images: bool,
     /// How many records there are in all, if that is known.
     pub records: Option<u64>,
-    #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
     pub threads: usize,
 }
 

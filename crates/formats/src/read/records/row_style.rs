@@ -22,7 +22,6 @@ pub enum RowStyle {
     Lines,
     /// Records of several lines, to which no field can be added.
     Blocks,
-    #[cfg_attr(not(feature = "arrow"), expect(dead_code))]
     Columns,
 }
 
