@@ -45,7 +45,7 @@ def test_a_reply_that_is_no_move_follows_malformed():
 
 def test_a_side():
     games = [{"as": "X", "moves": [0, 3, 1, 4, 2]}, {"as": "O", "moves": [0, 3, 1, 4, 2]}]
-    assert [tictally.count(games, side=side).side["wins"] for side in ("x", "o", "as")] == [2, 0, 1]
+    assert [tictally.count(games, side=side, opener="x").side["wins"] for side in ("x", "o", "as")] == [2, 0, 1]
 
 
 def test_parquet_rows_are_kept_with_their_types(tmp_path):

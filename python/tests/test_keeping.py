@@ -73,7 +73,7 @@ def test_pandas_polars_and_hugging_face_get_their_own_back(tmp_path):
     frame = pl.DataFrame({"board": BOARDS, "huge": pl.Series([2**100, 1, None, -1], dtype=pl.Int128)})
     frame = frame.with_columns(team=pl.Series(["x", "o", "x", "o"], dtype=pl.Enum(["x", "o"])))
     frame.write_parquet(tmp_path / "in.parquet")
-    after = pl.read_parquet(kept(tmp_path, best=True))
+    after = pl.read_parquet(kept(tmp_path, best=True, opener="x"))
     assert after.select(frame.columns).equals(frame) and after.select(frame.columns).schema == frame.schema
     assert tictally.count(frame) == tictally.count(tmp_path / "in.parquet") == tictally.count(BOARDS)
 

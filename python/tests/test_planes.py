@@ -115,7 +115,7 @@ def test_archives(save: Any, tmp_path: Path) -> None:
     save(path, policy=np.full((3000, 9), 1 / 9), obs=planes(), packed=BOARDS)
     assert_read(path, columns="obs", planes="x,o")
     assert_read(path, columns="packed")
-    with pytest.raises(ValueError, match="its boards are one-hot planes"):
+    with pytest.raises(ValueError, match='give columns="obs"'):
         tictally.count(path)
     with pytest.raises(ValueError, match="no array of that name"):
         tictally.count(path, columns="boards")

@@ -56,6 +56,6 @@ def test_an_alternative_has_keywords_too() -> None:
 
 def test_it_raises_what_count_would() -> None:
     with pytest.raises(ValueError, match="base=0 or base=1"):
-        tictally.sniff(["48", "45"])
+        tictally.sniff(["481", "452"])
     with pytest.raises(TypeError, match="'rule'"):
         tictally.sniff(["48"], rule="lines")

@@ -98,13 +98,13 @@ def test_an_npz_goes_by_its_names(tmp_path):
     path, order = tmp_path / "a.npz", np.tile(np.arange(9), (3, 1))
     marks = np.array([list(board) for board in BOARDS])
     for boards in [np.array(BOARDS), np.array(BOARDS, "S"), marks, marks.reshape(3, 3, 3), np.asfortranarray(marks)]:
-        np.savez(path, order=order, boards=boards)
+        np.savez(path, order=order, board=boards)
         assert tictally.count(path) == EXPECTED
-    np.savez(path, order=order, boards=np.array(BOARDS, object))
+    np.savez(path, order=order, board=np.array(BOARDS, object))
     with pytest.raises(ValueError, match="astype"):
         tictally.count(path)
     np.savez(path, policy=order, value=np.zeros(3))
-    with pytest.raises(ValueError, match="pick one"):
+    with pytest.raises(ValueError, match='give columns="policy"'):
         tictally.count(path)
 
 

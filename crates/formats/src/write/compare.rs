@@ -49,7 +49,7 @@ fn have_same_rows(one: File, other: File) -> bool {
                 right = next;
             }
             let rows = left.len().min(right.len());
-            if *left.slice(0, rows) != *right.slice(0, rows) {
+            if !have_same_values(&left.slice(0, rows), &right.slice(0, rows)) {
                 return false;
             }
             left = left.slice(rows, left.len() - rows);
@@ -57,6 +57,21 @@ fn have_same_rows(one: File, other: File) -> bool {
         }
     }
     right.is_empty() && others.next().is_none()
+}
+
+/// Arrow's own comparison also goes by what a writer calls the items of a list, and by whether they could be null.
+#[cfg(feature = "arrow")]
+fn have_same_values(one: &dyn arrow_array::Array, other: &dyn arrow_array::Array) -> bool {
+    use arrow_array::cast::AsArray;
+
+    if let (Some(one), Some(other)) = (one.as_struct_opt(), other.as_struct_opt()) {
+        let mut columns = one.columns().iter().zip(other.columns());
+        one.column_names() == other.column_names() && columns.all(|(one, other)| have_same_values(one, other))
+    } else if let (Some(one), Some(other)) = (one.as_list_opt::<i32>(), other.as_list_opt::<i32>()) {
+        one.iter().eq(other.iter())
+    } else {
+        one == other
+    }
 }
 
 #[cfg(not(feature = "arrow"))]
