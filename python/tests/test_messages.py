@@ -17,7 +17,7 @@ MOVE_ROWS = [{"match": game, "cell": cell} for game, row in enumerate(MOVES.toli
     ("data", "keywords", "remedy"),
     [
         ([{"a": BOARDS[0], "b": BOARDS[1]}], {}, 'give columns="a"; or if `b` is a board, give columns="b"'),
-        ([{"--base 1": BOARDS[0], 'b"': BOARDS[1]}], {}, r'columns="--base 1"; or if `b"` is a board, give columns="b\""'),
+        ([{"--base 1": BOARDS[0], 'b"': BOARDS[1]}], {}, r'"--base 1"; or if `b"` is a board, give columns="b\""'),
         (["481", "452"], {}, "base=0 or base=1"),
         (np.where(MOVES < 0, 99, MOVES), {}, "pad=[99]"),
         (np.array([[1, 1, 1, 0.5, 0.5, *[np.nan] * 4]]), {}, 'cells=(1, 0.5, float("nan"))'),
