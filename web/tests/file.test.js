@@ -105,7 +105,7 @@ test("a setting that takes no value is chosen by its button, and can be undone",
     const replies = `${JSON.stringify({ reply: "I played [0,0],[2,0],[1,1],[2,1],[2,2] and won." })}\n`.repeat(30);
     await give(page, "replies.jsonl", replies);
     await page.locator("#file-problems").getByRole("button", { name: "find the games" }).press("Enter");
-    assert.deepEqual(await saved(page), commandTotals(replies, "cpu", "--extract"));
+    assert.deepEqual(await saved(page), commandTotals(replies, "cpu", "--extract", "--notation", "moves"));
     await page.locator("#file-summary").getByRole("button", { name: "Reset" }).click();
     await shows(page, "#file-status", "Nothing was counted.");
   }));
@@ -238,7 +238,7 @@ test("a file with no record is said to be so", () =>
     await give(page, "empty.txt", "");
     await shows(page, "#file-problems", /It is empty/);
     await give(page, "title.txt", "# hi\n");
-    await shows(page, "#file-problems", /holds no game/);
+    await shows(page, "#file-problems", /nothing but titles/);
     assert(await page.isHidden("#results"));
   }));
 

@@ -179,7 +179,7 @@ test("a text that is no game is said to be none", () =>
     await type(page, "asdf");
     await shows(page, "#game-problems", /`asdf` is no board and no list of moves/);
     await type(page, "# hi");
-    await shows(page, "#game-problems", /holds no game/);
+    await shows(page, "#game-problems", /nothing but titles/);
   }));
 
 test("the page says that it is loading until it can judge", chromiumOnly, () => {
