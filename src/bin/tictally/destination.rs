@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 use tempfile::TempPath;
+use tictally_formats::read::folder_of;
 
 use crate::signals;
 
@@ -47,10 +48,6 @@ pub fn open(named: &Path, inputs: &[PathBuf]) -> io::Result<(File, Option<Pendin
     let can_rename = is_beside && old.as_ref().map_or(Ok(true), |old| take_identity(&file, old))?;
     let is_an_input = old.is_some() && is_among(&path, inputs);
     Ok((file, Some(Pending { temporary, path, old, can_rename, is_an_input })))
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
 /// Where a chain of symbolic links ends, whether or not a file is there.

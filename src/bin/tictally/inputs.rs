@@ -50,13 +50,11 @@ impl<'a> Inputs<'a> {
 
     /// Opens each input in turn and has `read` read it. Files that are written alike make one.
     pub fn for_each(&self, mut read: impl FnMut(Reader) -> Result<()>) -> Result<()> {
-        let open = |input: Input<'_>, options: ReadOptions, read: &mut dyn FnMut(Reader) -> Result<()>| {
-            read(Reader::open(input.options(options).wants(self.wants.clone()))?)
-        };
+        let mut open = |input: Input, options| read(Reader::open(input.options(options).wants(self.wants.clone()))?);
         for text in self.texts {
-            open(Input::bytes("-e", text.as_bytes()), self.options.clone().typed(), &mut read)?;
+            open(Input::bytes("-e", text.as_bytes()), self.options.clone().typed())?;
         }
-        let mut read = |input: Input| open(input, self.options.clone(), &mut read);
+        let mut read = |input: Input| open(input, self.options.clone());
         for paths in self.files.chunk_by(|a, b| !is_stdin(a) && !is_stdin(b)) {
             if is_stdin(paths[0]) {
                 let file = open_stdin().map_err(|cause| Error::io("stdin", cause))?;

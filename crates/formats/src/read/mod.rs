@@ -38,7 +38,7 @@ pub use batch::{Batch, Records, RowSpan};
 pub use detect::findings::Alternative;
 pub use fast::FastPaths;
 pub use fast::memo::Memo;
-pub use files::{Files, manifest};
+pub use files::{Files, folder_of, manifest};
 pub use flags::ReadFlag;
 pub use input::Input;
 pub use input_state::InputState;

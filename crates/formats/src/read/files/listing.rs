@@ -160,7 +160,8 @@ impl Listing {
     }
 }
 
-fn folder_of(path: &Path) -> &Path {
+/// The folder that holds `path`, which is `.` for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

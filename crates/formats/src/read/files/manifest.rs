@@ -17,7 +17,7 @@ pub struct Manifest {
 }
 
 /// All that decides what a corpus holds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
     pub games: u64,

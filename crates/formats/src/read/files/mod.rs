@@ -15,6 +15,7 @@ use percent_encoding::percent_decode_str;
 use tictally_rules::errors::{Error, Problem, Result};
 
 use self::listing::Listing;
+pub use self::listing::folder_of;
 use self::settled::Settled;
 use super::input::Input;
 use crate::parallel::lock;
