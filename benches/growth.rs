@@ -44,6 +44,7 @@ fn cases() -> Vec<Case> {
     let grade = || extract().base(0).malformed(Malformed::Invalid);
     let wide_table =
         |n| numbered(n, |i| format!("e{i},")) + "board\n" + &format!("{}{WON}\n", "0.25,".repeat(n)).repeat(2);
+    let blank_table = |n| numbered(n, |i| format!("e{i},")) + "moves\n" + &(",".repeat(n) + "0 3 1 4 2\n").repeat(2);
     let many_keys = |n| format!("{{{}\"board\":\"{WON}\"}}\n", numbered(n, |i| format!("\"k{i}\":0.25,"))).repeat(2);
     vec![
         ("blank lines alone", 80_000, |n| "\n".repeat(n), none(), Some(0)),
@@ -74,6 +75,8 @@ fn cases() -> Vec<Case> {
         ("commas", 60_000, |n| WON.to_owned() + &",".repeat(n), none().columns("1"), Some(1)),
         ("spaces", 60_000, |n| amid(" ".repeat(n)), none(), Some(4)),
         ("a wide table", 16_000, wide_table, none(), Some(2)),
+        ("a wide header alone", 8_000, |n| numbered(n, |i| format!("see row {i},")), none(), None),
+        ("a wide table, mostly blank", 16_000, blank_table, none(), Some(2)),
         ("many keys", 8_000, many_keys, none(), Some(2)),
         ("many keys, one named", 16_000, many_keys, none().columns("board"), Some(2)),
         ("extract: open brackets", 60_000, |n| "[".repeat(n) + " " + WON, extract(), Some(1)),

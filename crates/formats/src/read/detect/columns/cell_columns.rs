@@ -76,7 +76,8 @@ fn planes(sheet: &Sheet, profiles: &[Profile]) -> Vec<Candidate> {
             (None, 27..=29) => 27,
             _ => continue,
         };
-        found.extend((run.start..=run.end - length).take(MOST_READINGS).map(|first| window(sheet, first, length)));
+        let firsts = (run.start..=run.end - length).take(MOST_READINGS - found.len());
+        found.extend(firsts.map(|first| window(sheet, first, length)));
     }
     found.retain(|candidate| candidate.guess.is_boards());
     found

@@ -28,9 +28,7 @@ pub fn find(mut sheet: Sheet) -> Found {
     let columns = sheet.shown_columns();
     match candidates(&mut sheet) {
         Ok(mut candidates) => {
-            for candidate in candidates.iter_mut().filter(|candidate| candidate.voice != Voice::Silent) {
-                turns::watch(&sheet, candidate);
-            }
+            turns::watch_all(&sheet, &mut candidates);
             Found { candidates, refusal: None, columns }
         }
         Err(refusal) => Found { candidates: Vec::new(), refusal: Some(refusal), columns },

@@ -9,6 +9,7 @@ use tictally_rules::notation::{Mark, Padding};
 use tictally_rules::syntax::names::{self, Turn};
 use tictally_rules::syntax::text::{bare, is_blank, is_filled, is_one_of, lines, number, shown};
 
+use super::MOST_READINGS;
 use super::profile::Profile;
 use super::sheet::Sheet;
 use crate::read::detect::candidate::Candidate;
@@ -40,6 +41,9 @@ pub fn candidates(sheet: &mut Sheet) -> Result<Vec<Candidate>, Diagnosis> {
     if !sheet.sample.is_for_advice {
         return with_side_columns(sheet);
     }
+    if sheet.rows.is_empty() {
+        return Ok(Vec::new());
+    }
     let repeats = |&column: &usize| 2 * sheet.values(column).collect::<HashSet<_>>().len() <= sheet.rows.len();
     let ids: Vec<_> = (0..sheet.width().min(IDS_TRIED)).filter(repeats).map(Some).collect();
     let given = sheet.side_columns.clone();
@@ -48,7 +52,8 @@ pub fn candidates(sheet: &mut Sheet) -> Result<Vec<Candidate>, Diagnosis> {
         sheet.side_columns = given.iter().copied().chain(id.map(|id| (Role::Game, id))).collect();
         sheet.games = Some(games(sheet));
         if id.is_none_or(|id| is_id(sheet, id)) {
-            found.extend(with_side_columns(sheet).unwrap_or_default());
+            let logs = with_side_columns(sheet).unwrap_or_default();
+            found.extend(logs.into_iter().filter(|log| log.guess.is_sound()));
         }
     }
     Ok(found)
@@ -74,7 +79,7 @@ fn with_side_columns(sheet: &mut Sheet) -> Result<Vec<Candidate>, Diagnosis> {
         None => moves(sheet),
     };
     let mut found = Vec::new();
-    for (columns, name) in picks.into_iter().filter(|(columns, _)| columns.len() <= 3) {
+    for (columns, name) in picks.into_iter().filter(|(columns, _)| columns.len() <= 3).take(MOST_READINGS) {
         let side_columns = sheet.side_columns.clone();
         let doubt = follow_counter(sheet, &columns).err();
         let mut candidate = read(sheet, columns, name);

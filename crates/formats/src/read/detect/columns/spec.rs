@@ -1,5 +1,7 @@
 //! How an option names columns.
 
+use std::collections::HashSet;
+
 use tictally_rules::errors::{Diagnosis, Problem, Setting};
 
 use crate::read::records::Columns;
@@ -75,16 +77,30 @@ fn listed(names: &[String]) -> String {
 
 /// `columns` as [`find_columns`] would take them.
 pub fn format_columns(names: &[String], columns: &Columns) -> String {
-    let finds = |name: &str| find_columns(names, name, "columns").is_ok_and(|found| found == *columns);
+    let finds = |column: usize| can_name(&names[column]) && !names[..column].contains(&names[column]);
     match columns {
         Columns::Span { first, after: 0 } => format!("{}..", first + 1),
         Columns::Span { first, after } => format!("{}..-{}", first + 1, after + 1),
         Columns::Fixed(columns) => match columns[..] {
-            [only] if finds(&names[only]) => names[only].clone(),
+            [only] if finds(only) => names[only].clone(),
             [first, .., last] if columns.windows(2).all(|pair| pair[0] + 1 == pair[1]) => {
                 format!("{}-{}", first + 1, last + 1)
             }
             _ => columns.iter().map(|column| (column + 1).to_string()).collect::<Vec<_>>().join(","),
         },
     }
+}
+
+/// The same for each column by itself, in time that follows their number.
+pub fn format_each(names: &[String]) -> Vec<String> {
+    let mut earlier = HashSet::new();
+    let format = |(number, name): (usize, &String)| {
+        if can_name(name) && earlier.insert(name.clone()) { name.clone() } else { number.to_string() }
+    };
+    (1..).zip(names).map(format).collect()
+}
+
+/// Whether an option would take `name` for a name.
+fn can_name(name: &str) -> bool {
+    !name.is_empty() && name == name.trim() && name.parse::<usize>().is_err()
 }

@@ -7,24 +7,42 @@ use tictally_rules::syntax::names::{self, Turn};
 use tictally_rules::syntax::text::is_filled;
 
 use super::sheet::{Sheet, SheetKind};
+use super::spec::format_each;
 use crate::read::detect::candidate::Candidate;
+use crate::read::detect::speech::Voice;
 use crate::read::records::Framing;
 use crate::read::turns;
 use crate::read::wants::Role;
 
-/// Has `candidate` read every column of X and O that could change its answer. A row in which one would stops the run.
-pub fn watch(sheet: &Sheet, candidate: &mut Candidate) {
+/// Has each of `candidates` that could be taken read every column of X and O that could change its answer. A row in which
+/// one would stops the run.
+pub fn watch_all(sheet: &Sheet, candidates: &mut [Candidate]) {
+    let may_be_taken = |candidate: &&mut Candidate| candidate.voice != Voice::Silent && !sheet.sample.is_for_advice;
+    let mut turns = None;
+    for candidate in candidates.iter_mut().filter(may_be_taken) {
+        watch(sheet, candidate, turns.get_or_insert_with(|| turn_columns(sheet)));
+    }
+}
+
+/// A column that may hold only X and O. One that is empty so far may.
+struct TurnColumn {
+    column: usize,
+    spec: String,
+    /// What its name says.
+    turn: Option<Turn>,
+    letters: usize,
+}
+
+fn watch(sheet: &Sheet, candidate: &mut Candidate, turns: &[TurnColumn]) {
     let options = sheet.sample.options;
     if !turns::could_matter(Some(&candidate.guess.coding), options) {
         return;
     }
-    let is_unread =
-        |&column: &usize| candidate.findings.columns.get(column).is_some_and(|(_, role)| *role == "not read");
-    let watched: Vec<_> = (0..sheet.width())
-        .filter(is_unread)
-        .filter_map(|column| Some((role(sheet, candidate, column)?, column)))
-        .collect();
-    for (role, column) in watched {
+    for own @ &TurnColumn { column, .. } in turns {
+        if !candidate.findings.columns.get(column).is_some_and(|(_, role)| *role == "not read") {
+            continue;
+        }
+        let role = role(sheet, candidate, own);
         match (&mut candidate.framing, &sheet.origin) {
             (Framing::Table(table), _) => table.side_fields.push(column),
             (Framing::Json(json), SheetKind::Json(_, paths) | SheetKind::Typed(paths, _)) => {
@@ -32,7 +50,7 @@ pub fn watch(sheet: &Sheet, candidate: &mut Candidate) {
             }
             _ => return,
         }
-        candidate.findings.watched.push((candidate.findings.roles.len(), role, sheet.spec_of(column)));
+        candidate.findings.watched.push((candidate.findings.roles.len(), role, own.spec.clone()));
         candidate.findings.roles.push(Role::Watched);
     }
     if let (Framing::Json(json), SheetKind::Json(_, paths)) = (&mut candidate.framing, &sheet.origin) {
@@ -40,29 +58,35 @@ pub fn watch(sheet: &Sheet, candidate: &mut Candidate) {
     }
 }
 
-/// What `column` would say, if it may hold only X and O. One that is empty so far may.
-fn role(sheet: &Sheet, candidate: &Candidate, column: usize) -> Option<Role> {
-    let name = &sheet.names[column];
-    let filled: Vec<_> = sheet.values(column).filter(|value| is_filled(value)).collect();
-    let turn = names::turn(name);
-    let player = if let Some(Turn::Opener) = turn { turns::player } else { turns::letter };
-    let letters = filled.iter().filter(|value| player(value).is_some()).count();
-    let holds_players = match turn {
-        _ if filled.is_empty() => !name.is_empty(),
-        Some(_) => 2 * letters > filled.len(),
-        None => letters == filled.len(),
-    };
-    let is_our_verdict = column == 1 && sheet.has_our_verdicts();
-    if !holds_players || names::is_result_name(name) || is_our_verdict || !sheet.is_constant_in_games(column) {
-        return None;
+fn turn_columns(sheet: &Sheet) -> Vec<TurnColumn> {
+    let mut found = Vec::new();
+    for (column, (name, spec)) in sheet.names.iter().zip(format_each(&sheet.names)).enumerate() {
+        let filled: Vec<_> = sheet.values(column).filter(|value| is_filled(value)).collect();
+        let turn = names::turn(name);
+        let player = if let Some(Turn::Opener) = turn { turns::player } else { turns::letter };
+        let letters = filled.iter().filter(|value| player(value).is_some()).count();
+        let holds_players = match turn {
+            _ if filled.is_empty() => !name.is_empty(),
+            Some(_) => 2 * letters > filled.len(),
+            None => letters == filled.len(),
+        };
+        let is_our_verdict = column == 1 && sheet.has_our_verdicts();
+        if holds_players && !names::is_result_name(name) && !is_our_verdict && sheet.is_constant_in_games(column) {
+            found.push(TurnColumn { column, spec, turn, letters });
+        }
     }
-    Some(match turn {
+    found
+}
+
+/// What a column would say of the records of `candidate`.
+fn role(sheet: &Sheet, candidate: &Candidate, own: &TurnColumn) -> Role {
+    match own.turn {
         _ if sheet.games.is_some() => Role::Opener,
         Some(Turn::Opener) => Role::Opener,
         Some(Turn::Mover) => Role::Mover,
-        None if letters > 1 && agrees_as_mover(sheet, candidate, column) => Role::Mover,
+        None if own.letters > 1 && agrees_as_mover(sheet, candidate, own.column) => Role::Mover,
         None => Role::Opener,
-    })
+    }
 }
 
 /// Whether `column` names, in every row, the player whose turn comes after the row's moves, and some turns are O's.
