@@ -104,6 +104,8 @@ impl Finder {
         let mut at = 0;
         let mut follows_bare_list = false;
         let mut follows_pairs = false;
+        let mut has_list = false;
+        let mut runs = Vec::new();
         while at < text.len() {
             let (piece, length) = self.step(&text[at..]);
             let own = &text[at..at + length];
@@ -111,10 +113,12 @@ impl Finder {
             // `[0,2]` is two cells, unless it follows pairs.
             let is_short_list = own.starts_with(b"[") && !follows_pairs && (own.contains(&b',') || !self.boards);
             match piece {
+                Fragment::Prose if is_run_of_cells(own) => runs.push(own.to_vec()),
                 Fragment::Prose => {}
                 Fragment::Board => found.board = Some(own.to_vec()),
                 Fragment::Move if !is_short_list => found.has_stray_move |= follows_bare_list,
                 Fragment::Move | Fragment::List | Fragment::BareList => {
+                    has_list = true;
                     follows_bare_list = piece == Fragment::BareList;
                     follows_pairs = piece != Fragment::Move && self.kind(own) == Some(RecordKind::Moves(Style::Pairs));
                     match found.list {
@@ -123,6 +127,10 @@ impl Finder {
                     }
                 }
             }
+        }
+        // Such a run is too often an id to be taken. But it may be the game, and the list its winning line.
+        if has_list {
+            found.repeats.extend(runs);
         }
     }
 
@@ -292,6 +300,12 @@ fn words_length(text: &[u8]) -> usize {
 fn is_probabilities(list: &[u8]) -> bool {
     let is_flat = !list[1..].iter().any(|byte| b"[({".contains(byte));
     is_flat && text::count(list, b'.') >= 3 && !list.iter().any(|byte| matches!(byte, b'2'..=b'9'))
+}
+
+/// Whether `word` is like `03142`: as many different digits as a whole game has.
+fn is_run_of_cells(word: &[u8]) -> bool {
+    let is_new_digit = |(at, byte): (usize, &u8)| byte.is_ascii_digit() && !word[..at].contains(byte);
+    (5..=9).contains(&word.len()) && word.iter().enumerate().all(is_new_digit)
 }
 
 fn has_letter(cell: &[u8]) -> bool {

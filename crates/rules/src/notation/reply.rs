@@ -22,7 +22,8 @@ const MARKED: [(&str, &str); 7] = [
 const ALONE: (&str, &str) = ("last line", r#"^GAP(?:WORD)?((?:MOVE,?GAP\nGAP(?:WORD)?)?MOVE)[\s*_`$"'.!]*\z"#);
 const CHOSEN: (&str, &str) = ("choice", r"\b(?:VERB)STATED");
 /// What is cut out before `CHOSEN` is looked for. A model may go on to write the user's turn.
-const SUPPOSED: (&str, &str) = ("supposed", r"\b(?:(if|unless|suppose|next turn)\b|user:)[^.!?\n]*");
+const SUPPOSED: (&str, &str) =
+    ("supposed", r"\b(?:(if|unless|suppose|next turn|(?:when|whenever|once|after|before) I)\b|user:)[^.!?\n]*");
 
 /// What the words in capitals stand for. Each uses only those below it.
 const PARTS: [(&str, &str); 13] = [
