@@ -8,6 +8,7 @@ mod outcomes;
 mod planes;
 mod play;
 mod policy_play;
+mod random_outcomes;
 mod random_play;
 mod random_words;
 

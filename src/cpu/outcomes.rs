@@ -115,8 +115,8 @@ pub fn simulate<S: Simd>(simd: S, mut plan: Plan) -> Tally {
 /// Fills `words` with what `key` gives for the games from number `first` on.
 #[inline(always)]
 fn draw<S: Simd>(simd: S, key: [u32; 2], first: u64, words: &mut [[S::u32s; 2]; VECTORS]) {
-    for (group, words) in words.as_chunks_mut().0.iter_mut().enumerate() {
-        *words = random_words(simd, key, first.wrapping_add((group * S::u8s::LEN) as u64));
+    for (group, words) in words.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        *words = random_words(simd, key, first.wrapping_add((group * 8 * S::u32s::LEN) as u64));
     }
 }
 

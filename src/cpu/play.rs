@@ -6,9 +6,12 @@ use tictally_rules::game::{Board, Game, Rules, Tally};
 use tictally_rules::play::Plan;
 
 use super::judge::tally;
-use super::planes::{Counters, MAX_LANES};
+use super::planes::MAX_LANES;
 use super::random_play::RandomGames;
-use super::{outcomes, policy_play};
+use super::{outcomes, policy_play, random_outcomes};
+
+/// A smaller simulation is done before it would have paid for a table of outcomes.
+const WORTH_A_TABLE: u64 = 1 << 17;
 
 fn is_all_random(plan: &Plan) -> bool {
     !plan.has_perfect_moves() && !plan.has_tables() && plan.unfinished == 0
@@ -18,12 +21,12 @@ fn is_all_random(plan: &Plan) -> bool {
 pub fn generate(level: Level, plan: &Plan, games: &mut Vec<Game>) {
     let count = plan.games as usize;
     games.resize(count.next_multiple_of(MAX_LANES), Game::default());
-    dispatch!(level, simd => generate_with(simd, plan, games));
+    dispatch!(level, simd => play_games(simd, plan, games));
     games.truncate(count);
 }
 
 #[inline(always)]
-fn generate_with<S: Simd>(simd: S, plan: &Plan, games: &mut [Game]) {
+fn play_games<S: Simd>(simd: S, plan: &Plan, games: &mut [Game]) {
     for (group, games) in games.chunks_exact_mut(S::u8s::LEN).enumerate() {
         let first = plan.start.wrapping_add((group * S::u8s::LEN) as u64);
         if is_all_random(plan) {
@@ -36,23 +39,17 @@ fn generate_with<S: Simd>(simd: S, plan: &Plan, games: &mut [Game]) {
 
 /// Plays the games of `plan` and counts their outcomes.
 pub fn simulate(level: Level, plan: &Plan) -> Tally {
-    if plan.has_tables() {
-        return simulate_tables(level, *plan);
+    if plan.has_tables() || plan.job_games < WORTH_A_TABLE {
+        play_and_tally(level, *plan)
+    } else if is_all_random(plan) {
+        dispatch!(level, simd => random_outcomes::simulate(simd, *plan))
+    } else {
+        dispatch!(level, simd => outcomes::simulate(simd, *plan))
     }
-    let mut rest = *plan;
-    let mut total = Tally::default();
-    if is_all_random(plan)
-        && let Some(whole) = rest.take(plan.games - plan.games % MAX_LANES as u64)
-    {
-        total = dispatch!(level, simd => simulate_random(simd, whole));
-    }
-    if rest.games > 0 {
-        total += dispatch!(level, simd => outcomes::simulate(simd, rest));
-    }
-    total
 }
 
-fn simulate_tables(level: Level, mut plan: Plan) -> Tally {
+/// This suits any players, and builds no table first.
+fn play_and_tally(level: Level, mut plan: Plan) -> Tally {
     let mut boards = [Board::EMPTY; 64 * MAX_LANES];
     let mut total = Tally::default();
     while let Some(block) = plan.take(boards.len() as u64) {
@@ -69,17 +66,28 @@ fn play_boards<S: Simd>(simd: S, plan: &Plan, boards: &mut [Board]) {
     }
 }
 
-/// Tallies whole vectors of random games without their leaving the registers.
-#[inline(always)]
-fn simulate_random<S: Simd>(simd: S, mut plan: Plan) -> Tally {
-    let mut total = Tally::default();
-    while let Some(block) = plan.take((S::u8s::LEN * Counters::<S>::CAPACITY) as u64) {
-        let mut counters = Counters::new(simd);
-        for offset in (0..block.games).step_by(S::u8s::LEN) {
-            let games = RandomGames::play(simd, &block, block.start + offset);
-            counters.add(games.boards.classify(simd, Rules::Lines));
+#[cfg(test)]
+mod tests {
+    use tictally_formats::SimdLevel;
+    use tictally_rules::play::{Play, Policy};
+
+    use super::*;
+
+    #[test]
+    fn a_part_has_the_same_games_in_a_small_job_and_a_large_one() {
+        for policy in [Policy::Random, Policy::Perfect, Policy::Mixed(0.5)] {
+            // The low word of the game's number wraps, and the last vector is not full.
+            let play = Play::new(3001).seed(7).start((1 << 32) - 1000).x_policy(policy);
+            let part = Plan::new(&play).unwrap();
+            let expected: Vec<_> = (part.start..part.start + part.games).map(|number| part.game(number)).collect();
+            for level in SimdLevel::available().into_iter().map(|level| level.require().unwrap()) {
+                for plan in [part, Plan { job_games: u64::MAX, ..part }] {
+                    let mut games = vec![Game::new()];
+                    generate(level, &plan, &mut games);
+                    assert_eq!(games, expected);
+                    assert_eq!(simulate(level, &plan), expected.iter().map(Game::outcome).collect());
+                }
+            }
         }
-        total += counters.totals().into();
     }
-    total
 }

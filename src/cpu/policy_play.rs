@@ -56,7 +56,7 @@ fn play_quarters<S: Simd>(simd: S, plan: &Plan, first: u64) -> [GameLanes<S>; 4]
     // A move is one long chain of steps, so four vectors take each turn side by side.
     let mut quarters = [empty; 4];
     if plan.tables.contains(&None) {
-        for (games, words) in quarters.iter_mut().zip(random_words(simd, plan.keys[CHOICES], first)) {
+        for (games, words) in quarters.iter_mut().zip(random_words::<S, 4>(simd, plan.keys[CHOICES], first)) {
             games.fraction = Fraction::new(words);
         }
     }
@@ -84,7 +84,7 @@ fn play_quarters<S: Simd>(simd: S, plan: &Plan, first: u64) -> [GameLanes<S>; 4]
         }
     }
     if plan.unfinished != 0 {
-        for (games, words) in quarters.iter_mut().zip(random_words(simd, plan.keys[CUT], first)) {
+        for (games, words) in quarters.iter_mut().zip(random_words::<S, 4>(simd, plan.keys[CUT], first)) {
             games.cut(words, plan.unfinished);
         }
     }

@@ -10,7 +10,7 @@ use super::random_words::{Fraction, random_words};
 
 /// As many games as a vector has bytes.
 pub struct RandomGames<S: Simd> {
-    pub boards: BytePlanes<S>,
+    boards: BytePlanes<S>,
     /// All nine cells in the order drawn, whether or not the game lasted that long.
     cells: [S::u8s; 9],
     lengths: S::u8s,
@@ -20,7 +20,7 @@ impl<S: Simd> RandomGames<S> {
     /// Plays the games from number `first` on.
     #[inline(always)]
     pub fn play(simd: S, plan: &Plan, first: u64) -> Self {
-        let mut cells = ranks(simd, random_words(simd, plan.keys[CHOICES], first));
+        let mut cells = ranks(simd, random_words::<S, 4>(simd, plan.keys[CHOICES], first));
         // From ranks among the empty cells to cells: step over each earlier move, latest first.
         for earlier in (0..8).rev() {
             let below = cells[earlier].cast_signed() - 1;

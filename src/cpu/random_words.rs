@@ -3,17 +3,17 @@
 use fearless_simd::prelude::*;
 use tictally_rules::play::threefry::{ROTATIONS, key_schedule, words};
 
-/// The two words that `key` gives for each game from `first` on, as four vectors' worth of games.
+/// The two words that `key` gives for each game from `first` on, as `N` vectors' worth of games.
 ///
-/// One Threefry is a single chain of dependent steps, so four are run side by side.
+/// One Threefry is a single chain of dependent steps, so several are run side by side.
 #[inline(always)]
-pub fn random_words<S: Simd>(simd: S, key: [u32; 2], first: u64) -> [[S::u32s; 2]; 4] {
+pub fn random_words<S: Simd, const N: usize>(simd: S, key: [u32; 2], first: u64) -> [[S::u32s; 2]; N] {
     let keys = key_schedule(key);
     let [first_low, first_high] = words(first);
     let lane = S::u32s::from_fn(simd, |lane| lane as u32);
-    let mut states = [[lane; 2]; 4];
-    for (quarter, state) in states.iter_mut().enumerate() {
-        let low = lane + first_low.wrapping_add((quarter * S::u32s::LEN) as u32);
+    let mut states = [[lane; 2]; N];
+    for (vector, state) in states.iter_mut().enumerate() {
+        let low = lane + first_low.wrapping_add((vector * S::u32s::LEN) as u32);
         // A lane whose low word wrapped compares as -1, which carries into its high word.
         let carry: S::u32s = low.simd_lt(first_low).to_vector().bitcast();
         *state = [low + keys[0], S::u32s::splat(simd, first_high.wrapping_add(keys[1])) - carry];
@@ -27,7 +27,7 @@ pub fn random_words<S: Simd>(simd: S, key: [u32; 2], first: u64) -> [[S::u32s; 2
 }
 
 #[inline(always)]
-fn four_rounds<S: Simd, const GROUP: usize>(states: &mut [[S::u32s; 2]; 4], keys: [u32; 3]) {
+fn four_rounds<S: Simd, const GROUP: usize>(states: &mut [[S::u32s; 2]], keys: [u32; 3]) {
     let [first, second, third, fourth] = ROTATIONS[(GROUP - 1) % 2];
     round::<S>(states, first);
     round::<S>(states, second);
@@ -40,7 +40,7 @@ fn four_rounds<S: Simd, const GROUP: usize>(states: &mut [[S::u32s; 2]; 4], keys
 }
 
 #[inline(always)]
-fn round<S: Simd>(states: &mut [[S::u32s; 2]; 4], rotation: u32) {
+fn round<S: Simd>(states: &mut [[S::u32s; 2]], rotation: u32) {
     for [a, b] in states {
         *a += *b;
         *b = ((*b << rotation) | (*b >> (32 - rotation))) ^ *a;

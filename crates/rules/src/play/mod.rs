@@ -6,6 +6,7 @@
 pub mod alias;
 mod enumerate;
 mod exact;
+pub mod numbered;
 mod plan;
 mod policy;
 mod rating;

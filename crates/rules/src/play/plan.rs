@@ -29,6 +29,8 @@ impl Play<'_> {
 pub struct Plan<'t> {
     pub start: u64,
     pub games: u64,
+    /// The games of the whole job that these are a part of.
+    pub job_games: u64,
     /// A Threefry key for each stream. The counter is the game's number.
     pub keys: [[u32; 2]; STREAMS],
     /// The thresholds for a perfect move by X and by O.
@@ -66,6 +68,7 @@ impl<'t> Plan<'t> {
         Ok(Self {
             start,
             games,
+            job_games: games,
             keys: std::array::from_fn(|stream| threefry(words(seed), [stream as u32, 0])),
             perfect,
             tables,

@@ -49,8 +49,19 @@ crate::named_enum! {
 }
 
 /// The number of `board` in base 3: cell 0 is the lowest digit, which is 1 for X and 2 for O.
+#[inline]
 pub fn row_of(board: Board) -> usize {
-    (0..9).rfold(0, |row, cell| 3 * row + usize::from((board.x >> cell & 1) + 2 * (board.o >> cell & 1)))
+    /// The bits of each mask as digits in base 3.
+    static DIGITS: [u16; 512] = {
+        let mut digits = [0; 512];
+        let mut mask = 1;
+        while mask < 512 {
+            digits[mask] = 3 * digits[mask / 2] + mask as u16 % 2;
+            mask += 1;
+        }
+        digits
+    };
+    usize::from(DIGITS[usize::from(board.x % 512)] + 2 * DIGITS[usize::from(board.o % 512)])
 }
 
 /// 1 for each cell in `mask`.
