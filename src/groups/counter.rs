@@ -10,7 +10,13 @@ use crate::engine::Parsed;
 /// When its groups take this much memory, a thread hands them on and starts again.
 const MOST_BYTES: usize = 1 << 25;
 
-pub type Group = (Vec<String>, Counts);
+/// What a counter hands on.
+pub struct Counted {
+    /// The values of the groups that it has met since the last time. They take its next numbers.
+    pub new: Vec<Vec<String>>,
+    /// The counts for all of its numbers, if it starts again from 0.
+    pub counts: Option<Vec<Counts>>,
+}
 
 pub struct Counter {
     side: Option<Player>,
@@ -18,64 +24,75 @@ pub struct Counter {
     none: Counts,
     /// Groups go by their fields as written, which are decoded only once.
     numbers: Memo<usize>,
-    values: Vec<Vec<String>>,
     counts: Vec<Counts>,
     bytes: usize,
 }
 
 impl Counter {
     pub fn new(side: Option<Player>, none: Counts) -> Self {
-        Self { side, none, numbers: Memo::default(), values: Vec::new(), counts: Vec::new(), bytes: 0 }
+        Self { side, none, numbers: Memo::default(), counts: Vec::new(), bytes: 0 }
     }
 
-    /// Counts a chunk. It gives the groups that are new at once, with no counts, so that a limit is met in the input's order.
-    pub fn count(&mut self, parsed: &Parsed, verdicts: &Verdicts) -> Vec<Group> {
+    /// Counts a chunk. It gives the groups that are new at once, so that a limit is met in the input's order.
+    pub fn count(&mut self, parsed: &Parsed, verdicts: &Verdicts) -> Counted {
         let Parsed { records, .. } = parsed;
-        let known = self.values.len();
-        // In a loop of their own, lookups that miss the cache overlap.
-        for (index, (number, &outcome)) in self.numbers_in(parsed).into_iter().zip(&verdicts.outcomes).enumerate() {
-            let counts = &mut self.counts[number];
-            counts.tally[outcome] += 1;
-            if let Some(&graded) = verdicts.grades.get(index) {
-                counts.grades.get_or_insert_default().count(graded);
-            }
+        let mut new = Vec::new();
+        let numbers = self.numbers_in(parsed, &mut new);
+        // In a loop this short, loads that miss the cache overlap.
+        for (&number, &outcome) in numbers.iter().zip(&verdicts.outcomes) {
+            self.counts[number].tally[outcome] += 1;
+        }
+        for (&number, &graded) in numbers.iter().zip(&verdicts.grades) {
+            self.counts[number].grades.get_or_insert_default().count(graded);
+        }
+        for (index, (&number, &outcome)) in numbers.iter().zip(&verdicts.outcomes).enumerate() {
             if let Some(side) = records.sides.get(index).copied().unwrap_or(self.side) {
-                counts.side.get_or_insert_default().count(side, outcome, records.moves(index));
+                self.counts[number].side.get_or_insert_default().count(side, outcome, records.moves(index));
             }
         }
-        let new = self.values[known..].iter().map(|values| (values.clone(), self.none));
-        if self.bytes < MOST_BYTES { new.collect() } else { self.take() }
+        Counted { new, counts: (self.bytes >= MOST_BYTES).then(|| self.take()) }
     }
 
-    /// The number of each record's group.
-    fn numbers_in(&mut self, Parsed { records, layout, .. }: &Parsed) -> Vec<usize> {
+    /// The number of each record's group. The values of those that had none are added to `new`.
+    fn numbers_in(&mut self, parsed: &Parsed, new: &mut Vec<Vec<String>>) -> Vec<usize> {
+        let Parsed { records, layout, .. } = parsed;
         let mut joined = Vec::new();
-        let number = |index: usize| {
-            let fields = || layout.by.iter().map(|&(column, _)| records.side_span(index, column).text());
-            let key = if let [(only, _)] = layout.by[..] {
-                records.side_span(index, only)
-            } else {
-                joined.clear();
-                for field in fields() {
-                    joined.extend_from_slice(&(field.len() as u32).to_le_bytes());
-                    joined.extend_from_slice(field);
-                }
-                Span::padded(&mut joined)
-            };
+        let keys = keys(parsed, &mut joined);
+        self.numbers.prefetch(&keys);
+        let number = |(index, &key): (usize, &Span)| {
             self.numbers.find(key).copied().unwrap_or_else(|| {
-                self.numbers.insert(key, self.values.len());
-                self.values.push(fields().map(|field| layout.escapes.value(field)).collect());
+                let value = |&(column, _): &(usize, _)| layout.escapes.value(records.side_span(index, column).text());
+                new.push(layout.by.iter().map(value).collect());
+                self.numbers.insert(key, self.counts.len());
                 self.counts.push(self.none);
-                self.bytes += size_of::<Group>() + 2 * key.length;
-                self.values.len() - 1
+                self.bytes += size_of::<Counts>() + key.length;
+                self.counts.len() - 1
             })
         };
-        (0..records.boards.len()).map(number).collect()
+        keys.iter().enumerate().map(number).collect()
     }
 
-    /// All that it has counted since this was last called.
-    pub fn take(&mut self) -> Vec<Group> {
-        let Self { values, counts, .. } = std::mem::replace(self, Self::new(self.side, self.none));
-        values.into_iter().zip(counts).collect()
+    /// The counts for all of its numbers, which then start again.
+    pub fn take(&mut self) -> Vec<Counts> {
+        std::mem::replace(self, Self::new(self.side, self.none)).counts
     }
+}
+
+/// What tells each record's group: its one field, or all of them in `joined`, each after its length.
+fn keys<'a>(Parsed { records, layout, .. }: &Parsed<'a>, joined: &'a mut Vec<u8>) -> Vec<Span<'a>> {
+    let indices = 0..records.boards.len();
+    if let [(only, _)] = layout.by[..] {
+        return indices.map(|index| records.side_span(index, only)).collect();
+    }
+    let mut places = Vec::new();
+    for index in indices {
+        let start = joined.len();
+        for field in layout.by.iter().map(|&(column, _)| records.side_span(index, column).text()) {
+            joined.extend_from_slice(&(field.len() as u32).to_le_bytes());
+            joined.extend_from_slice(field);
+        }
+        places.push(start..joined.len());
+    }
+    let text = Span::padded(joined).onwards;
+    places.iter().map(|place| Span::within(text, place)).collect()
 }

@@ -11,7 +11,7 @@ use tictally_formats::write::{Writer, Written};
 use tictally_rules::errors::{Diagnosis, Error, Problem, Result, Setting};
 use tictally_rules::game::Player;
 
-use super::counter::{Counter, Group};
+use super::counter::{Counted, Counter};
 use super::counts::Counts;
 use super::order::natural_key;
 use crate::engine::{Parsed, Run, Worker};
@@ -41,7 +41,9 @@ pub struct Groups {
     by: Vec<String>,
     /// Those of `by` that were the same partition in every input.
     partitions: Vec<Partition>,
-    counts: HashMap<Vec<String>, Counts>,
+    /// The place in `counts` for each group's values.
+    places: HashMap<Vec<String>, usize>,
+    counts: Vec<Counts>,
     value_bytes: usize,
     total: Counts,
 }
@@ -64,9 +66,9 @@ impl Groups {
 
     /// Each group's values and counts, in the order of the values: `2` before `10`, and `step2` before `step10`.
     pub fn sorted(&self) -> Vec<(&[String], Counts)> {
-        let mut groups: Vec<_> = self.counts.iter().collect();
+        let mut groups: Vec<_> = self.places.iter().collect();
         groups.sort_by_cached_key(|(values, _)| natural_key(values));
-        groups.into_iter().map(|(values, &counts)| (&values[..], counts)).collect()
+        groups.into_iter().map(|(values, &place)| (&values[..], self.counts[place])).collect()
     }
 
     /// Writes a row for each group: its values, `boards`, and each count with the 95% Wilson interval of its share.
@@ -76,18 +78,27 @@ impl Groups {
         writer.write_table(super::rows::table(&self.by, &self.partitions, &self.total, &self.sorted()))
     }
 
-    fn add(&mut self, values: Vec<String>, counts: &Counts) -> Result<(), Diagnosis> {
-        let bytes: usize = values.iter().map(String::len).sum();
-        let new_group = || {
-            self.value_bytes += bytes;
-            Counts::default()
-        };
-        self.counts.entry(values).or_insert_with(new_group).add(counts);
-        self.total.add(counts);
-        if self.counts.len() > MAX_GROUPS || self.value_bytes > MAX_VALUE_BYTES {
-            let cause = "there are over 100,000 groups, or their values take over 256 MiB";
-            return Err(Diagnosis::new(Problem::OverLimit, cause)
-                .offer("name a column with fewer values to", Setting::open("by")));
+    /// Takes in what a counter has `counted`. `places` has the place for each of that counter's numbers.
+    fn add(&mut self, counted: Counted, places: &mut Vec<usize>) -> Result<(), Diagnosis> {
+        for values in counted.new {
+            let bytes: usize = values.iter().map(String::len).sum();
+            let new_group = || {
+                self.value_bytes += bytes;
+                self.counts.push(Counts::default());
+                self.counts.len() - 1
+            };
+            places.push(*self.places.entry(values).or_insert_with(new_group));
+            if self.counts.len() > MAX_GROUPS || self.value_bytes > MAX_VALUE_BYTES {
+                let cause = "there are over 100,000 groups, or their values take over 256 MiB";
+                return Err(Diagnosis::new(Problem::OverLimit, cause)
+                    .offer("name a column with fewer values to", Setting::open("by")));
+            }
+        }
+        if let Some(all) = counted.counts {
+            for (place, counts) in places.drain(..).zip(&all) {
+                self.counts[place].add(counts);
+                self.total.add(counts);
+            }
         }
         Ok(())
     }
@@ -114,14 +125,17 @@ impl Groups {
         let counters: Vec<_> = (0..run.workers()).map(|_| Mutex::new(Counter::new(side, none))).collect();
         let count = |worker: &mut Worker, parsed: &Parsed| {
             let verdicts = run.judge(worker, &parsed.records, Details::new())?;
-            Ok(lock(&counters[worker.index]).count(parsed, &verdicts))
+            Ok((worker.index, lock(&counters[worker.index]).count(parsed, &verdicts)))
         };
         let name = reader.name.clone();
-        let mut add = |found: Vec<Group>, name: &str| {
-            let added = found.into_iter().try_for_each(|(values, counts)| self.add(values, &counts));
-            added.map_err(|refusal| Error::input(name, refusal))
+        let mut places = vec![Vec::new(); counters.len()];
+        let mut add = |worker: usize, counted: Counted, name: &str| {
+            self.add(counted, &mut places[worker]).map_err(|refusal| Error::input(name, refusal))
         };
-        run.read(reader, keeps_moves, count, |found, input| add(found, input.name()))?;
-        counters.iter().try_for_each(|counter| add(lock(counter).take(), &name))
+        run.read(reader, keeps_moves, count, |(worker, counted), input| add(worker, counted, input.name()))?;
+        for (worker, counter) in counters.iter().enumerate() {
+            add(worker, Counted { new: Vec::new(), counts: Some(lock(counter).take()) }, &name)?;
+        }
+        Ok(())
     }
 }

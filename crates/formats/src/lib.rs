@@ -3,6 +3,8 @@
 //! This is a part of [`tictally`](https://docs.rs/tictally), which re-exports what is meant for users. The hidden modules
 //! serve its other parts, and any release may change them.
 
+#[cfg(feature = "arrow")]
+mod hybrid;
 #[doc(hidden)]
 pub mod parallel;
 #[doc(hidden)]

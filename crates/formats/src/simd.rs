@@ -98,12 +98,17 @@ pub fn running_xor(bits: u64) -> u64 {
 
 /// Asks for the memory a little past `items`. The hardware's own prefetcher stops at each page's end.
 #[inline(always)]
-pub fn prefetch_ahead<T>(#[cfg_attr(not(target_arch = "x86_64"), expect(unused))] items: &[T]) {
+pub fn prefetch_ahead<T>(items: &[T]) {
+    prefetch(items.as_ptr().wrapping_byte_add(2048));
+}
+
+#[inline(always)]
+pub fn prefetch<T>(#[cfg_attr(not(target_arch = "x86_64"), expect(unused))] address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing and cannot fault, whatever its address.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().cast::<i8>().wrapping_add(2048));
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
 }
 

@@ -6,16 +6,20 @@ use tictally_rules::errors::printable;
 
 /// `value` on a line, with nothing in it that could steer a terminal.
 pub fn line(value: &impl Serialize) -> String {
-    let mut line = String::new();
+    let json = serde_json::to_string(value).unwrap_or_default() + "\n";
     // JSON itself escapes only the controls below 32. The others can stand only in strings, where this is safe.
-    for letter in serde_json::to_string(value).unwrap_or_default().chars() {
+    if json.is_ascii() && !json.contains('\x7f') {
+        return json;
+    }
+    let mut line = String::new();
+    for letter in json.chars() {
         if letter < '\x7f' || printable(&letter.to_string()).starts_with(letter) {
             line.push(letter);
         } else {
             line += &format!("\\u{:04x}", u32::from(letter));
         }
     }
-    line + "\n"
+    line
 }
 
 /// The keys of one object, and then those of another.

@@ -77,6 +77,31 @@ proptest! {
 }
 
 #[test]
+fn lines_are_kept_alike_on_the_fast_path_and_the_plain_one() {
+    let spellings = [
+        ["XXXOO....\n", "XO.......\r\n", "X X X O O . . . . \n"],
+        ["03142\n", "40\n", "408\r\n"],
+        ["[[0,0],[1,1]]\n", "[[0,0],\n [1,0],[0,1],[1,1],[0,2]]\n", "[[2,2]]  \n"],
+    ];
+    for (lines, odd) in
+        spellings.into_iter().flat_map(|lines| ["", "\n", "# a note\n", "04#8\n"].map(|odd| (lines, odd)))
+    {
+        let line = |number: usize| if number % 211 == 100 { odd } else { lines[number * number / 500 % 3] };
+        let text: String = (0..3000).map(line).collect();
+        let [fast, plain] = [false, true].map(|no_fast_path| {
+            let engine = cpu().tuning(Tuning { chunk_bytes: Some(1500), no_fast_path, ..Tuning::default() });
+            let input = Input::text(&text).options(ReadOptions::new().malformed(Malformed::Skip));
+            let reader = Reader::open(input.wants(tictally::Wants::new().rows(true))).unwrap();
+            let mut writer = Writer::rows(Vec::new()).verdicts(Details::new());
+            engine.job(Rules::Lines).unwrap().convert(reader, &mut Filter::new(), &mut writer).unwrap();
+            String::from_utf8(writer.finish().unwrap().output).unwrap()
+        });
+        assert_eq!(fast, plain);
+        assert_eq!(fast.replace("\tx", "").replace("\tpending", ""), text.replace("04#8\n", ""));
+    }
+}
+
+#[test]
 fn a_name_that_is_taken_is_never_overwritten() {
     let ran = run("eval --keep --why --best --grade move", "verdict,board,move\nmine,XX.OO....,c1\n");
     let expected = "verdict,board,move,verdict_2,reason,move_2,value,best,grade,missed_win,proposed\nmine,XX.OO....,c1,pending,,,x,2,best,false,2\n";

@@ -258,22 +258,8 @@ impl<'a> Records<'a> {
     /// For each record's first side field, a number that only equal side fields share; or 0 if it is long.
     #[inline]
     pub fn side_keys(&self) -> impl Iterator<Item = u128> {
-        /// For each length, its bytes and then the bit that ends them.
-        static MASKS: [(u128, u128); 16] = {
-            let mut masks = [(0, 0); 16];
-            let mut length = 0;
-            while length < 16 {
-                masks[length] = ((1 << (8 * length)) - 1, 1 << (8 * length));
-                length += 1;
-            }
-            masks
-        };
-        let chunk = self.side_text;
-        let key = move |range: &Range<usize>| {
-            let (kept, end) = MASKS.get(range.end.wrapping_sub(range.start))?;
-            Some(u128::from_le_bytes(*chunk.get(range.start..)?.first_chunk()?) & kept | end)
-        };
-        self.side_fields.iter().step_by(self.side_fields_each.max(1)).map(move |range| key(range).unwrap_or(0))
+        let key = |place: &Range<usize>| Span::within(self.side_text, place).short_key().unwrap_or(0);
+        self.side_fields.iter().step_by(self.side_fields_each.max(1)).map(key)
     }
 }
 

@@ -7,6 +7,7 @@ use tictally_rules::game::{self, Board, MoveLists, Player};
 use tictally_rules::notation::proposal::ProposalCoding;
 use tictally_rules::notation::{RawRecord, from_players_side, weights};
 use tictally_rules::play::PolicyTable;
+use tictally_rules::play::table::{ROWS, row_of};
 use tictally_rules::syntax::error_kind::ParseErrorKind;
 use tictally_rules::syntax::text::{bare, is_filled};
 
@@ -40,6 +41,8 @@ pub struct SideValues<'a> {
     proposals: Memo<Result<u8, Box<ParseErrorKind>>>,
     players: Memo<Option<Player>>,
     boards: Memo<Option<Board>>,
+    /// For each board that moves led to, the key of the last short field that agreed with it.
+    agreed: Vec<u128>,
     weights: Memo<Result<[f64; 9], Box<Diagnosis>>>,
 }
 
@@ -85,6 +88,7 @@ impl<'a> SideValues<'a> {
             proposals: Memo::default(),
             players: Memo::default(),
             boards: Memo::default(),
+            agreed: vec![0; if layout.findings.check.is_some() { ROWS } else { 0 }],
             weights: Memo::default(),
         }
     }
@@ -242,7 +246,10 @@ impl<'a> SideValues<'a> {
         let Some(check) = &self.layout.findings.check else { return };
         let columns = self.layout.side_fields(Role::Board);
         let mut joined = Vec::new();
-        for index in 0..chunk.boards.len() {
+        let mut unchecked = 0;
+        while let Some(index) = first_unknown(chunk, unchecked, columns.start, &self.agreed) {
+            unchecked = index + 1;
+            let played = chunk.boards[index];
             let fields = || columns.clone().map(|column| chunk.field(index, column));
             let read = || {
                 let mut record = RawRecord::of(&fields().collect::<Vec<_>>());
@@ -259,13 +266,23 @@ impl<'a> SideValues<'a> {
                 }
                 Span::padded(&mut joined)
             };
-            if chunk.boards[index].is_drawable()
-                && self.boards.get(key, read).is_none_or(|shown| BoardCheck::fails(chunk.boards[index], shown))
-            {
+            if self.boards.get(key, read).is_none_or(|shown| BoardCheck::fails(played, shown)) {
                 chunk.spoil(index, Some(columns.start), ParseErrorKind::OtherBoard(check.choices.clone()));
+            } else if columns.len() == 1 {
+                self.agreed[row_of(played)] = key.short_key().unwrap_or(0);
             }
         }
     }
+}
+
+/// The first record from `start` on whose board is legal, and is not known to have `agreed` with its field in `column`.
+#[inline(never)]
+fn first_unknown(chunk: &SideFields, start: usize, column: usize, agreed: &[u128]) -> Option<usize> {
+    let rows = chunk.fields[start * chunk.each..].chunks_exact(chunk.each);
+    let is_unknown = |(fields, &played): (&[Range<usize>], &Board)| {
+        played.is_drawable() && Span::within(chunk.text, &fields[column]).short_key() != Some(agreed[row_of(played)])
+    };
+    rows.zip(&chunk.boards[start..]).position(is_unknown).map(|found| start + found)
 }
 
 fn player(field: &[u8]) -> Option<Player> {

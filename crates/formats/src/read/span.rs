@@ -28,6 +28,36 @@ impl<'a> Span<'a> {
         Self { onwards: buffer, length }
     }
 
+    /// A number that only equal fields share, if this one is short and a vector can be loaded from it.
+    #[inline]
+    pub fn short_key(self) -> Option<u128> {
+        /// For each length, its bytes and then the bit that ends them.
+        static MASKS: [(u128, u128); 16] = {
+            let mut masks = [(0, 0); 16];
+            let mut length = 0;
+            while length < 16 {
+                masks[length] = ((1 << (8 * length)) - 1, 1 << (8 * length));
+                length += 1;
+            }
+            masks
+        };
+        let (kept, end) = MASKS.get(self.length)?;
+        Some(u128::from_le_bytes(*self.onwards.first_chunk()?) & kept | end)
+    }
+
+    /// Adds it to `out`. To copy a whole vector and cut back is quicker than a call to `memcpy`.
+    #[inline]
+    pub fn append_to(self, out: &mut Vec<u8>) {
+        match self.onwards.first_chunk::<32>().filter(|_| self.length <= 32) {
+            Some(vector) => {
+                let end = out.len() + self.length;
+                out.extend_from_slice(vector);
+                out.truncate(end);
+            }
+            None => out.extend_from_slice(self.text()),
+        }
+    }
+
     #[inline]
     pub fn text(self) -> &'a [u8] {
         &self.onwards[..self.length]

@@ -10,7 +10,7 @@ use super::sink::{Encoded, Kept, Put, Sink};
 use super::table::{Column, Table, free_name};
 use super::text::{write_field, write_json};
 use crate::parallel::lock;
-use crate::read::{Reader, RowSpan, RowStyle};
+use crate::read::{Reader, RowSpan, RowStyle, Span};
 
 const JSON_ARRAY: RowStyle = RowStyle::Json { is_array: true };
 
@@ -57,10 +57,36 @@ impl KeptText {
         out.extend_from_slice(&text[end..]);
     }
 
+    /// If every sound row gets one verdict and nothing else: each row's code, and what each code adds, which is in `spelt`.
+    fn only_verdicts<'a>(&self, table: &'a Table, spelt: &'a mut Vec<u8>) -> Option<(&'a [u8], Vec<Span<'a>>)> {
+        let [(_, Column::Names(codes, names))] = &table.columns[..] else { return None };
+        let delimiter = match self.style {
+            RowStyle::Table { dialect, may_be_short: false, .. } => dialect.delimiter,
+            RowStyle::Table { .. } | RowStyle::Json { .. } => return None,
+            _ => b'\t',
+        };
+        let mut each = Table::of_no_columns(names.len());
+        each.add("", Column::Names((0..names.len() as u8).collect(), names));
+        let mut places = Vec::new();
+        for row in 0..each.rows {
+            let start = spelt.len();
+            Added { table: &each, row, names: &self.names }.after_fields(b"", 0, delimiter, spelt);
+            places.push(start..spelt.len());
+        }
+        let text = Span::padded(spelt).onwards;
+        Some((codes, places.iter().map(|place| Span::within(text, place)).collect()))
+    }
+
     /// The last line of a file may lack its end.
     fn end_line(&self, put: Put) -> Result<()> {
         let lacks_line_end = lock(&self.ending).lacks_line_end;
         self.append(if lacks_line_end { b"\n" } else { b"" }, RowEnding::default(), put)
+    }
+
+    fn part(&self, text: Vec<u8>, next: RowEnding, starts_file: bool) -> Encoded<'_> {
+        Box::new(move |put| {
+            if starts_file { self.end_line(put) } else { Ok(()) }.and_then(|()| self.append(&text, next, put))
+        })
     }
 
     /// Writes `text`, which is followed by `next`.
@@ -101,6 +127,12 @@ impl Sink for KeptText {
         // Detection has seen the keys of only the first objects.
         let may_clash = matches!(self.style, RowStyle::Json { .. })
             && self.names.iter().any(|name| memmem::find(chunk, format!("\"{name}\"").as_bytes()).is_some());
+        let mut spelt = Vec::new();
+        let is_plain = records.skipped_lines.is_empty() && !records.boards.contains(&Board::MALFORMED);
+        if let Some((codes, endings)) = self.only_verdicts(&table, &mut spelt).filter(|_| is_plain) {
+            add_endings(chunk, indices.iter().map(|&index| records.rows[index]), codes, &endings, &mut text);
+            return self.part(text, RowEnding::default(), records.starts_file);
+        }
         for (row, &index) in indices.iter().enumerate() {
             let RowSpan { start, text_end, end } = records.rows[index];
             while let Some(other) = others.next_if(|other| other.start < start) {
@@ -110,7 +142,7 @@ impl Sink for KeptText {
             let is_malformed = records.boards[index] == Board::MALFORMED;
             let added = Added { table: &table, row, names: &self.names };
             match self.style {
-                _ if self.names.is_empty() => text.extend_from_slice(own),
+                _ if self.names.is_empty() => Span::within(chunk, &(start..text_end)).append_to(&mut text),
                 RowStyle::Json { .. } => added.after_keys(own, is_malformed, may_clash, &mut text),
                 RowStyle::Table { dialect, width, .. } if is_malformed && dialect.overruns(own, width) => {
                     added.after_fields(&as_one_field(own), width.saturating_sub(1), dialect.delimiter, &mut text);
@@ -121,7 +153,7 @@ impl Sink for KeptText {
                 }
                 _ => added.after_fields(own, 0, b'\t', &mut text),
             }
-            text.extend_from_slice(&chunk[text_end..end]);
+            Span::within(chunk, &(text_end..end)).append_to(&mut text);
         }
         let mut next = RowEnding::default();
         if self.style == JSON_ARRAY {
@@ -135,15 +167,25 @@ impl Sink for KeptText {
                 self.copy_other_lines(&chunk[other.clone()], &mut text);
             }
         }
-        let starts_file = records.starts_file;
-        Box::new(move |put| {
-            if starts_file { self.end_line(put) } else { Ok(()) }.and_then(|()| self.append(&text, next, put))
-        })
+        self.part(text, next, records.starts_file)
     }
 
     fn finish(&mut self, put: Put) -> Result<()> {
         put(&lock(&self.ending).closer.take().unwrap_or_default())
     }
+}
+
+/// Copies `rows` of `chunk`, each with the ending for its code before its line end.
+#[inline(never)]
+fn add_endings(chunk: &[u8], rows: impl Iterator<Item = RowSpan>, codes: &[u8], endings: &[Span], out: &mut Vec<u8>) {
+    // A vector that nothing else can see keeps its length in a register.
+    let mut text = std::mem::take(out);
+    for (RowSpan { start, text_end, end }, &code) in rows.zip(codes) {
+        Span::within(chunk, &(start..text_end)).append_to(&mut text);
+        endings[usize::from(code)].append_to(&mut text);
+        Span::within(chunk, &(text_end..end)).append_to(&mut text);
+    }
+    *out = text;
 }
 
 fn as_one_field(row: &[u8]) -> Vec<u8> {

@@ -53,12 +53,7 @@ impl Sink for TextNotation {
                     out.extend_from_slice(b"]\n");
                 }
             }
-            (_, Some(Column::Moves(lists))) => {
-                for moves in lists.iter() {
-                    out.extend(moves.iter().map(|played| b'0' + played.cell()));
-                    out.push(b'\n');
-                }
-            }
+            (_, Some(Column::Moves(lists))) => out = lists.to_bytes(b'0', b'\n', |moves| moves + 1),
             _ => {}
         }
         ready(out)

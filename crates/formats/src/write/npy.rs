@@ -32,18 +32,15 @@ impl Array {
             Column::Text(_) | Column::TextOrNull(_) | Column::Integers(_) => ("|S0", 1, Vec::new()),
             Column::Flags(flags) => ("|b1", 1, flags.into_iter().map(u8::from).collect()),
             Column::Boards(boards) => ("<u2", 2, bytemuck::cast_slice(&boards).into()),
-            Column::Cells(masks) => ("|b1", 9, rows_of_nine(masks.iter(), |mask, cell| (*mask >> cell & 1) as u8)),
-            Column::Moves(lists) => {
-                let padding = (-1i8).cast_unsigned();
-                ("|i1", 9, rows_of_nine(lists.iter(), |moves, turn| moves.get(turn).map_or(padding, |it| it.cell())))
-            }
+            Column::Cells(masks) => ("|b1", 9, masks.into_iter().flat_map(bits).collect()),
+            Column::Moves(lists) => ("|i1", 9, lists.to_bytes(0, (-1i8).cast_unsigned(), |_| 9)),
         };
         Self { name, dtype, width, bytes }
     }
 }
 
-fn rows_of_nine<T>(rows: impl Iterator<Item = T>, item: impl Fn(&T, usize) -> u8) -> Vec<u8> {
-    rows.map(|row| std::array::from_fn::<_, 9, _>(|index| item(&row, index))).collect::<Vec<_>>().into_flattened()
+fn bits(mask: u16) -> [u8; 9] {
+    std::array::from_fn(|cell| (mask >> cell & 1) as u8)
 }
 
 /// Verdicts or positions in memory, as `Job::collect` gathers them.

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{NoUninit, Pod, Zeroable};
 
 use super::{Board, Outcome, Player, Reason, Rules};
 
 /// A cell and who played it, in one byte.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, NoUninit)]
 #[repr(transparent)]
 pub struct Move(u8);
 
@@ -33,6 +33,7 @@ impl Move {
     }
 
     /// The move of `player` on `cell`, if that is from 0 to 8.
+    #[inline]
     pub const fn at(player: Player, cell: u8) -> Option<Self> {
         if cell < 9 { Some(Self::new(player, cell)) } else { None }
     }
@@ -125,10 +126,12 @@ impl Game {
     #[inline]
     #[doc(hidden)]
     pub fn in_turn(&self) -> InTurn {
-        // The cells follow the board's four bytes. Their length and padding land in lanes that mean nothing.
-        let cells = bytemuck::cast::<_, u128>(*self) >> 32;
-        let length = u128::from(self.length.min(9)) << 120;
-        InTurn::from_lanes((cells | u128::from_le_bytes(InTurn::PLAYERS) | length).to_le_bytes())
+        let mut lanes = InTurn::PLAYERS;
+        for (lane, cell) in lanes.iter_mut().zip(self.cells) {
+            *lane |= cell;
+        }
+        lanes[15] = self.length.min(9);
+        InTurn::from_lanes(lanes)
     }
 
     /// The position after the last move.
@@ -181,6 +184,19 @@ impl InTurn {
         Self { moves: std::array::from_fn(|turn| Move(moves[turn])), length }
     }
 
+    /// Its cells as `first` and on, and then `filler`. This compiles to a few vector steps.
+    #[inline(always)]
+    fn cells(self, first: u8, filler: u8) -> [u8; 16] {
+        static MASKS: [[u8; 16]; 2] = [[u8::MAX; 16], [0; 16]];
+        let is_played = &MASKS.as_flattened()[16 - usize::from(self.length % 16)..][..16];
+        let mut bytes = [self.length; 16];
+        bytes[..15].copy_from_slice(bytemuck::cast_slice(&self.moves));
+        for lane in 0..16 {
+            bytes[lane] = ((first + (bytes[lane] & 15)) & is_played[lane]) | (filler & !is_played[lane]);
+        }
+        bytes
+    }
+
     #[inline]
     pub fn get(&self) -> Option<&[Move]> {
         self.moves.get(..usize::from(self.length))
@@ -212,8 +228,11 @@ impl MoveLists {
         self.in_turn.push(list);
     }
 
-    /// The lists at `indices`.
+    /// The lists at `indices`, which rise.
     pub fn select(&self, indices: &[usize]) -> Self {
+        if indices.len() == self.in_turn.len() {
+            return self.clone();
+        }
         let in_turn: Vec<_> = indices.iter().map(|&index| self.in_turn[index]).collect();
         let others =
             indices.iter().enumerate().filter(|&(at, _)| !self.others.is_empty() && in_turn[at].get().is_none());
@@ -225,6 +244,33 @@ impl MoveLists {
         Self { in_turn: games.iter().map(Game::in_turn).collect(), others: Vec::new() }
     }
 
+    /// The cells of all lists end to end, as `first` and on. `room` gives the bytes that a list of some length takes, of
+    /// which those past its moves are `filler`.
+    #[inline]
+    pub fn to_bytes(&self, first: u8, filler: u8, room: impl Fn(usize) -> usize) -> Vec<u8> {
+        let longest = self.unusual().map(<[Move]>::len).sum::<usize>() + room(9) * self.in_turn.len();
+        let mut bytes = vec![filler; longest + 16];
+        let mut end = 0;
+        for (index, list) in self.in_turn.iter().enumerate() {
+            let length = if let Some(moves) = list.get() {
+                // Writing sixteen bytes, and the next list over those that are too many, spares a branch on the length.
+                bytes[end..][..16].copy_from_slice(&list.cells(first, filler));
+                moves.len()
+            } else {
+                let moves = self.get(index).unwrap_or_default();
+                for (byte, played) in bytes[end..].iter_mut().zip(moves) {
+                    *byte = first + played.cell();
+                }
+                bytes[end + moves.len()..][..9].fill(filler);
+                moves.len()
+            };
+            end += room(length);
+        }
+        bytes.truncate(end);
+        bytes
+    }
+
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = &[Move]> {
         (0..self.in_turn.len()).map(|index| self.get(index).unwrap_or_default())
     }

@@ -94,7 +94,7 @@ fn tables_of<'a>(sample: Sample<'a>, titles: &Preamble) -> Vec<Sheet<'a>> {
     if json::starts_with_list(sample, titles) { Vec::new() } else { table::sheets(sample).collect() }
 }
 
-/// The first of `sheets` in which something speaks. Once one is surely a table, no other delimiter is tried.
+/// The first of `sheets` in which something speaks. If one is surely a table, only its delimiter counts.
 fn find_in_tables(mut sheets: Vec<Sheet>) -> Found {
     if let Some(delimiter) = sheets.iter().find(|sheet| sheet.is_surely_table()).map(Sheet::delimiter) {
         sheets.retain(|sheet| sheet.delimiter() == delimiter && sheet.is_headed());

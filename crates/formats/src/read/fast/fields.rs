@@ -106,31 +106,37 @@ impl<'a> Fields<'a> {
         bytes: usize,
         found: &mut FoundFields<'t>,
     ) -> bool {
-        let goes_on = self.index.fill(self.level, text, table.dialect.delimiter, bytes);
-        let mut rows = self.index.separators.get().chunks_exact(table.width);
+        let is_standard = self.index.fill(self.level, text, table.dialect.delimiter, bytes);
+        let ends = self.index.row_ends.get();
+        let separators = self.index.separators.get().chunks_exact(table.width);
         let mut start = 0;
-        for &end in self.index.row_ends.get() {
-            let Some(separators) = rows.next().filter(|separators| separators.last() == Some(&end)) else {
-                return false;
-            };
+        for (&end, separators) in ends.iter().zip(separators.clone()) {
             let row = without_returns(&text[start..end as usize]);
             let is_odd = self.odd_starts[usize::from(text[start])] && self.layout.may_pass_over(row);
-            if is_odd || (self.index.has_quoted_line_ends && self.layout.hides_rows(table, row)) {
-                return false;
-            }
-            let place = |columns: Range<usize>| {
-                let first = columns.start.checked_sub(1).map_or(start, |before| separators[before] as usize + 1);
-                first..(separators[columns.end - 1] as usize).min(start + row.len())
-            };
-            let field = place(self.columns.clone());
-            found.spans.push(Span::within(text, &field));
-            for &column in &table.side_fields {
-                found.side_fields.push(place(column..column + 1));
+            let hides_rows = || self.index.has_quoted_line_ends && self.layout.hides_rows(table, row);
+            if separators.last() != Some(&end) || is_odd || hides_rows() {
+                break;
             }
             found.rows.push(RowSpan { start, text_end: start + row.len(), end: end as usize + 1 });
             start = end as usize + 1;
         }
-        goes_on
+
+        // A column at a time, the loops have nothing to decide.
+        let places = |columns: Range<usize>| {
+            found.rows.iter().zip(separators.clone()).map(move |(row, separators)| {
+                let first = columns.start.checked_sub(1).map_or(row.start, |before| separators[before] as usize + 1);
+                first..(separators[columns.end - 1] as usize).min(row.text_end)
+            })
+        };
+        found.spans.extend(places(self.columns.clone()).map(|field| Span::within(text, &field)));
+        let each = table.side_fields.len();
+        found.side_fields.resize(found.rows.len() * each, 0..0);
+        for (side, &column) in table.side_fields.iter().enumerate() {
+            for (fields, place) in found.side_fields.chunks_exact_mut(each).zip(places(column..column + 1)) {
+                fields[side] = place;
+            }
+        }
+        is_standard && found.rows.len() == ends.len()
     }
 
     /// Gives something if it stopped only because it had found `bytes` of them.

@@ -8,11 +8,14 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use crate::read::span::Span;
+use crate::simd::{MIXER, prefetch};
 
 /// There are only 19,683 boards, of which 5,478 are legal.
 const MOST_ENTRIES: usize = 1 << 15;
 /// A longer field seldom repeats.
 const MOST_KEY_BYTES: usize = 256;
+const CACHED_ENTRIES: usize = 1 << 13;
+const TINY_SLOTS: usize = 1 << 9;
 const HEAD_BYTES: usize = 32;
 
 pub struct Memo<T> {
@@ -21,6 +24,8 @@ pub struct Memo<T> {
     indices: HashTable<u32>,
     entries: Vec<MemoEntry<T>>,
     tails: Vec<u8>,
+    /// A shortcut for tiny fields such as moves and marks: the first that came to each slot, and its index.
+    tiny: Vec<(u64, u32)>,
     hits: Cell<usize>,
     /// It has filled up with fields that did not come again, and would only cost time.
     has_given_up: bool,
@@ -58,6 +63,14 @@ fn hash(hasher: &RandomState, [a, b, c, d]: Head, tail: &[u8]) -> u64 {
     hasher.hash_one((a, b, c, d)) ^ if tail.is_empty() { 0 } else { hasher.hash_one(tail) }
 }
 
+/// A field of up to seven bytes as a number that is not 0, and its slot.
+#[inline(always)]
+fn tiny_key(field: Span) -> Option<(u64, usize)> {
+    let end = (field.length < 8).then(|| 1 << (8 * field.length))?;
+    let key = u64::from_le_bytes(*field.onwards.first_chunk()?) & (end - 1) | end;
+    Some((key, (key.wrapping_mul(MIXER) >> (64 - TINY_SLOTS.ilog2())) as usize))
+}
+
 impl<T> MemoEntry<T> {
     #[inline(always)]
     fn tail<'a>(&self, tails: &'a [u8]) -> &'a [u8] {
@@ -67,8 +80,8 @@ impl<T> MemoEntry<T> {
 
 impl<T> Default for Memo<T> {
     fn default() -> Self {
-        let (hasher, indices, entries, tails, hits) = Default::default();
-        Self { hasher, indices, entries, tails, hits, has_given_up: false }
+        let (hasher, indices, entries, tails, tiny, hits) = Default::default();
+        Self { hasher, indices, entries, tails, tiny, hits, has_given_up: false }
     }
 }
 
@@ -86,22 +99,40 @@ impl<T: Clone> Memo<T> {
 
     #[inline(always)]
     pub fn find(&self, field: Span) -> Option<&T> {
-        if self.is_empty() {
+        if let Some((key, slot)) = tiny_key(field)
+            && let Some(&(_, index)) = self.tiny.get(slot).filter(|(known, _)| *known == key)
+        {
+            self.hits.set(self.hits.get().wrapping_add(1));
+            return Some(&self.entries[index as usize].value);
+        } else if self.is_empty() {
             return None;
         }
         let (head, tail) = split(field);
-        let &index = self.indices.find(
-            hash(&self.hasher, head, tail),
-            #[inline(always)]
-            |&index| {
+        for &index in self.indices.iter_hash(hash(&self.hasher, head, tail)) {
+            let entry = &self.entries[index as usize];
+            let differences =
+                (0..4).fold(entry.length as u64 ^ field.length as u64, |all, word| all | entry.head[word] ^ head[word]);
+            if differences == 0 && (tail.is_empty() || entry.tail(&self.tails) == tail) {
+                self.hits.set(self.hits.get().wrapping_add(1));
+                return Some(&entry.value);
+            }
+        }
+        None
+    }
+
+    /// Asks for the entries of `fields`, if there are too many to stay in the cache. Their loads then overlap.
+    pub fn prefetch(&self, fields: &[Span]) {
+        if self.entries.len() < CACHED_ENTRIES {
+            return;
+        }
+        for &field in fields {
+            let (head, tail) = split(field);
+            if let Some(&index) = self.indices.iter_hash(hash(&self.hasher, head, tail)).next() {
                 let entry = &self.entries[index as usize];
-                let differences = (0..4)
-                    .fold(entry.length as u64 ^ field.length as u64, |all, word| all | entry.head[word] ^ head[word]);
-                differences == 0 && (tail.is_empty() || entry.tail(&self.tails) == tail)
-            },
-        )?;
-        self.hits.set(self.hits.get().wrapping_add(1));
-        Some(&self.entries[index as usize].value)
+                prefetch(&entry.head);
+                prefetch(&entry.value);
+            }
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -126,6 +157,12 @@ impl<T: Clone> Memo<T> {
         let index = self.entries.len() as u32;
         self.entries.push(MemoEntry { head, length: field.length as u32, tail: self.tails.len() as u32, value });
         self.tails.extend_from_slice(tail);
+        if let Some((key, slot)) = tiny_key(field) {
+            self.tiny.resize(TINY_SLOTS, (0, 0));
+            if self.tiny[slot].0 == 0 {
+                self.tiny[slot] = (key, index);
+            }
+        }
         let hash_of = |&index: &u32| {
             let entry = &self.entries[index as usize];
             hash(&self.hasher, entry.head, entry.tail(&self.tails))

@@ -56,7 +56,7 @@ impl Index {
                 }
                 continue;
             }
-            let quoted = running_xor(quotes ^ was_quoted);
+            let quoted = running_xor(quotes) ^ 0u64.wrapping_sub(was_quoted);
             let boundaries = separators | quotes;
             let opening = quotes & quoted;
             let closing = quotes & !quoted;

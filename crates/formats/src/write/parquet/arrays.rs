@@ -10,16 +10,19 @@ use arrow_buffer::{NullBuffer, OffsetBuffer};
 use arrow_schema::{DataType, Field, FieldRef};
 use tictally_rules::game::{Board, cells_of};
 use tictally_rules::play::Set;
+use tictally_rules::play::table::{ROWS, row_of};
 
 use crate::write::notation::MARKS;
 use crate::write::table::{Column, NULL, Table};
 
-/// The cells of each mask.
-static CELLS: LazyLock<[Vec<u8>; 512]> = LazyLock::new(|| std::array::from_fn(|mask| cells_of(mask as u16).collect()));
-/// The mask's bits as digits in base 3. With X as 2 and O as 1, they give a board's place in [`ALL_BOARDS`].
-static TERNARY: LazyLock<[u16; 512]> =
-    LazyLock::new(|| std::array::from_fn(|mask| cells_of(mask as u16).map(|cell| 3u16.pow(8 - u32::from(cell))).sum()));
-static ALL_BOARDS: LazyLock<ArrayRef> = LazyLock::new(|| strings(&Set::Boards.boards().collect::<Vec<_>>(), None));
+/// In the order of [`row_of`].
+static ALL_BOARDS: LazyLock<ArrayRef> = LazyLock::new(|| {
+    let mut boards = vec![Board::EMPTY; ROWS];
+    for board in Set::Boards.boards() {
+        boards[row_of(board)] = board;
+    }
+    strings(&boards, None)
+});
 
 /// The fields that a file declares for the columns of `table`.
 pub fn fields(table: &Table, names: impl IntoIterator<Item = impl Into<String>>, is_nullable: bool) -> Vec<FieldRef> {
@@ -60,13 +63,14 @@ pub fn arrays(table: Table) -> Vec<ArrayRef> {
                 looked_up(keys.collect(), Arc::new(StringArray::from_iter_values(names)))
             }
             Column::Boards(boards) if boards.iter().all(|board| board.is_drawable()) => {
-                let ternary = &*TERNARY;
-                let keys = boards.iter().map(|board| 2 * ternary[usize::from(board.x)] + ternary[usize::from(board.o)]);
-                looked_up(keys.collect(), ALL_BOARDS.clone())
+                looked_up(boards.iter().map(|&board| row_of(board) as u16).collect(), ALL_BOARDS.clone())
             }
             Column::Boards(boards) => strings(&boards, nulls),
-            Column::Cells(masks) => lists(masks.iter().map(|&mask| CELLS[usize::from(mask)].iter().copied()), nulls),
-            Column::Moves(all) => lists(all.iter().map(|moves| moves.iter().map(|played| played.cell())), nulls),
+            Column::Cells(masks) => {
+                let cells = masks.iter().flat_map(|&mask| cells_of(mask)).collect();
+                lists(masks.iter().map(|mask| mask.count_ones() as usize), cells, nulls)
+            }
+            Column::Moves(all) => lists(all.iter().map(<[_]>::len), all.to_bytes(0, 0, |moves| moves), nulls),
         }
     };
     table.columns.into_iter().map(array).collect()
@@ -77,15 +81,7 @@ fn strings(boards: &[Board], nulls: Option<NullBuffer>) -> ArrayRef {
     Arc::new(StringArray::new(OffsetBuffer::from_repeated_length(9, boards.len()), text.into(), nulls))
 }
 
-fn lists(lists: impl Iterator<Item = impl Iterator<Item = u8>>, nulls: Option<NullBuffer>) -> ArrayRef {
-    let rows = lists.size_hint().0;
-    let mut offsets = vec![0];
-    let mut cells = Vec::with_capacity(9 * rows);
-    offsets.reserve(rows);
-    for list in lists {
-        cells.extend(list);
-        offsets.push(cells.len() as i32);
-    }
+fn lists(lengths: impl Iterator<Item = usize>, cells: Vec<u8>, nulls: Option<NullBuffer>) -> ArrayRef {
     let item = Arc::new(Field::new_list_field(DataType::UInt8, false));
-    Arc::new(ListArray::new(item, OffsetBuffer::new(offsets.into()), Arc::new(UInt8Array::from(cells)), nulls))
+    Arc::new(ListArray::new(item, OffsetBuffer::from_lengths(lengths), Arc::new(UInt8Array::from(cells)), nulls))
 }

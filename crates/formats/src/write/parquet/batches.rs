@@ -5,15 +5,21 @@ use std::sync::{Arc, Mutex};
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, BooleanArray};
 use arrow_schema::{DataType, SchemaRef, TimeUnit};
+use bytes::Bytes;
+use parquet::arrow::arrow_writer::ArrowColumnChunk;
 use parquet::arrow::{
     ARROW_SCHEMA_META_KEY, ArrowSchemaConverter, add_encoded_arrow_schema_to_metadata, encode_arrow_schema,
 };
+use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::ParquetError;
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesBuilder};
+use parquet::file::writer::SerializedRowGroupWriter;
+use parquet::schema::types::SchemaDescriptor;
 use tictally_rules::errors::{Diagnosis, Error, Problem, Result};
 
 use super::arrays::{arrays, fields};
+use super::coded::Coded;
 use super::file::{File, GROUP_BYTES, GROUP_ROWS, encode, guarded, usual_properties};
 use super::meaning::Meaning;
 use crate::parallel::{lock, side_by_side};
@@ -33,6 +39,7 @@ const MOST_GROUPS: usize = 4;
 pub struct Batches {
     name: String,
     schema: SchemaRef,
+    leaves: SchemaDescriptor,
     /// That of the inputs, if their rows are kept.
     kept: Option<SchemaRef>,
     meaning: Option<Meaning>,
@@ -54,11 +61,27 @@ impl RowGroup {
     }
 }
 
+/// One column of a row group, encoded.
+enum Chunk {
+    Arrow(ArrowColumnChunk),
+    Coded(Bytes, ColumnCloseResult),
+}
+
+impl Chunk {
+    fn append_to(self, group: &mut SerializedRowGroupWriter<Vec<u8>>) -> Result<(), ParquetError> {
+        match self {
+            Self::Arrow(chunk) => chunk.append_to_row_group(group),
+            Self::Coded(bytes, closed) => group.append_column(&bytes, closed),
+        }
+    }
+}
+
 impl Batches {
     pub fn of_tables(schema: Schema, table: &Table, name: &str, threads: usize) -> Result<Self> {
         let fields = fields(table, table.names(), matches!(schema, Schema::Verdicts(_)));
         // Only `game` has ranges by which a reader could pass over a row group, and too many values for a dictionary.
         let properties = usual_properties()
+            .set_offset_index_disabled(true)
             .set_statistics_enabled(EnabledStatistics::None)
             .set_column_statistics_enabled("game".into(), EnabledStatistics::Chunk)
             .set_column_dictionary_enabled("game".into(), false);
@@ -91,9 +114,10 @@ impl Batches {
     ) -> Result<Self> {
         let mut properties = properties.build();
         add_encoded_arrow_schema_to_metadata(&schema, &mut properties);
-        let root = guarded(name, || ArrowSchemaConverter::new().convert(&schema))?.root_schema_ptr();
-        let state = Mutex::new((File::new(name, root, &properties)?, Vec::new()));
-        Ok(Self { name: name.into(), schema: Arc::new(schema), kept: None, meaning: None, properties, threads, state })
+        let leaves = guarded(name, || ArrowSchemaConverter::new().convert(&schema))?;
+        let state = Mutex::new((File::new(name, leaves.root_schema_ptr(), &properties)?, Vec::new()));
+        let schema = Arc::new(schema);
+        Ok(Self { name: name.into(), schema, leaves, kept: None, meaning: None, properties, threads, state })
     }
 
     fn append(&self, batch: Vec<ArrayRef>, bytes: usize, put: Put) -> Result<()> {
@@ -112,12 +136,31 @@ impl Batches {
     }
 
     fn write(&self, file: &mut File, groups: Vec<RowGroup>, put: Put) -> Result<()> {
-        let encode = |group: RowGroup| guarded(&self.name, || encode(&self.schema, &self.properties, &group.batches));
-        for columns in side_by_side(groups, encode) {
-            let mut columns = columns?.into_iter();
-            file.append(|group| columns.try_for_each(|column| column.append_to_row_group(group)), put)?;
+        for chunks in side_by_side(groups, |group| guarded(&self.name, || self.chunks(&group))) {
+            let mut chunks = chunks?.into_iter();
+            file.append(|group| chunks.try_for_each(|chunk| chunk.append_to(group)), put)?;
         }
         Ok(())
+    }
+
+    fn chunks(&self, group: &RowGroup) -> Result<Vec<Chunk>, ParquetError> {
+        if self.kept.is_some() {
+            return Ok(encode(&self.schema, &self.properties, &group.batches)?.into_iter().map(Chunk::Arrow).collect());
+        }
+        // Each of our own columns is one leaf.
+        let mut chunks = Vec::new();
+        for (index, leaf) in self.leaves.columns().iter().enumerate() {
+            let arrays: Vec<_> = group.batches.iter().map(|batch| &batch[index]).collect();
+            if let Some(coded) = Coded::of(leaf, &arrays) {
+                let (bytes, closed) = coded.into_chunk(leaf.clone())?;
+                chunks.push(Chunk::Coded(bytes, closed));
+            } else {
+                let batches: Vec<_> = arrays.into_iter().map(|array| vec![array.clone()]).collect();
+                let alone = Arc::new(self.schema.project(&[index])?);
+                chunks.extend(encode(&alone, &self.properties, &batches)?.into_iter().map(Chunk::Arrow));
+            }
+        }
+        Ok(chunks)
     }
 
     /// Each batch of rows that are `kept`, with its share of the `added` columns and its size in memory.

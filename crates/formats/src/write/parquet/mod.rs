@@ -2,6 +2,7 @@
 
 mod arrays;
 mod batches;
+mod coded;
 mod copy;
 mod file;
 mod hints;

@@ -99,24 +99,55 @@ fn table(groups: &Groups, by: &[String], figures: &Figures) -> Option<String> {
         _ => printable(&format!("{value:.SHOWN_CHARACTERS$}...")),
     };
     let titles = figures(&groups.total())?.into_iter().map(|(title, _)| title.to_owned());
-    let mut rows = vec![by.iter().map(shown).chain(["Records".into()]).chain(titles).collect::<Vec<_>>()];
+    let mut cells = Cells::default();
+    for title in by.iter().map(shown).chain(["Records".into()]).chain(titles) {
+        cells.push(&[&title]);
+    }
+    let columns = cells.ends.len();
+    // With many groups, formatting each share anew would take longer than the count.
+    let shares: Vec<_> = (0..=1000).map(|tenths| format!(" {:>3}.{}%", tenths / 10, tenths % 10)).collect();
     for (values, counts) in groups.sorted() {
         let records = counts.tally.boards();
-        let cell = |(_, count): (_, u64)| format!("{} {:>5.1}%", grouped(count), 100.0 * count as f64 / records as f64);
-        rows.push(
-            values.iter().map(shown).chain([grouped(records)]).chain(figures(&counts)?.into_iter().map(cell)).collect(),
-        );
+        for value in values {
+            cells.push(&[&shown(value)]);
+        }
+        cells.push(&[&grouped(records)]);
+        for (_, count) in figures(&counts)? {
+            let tenths = (1000.0 * count as f64 / records as f64).round_ties_even();
+            cells.push(&[&grouped(count), &shares[tenths as usize]]);
+        }
     }
-    let width_of = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: Vec<_> = (0..rows[0].len()).map(width_of).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&widths).enumerate();
-        let cells = cells.map(
-            |(column, (cell, &width))| {
-                if column < by.len() { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
-            },
-        );
-        cells.collect::<Vec<_>>().join("   ") + "\n"
-    };
-    Some(format!("\n{}", rows.iter().map(line).collect::<String>()))
+    Some(cells.aligned(columns, by.len()))
+}
+
+/// The cells of a table, row by row.
+#[derive(Default)]
+struct Cells {
+    text: String,
+    /// Where each ends in `text`, and how many characters it has.
+    ends: Vec<(usize, usize)>,
+}
+
+impl Cells {
+    fn push(&mut self, parts: &[&str]) {
+        let start = self.text.len();
+        self.text.extend(parts.iter().copied());
+        self.ends.push((self.text.len(), self.text[start..].chars().count()));
+    }
+
+    /// A blank line, and then the table. Its first `left` columns are aligned left, and the others right.
+    fn aligned(&self, columns: usize, left: usize) -> String {
+        let width_of = |column: usize| self.ends[column..].iter().step_by(columns).map(|&(_, width)| width).max();
+        let widths: Vec<_> = (0..columns).filter_map(width_of).collect();
+        let spaces = " ".repeat(widths.iter().sum());
+        let mut table = String::from("\n");
+        let mut start = 0;
+        for (column, &(end, width)) in (0..columns).cycle().zip(&self.ends) {
+            let (cell, padding) = (&self.text[start..end], &spaces[..widths[column] - width]);
+            table.extend(if column < left { [cell, padding] } else { [padding, cell] });
+            table.push_str(if column + 1 == columns { "\n" } else { "   " });
+            start = end;
+        }
+        table
+    }
 }

@@ -15,7 +15,7 @@ const DELIMITERS: &[u8] = b"\t;|, :";
 const BYTES_SEARCHED: usize = 1 << 16;
 
 /// The sample under each dialect that splits it: the standard one, and a looser one if it splits otherwise.
-/// One that gives the rows one width comes first.
+/// One that gives the rows one width comes first. Once one is surely a table, no other delimiter is tried.
 pub fn sheets(sample: Sample) -> impl Iterator<Item = Sheet> {
     let options = sample.options;
     let start = &sample.text[..sample.text.len().min(BYTES_SEARCHED)];
@@ -50,7 +50,13 @@ pub fn sheets(sample: Sample) -> impl Iterator<Item = Sheet> {
         (sheet.width() == 1 && (is_demanded || sheet.spans_lines())).then_some(sheet)
     });
     let found = DELIMITERS.iter().copied().filter(move |&delimiter| given.is_none() && has(&[delimiter]));
-    given.into_iter().chain(found).flat_map(with_delimiter).chain(one_column.flatten())
+    let mut is_settled = false;
+    let until_settled = move |delimiter| {
+        let sheets = (!is_settled).then(|| with_delimiter(delimiter))?;
+        is_settled = sheets.iter().any(Sheet::is_surely_table);
+        Some(sheets)
+    };
+    given.into_iter().chain(found).map_while(until_settled).flatten().chain(one_column.flatten())
 }
 
 fn split(sample: Sample, dialect: Dialect, least_width: usize) -> Option<Sheet> {

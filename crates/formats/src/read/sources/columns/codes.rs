@@ -66,11 +66,14 @@ fn cell(row: u8, column: u8) -> u8 {
     if row < 3 && column < 3 { 3 * row + column } else { OTHER }
 }
 
+/// No record has more codes.
+const WIDEST: usize = 32;
+
 /// The codes in a column of lists, each of which is a record.
 pub struct ListCodes<'a> {
     array: &'a dyn Array,
     lists: Lists<'a>,
-    /// Of the items from `first` on, each of which has `per_item`.
+    /// Of the items from `first` on, each of which has `per_item`, and then [`WIDEST`] more.
     codes: Vec<u8>,
     first: usize,
     per_item: usize,
@@ -83,7 +86,7 @@ impl<'a> ListCodes<'a> {
         let used = lists.range(0).start..lists.range(array.len() - 1).end;
         let items = lists.items.slice(used.start, used.len());
         let is_pairs = matches!(coding, Coding::Moves(MoveCoding { style: Style::Pairs, .. }));
-        let (codes, per_item) = match Lists::in_order(&items).filter(|_| !items.is_empty()) {
+        let (mut codes, per_item) = match Lists::in_order(&items).filter(|_| !items.is_empty()) {
             None if is_pairs => (of_objects(&items, coding, level)?, 1),
             None => (of_items(&items, coding, level)?, 1),
             Some(inner) => {
@@ -104,20 +107,27 @@ impl<'a> ListCodes<'a> {
                 }
             }
         };
+        codes.extend([OTHER; WIDEST]);
         Some(Self { array, lists, codes, first: used.start, per_item })
     }
 
     /// Adds `width` codes for each of `rows`. A shorter list is filled up with `filler`.
     pub fn add_rows(&self, rows: Range<usize>, width: usize, filler: u8, codes: &mut Vec<u8>) {
         let nulls = self.array.nulls();
-        codes.resize(rows.len() * width, filler);
-        for (row, codes) in rows.zip(codes.chunks_exact_mut(width)) {
+        let length = rows.len() * width;
+        codes.resize(length + 2 * WIDEST, filler);
+        for (row, start) in rows.zip((0..).step_by(width)) {
             let items = self.lists.range(row);
-            let own = &self.codes[(items.start - self.first) * self.per_item..][..items.len() * self.per_item];
-            match codes.get_mut(..own.len()).filter(|_| nulls.is_none_or(|nulls| nulls.is_valid(row))) {
-                Some(start) => start.copy_from_slice(own),
-                None => codes.fill(OTHER),
+            let own = items.len() * self.per_item;
+            let out = &mut codes[start..][..2 * WIDEST];
+            if own <= width && nulls.is_none_or(|nulls| nulls.is_valid(row)) {
+                // Copies of one size need no branch, and the next row overwrites what is too much.
+                out[..WIDEST].copy_from_slice(&self.codes[(items.start - self.first) * self.per_item..][..WIDEST]);
+                out[own..][..WIDEST].fill(filler);
+            } else {
+                out.fill(OTHER);
             }
         }
+        codes.truncate(length);
     }
 }

@@ -15,6 +15,7 @@ mod parquet;
 mod piece;
 mod sample;
 mod side_fields;
+mod small_lists;
 mod source;
 mod types;
 mod values;

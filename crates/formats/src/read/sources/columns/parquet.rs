@@ -3,8 +3,8 @@
 use std::io::{self, BufReader, Read};
 use std::sync::{Arc, Mutex};
 
-use arrow_array::{ArrayRef, StructArray};
-use arrow_schema::{DataType, Field, Schema};
+use arrow_array::{Array, ArrayRef, StructArray};
+use arrow_schema::{ArrowError, DataType, Field, Schema};
 use bytes::Bytes;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
@@ -18,6 +18,7 @@ use tictally_rules::errors::Diagnosis;
 
 use super::checksums::{self, Checksums};
 use super::damage::{ArrayStream, damaged, encrypted, guard_each, guarded};
+use super::small_lists;
 use super::types::{readable, sharing_strings};
 use crate::parallel::lock;
 use crate::read::bytes::layers::PARQUET;
@@ -164,20 +165,8 @@ impl ParquetFile {
             let what = format!("the Parquet column `{}`", self.schema().column(column).name());
             return Box::new(std::iter::once(Err(encrypted(&what))));
         }
-        let open = || {
-            self.wanted_columns().try_for_each(|column| self.check(group, column))?;
-            let (rows, bytes) = self.size(group);
-            ParquetRecordBatchReaderBuilder::new_with_metadata(self.file.clone(), self.metadata.clone())
-                .with_row_groups(vec![group])
-                .with_batch_size((BATCH_BYTES / (bytes / rows.max(1)).max(1)).min(most_rows).clamp(1, BATCH_ROWS))
-                .with_projection(self.projection.clone())
-                .build()
-        };
-        let mut arrays = match guarded(PARQUET, open) {
-            Ok(batches) => guard_each(
-                PARQUET,
-                batches.map(|read| read.map(|batch| Arc::new(StructArray::from(batch)) as ArrayRef)),
-            ),
+        let mut arrays = match guarded(PARQUET, || self.batches(group, most_rows)) {
+            Ok(batches) => guard_each(PARQUET, batches),
             Err(damage) => return Box::new(std::iter::once(Err(damage))),
         };
         let mut missing = self.groups()[group].num_rows();
@@ -185,6 +174,48 @@ impl ParquetFile {
             Some(array) => Some(array.inspect(|array| missing = missing.saturating_sub(array.len() as i64))),
             None => (std::mem::take(&mut missing) != 0)
                 .then(|| Err(damaged(PARQUET, "a row group does not have the rows that it claims"))),
+        }))
+    }
+
+    fn batches(
+        &self,
+        group: usize,
+        most_rows: usize,
+    ) -> Result<impl Iterator<Item = Result<ArrayRef, ArrowError>> + Send + use<>> {
+        let (rows, bytes) = self.size(group);
+        let mut lists = Vec::new();
+        let mut others = Vec::new();
+        for column in self.wanted_columns() {
+            let chunk = self.groups()[group].column(column);
+            let fields = self.metadata.schema().fields();
+            let field = &fields[self.schema().get_column_root_idx(column)];
+            // Such lists come last in a batch, where another column of their name would hide them.
+            let has_own_name = || fields.iter().filter(|other| other.name() == field.name()).count() == 1;
+            // A sample is not worth a whole column.
+            if most_rows == usize::MAX
+                && small_lists::may_fit(chunk, field.data_type())
+                && has_own_name()
+                && let Some(decoded) = small_lists::decode(chunk, self.pages(group, column)?)
+                && decoded.len() == rows
+            {
+                lists.push((Arc::new(Field::new(field.name(), decoded.data_type().clone(), false)), decoded));
+            } else {
+                self.check(group, column)?;
+                others.push(column);
+            }
+        }
+        let batches = ParquetRecordBatchReaderBuilder::new_with_metadata(self.file.clone(), self.metadata.clone())
+            .with_row_groups(vec![group])
+            .with_batch_size((BATCH_BYTES / (bytes / rows.max(1)).max(1)).min(most_rows).clamp(1, BATCH_ROWS))
+            .with_projection(ProjectionMask::leaves(self.schema(), others))
+            .build()?;
+        let mut first_row = 0;
+        Ok(batches.map(move |batch| {
+            let (schema, mut columns, rows) = batch?.into_parts();
+            let fields = schema.fields().iter().chain(lists.iter().map(|(field, _)| field)).cloned().collect();
+            columns.extend(lists.iter().map(|(_, lists)| Arc::new(lists.slice(first_row, rows)) as ArrayRef));
+            first_row += rows;
+            Ok(Arc::new(StructArray::try_new_with_length(fields, columns, None, rows)?) as ArrayRef)
         }))
     }
 }

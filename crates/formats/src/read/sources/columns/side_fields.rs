@@ -4,7 +4,8 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, downcast_integer_array};
+use arrow_array::{Array, downcast_dictionary_array, downcast_integer_array};
+use arrow_buffer::ArrowNativeType;
 use foldhash::HashMap;
 use tictally_rules::syntax::json::Path;
 
@@ -16,7 +17,7 @@ use crate::read::batch::Buffers;
 const SHORT_BYTES: usize = 32;
 
 /// Adds the side fields at `paths` of some `rows` of `array`.
-pub fn add(array: &dyn Array, paths: &[Path], rows: impl Iterator<Item = usize>, batch: &mut Buffers) {
+pub fn add(array: &dyn Array, paths: &[Path], rows: &[usize], batch: &mut Buffers) {
     let Some(side_fields) = &mut batch.side_fields else { return };
     let text = &mut batch.side_text;
     let spell = |path: &Path| match column(array, path) {
@@ -24,10 +25,10 @@ pub fn add(array: &dyn Array, paths: &[Path], rows: impl Iterator<Item = usize>,
         None => of_values((0..array.len()).map(|row| locate((array, row), path)), text),
     };
     let columns: Vec<_> = paths.iter().map(spell).collect();
-    for row in rows {
-        for places in columns.iter() {
-            side_fields.push(places[row].clone());
-        }
+    match &columns[..] {
+        // This is the usual case: one column, and no row that was left out.
+        [only] if rows.len() == only.len() => side_fields.extend_from_slice(only),
+        _ => side_fields.extend(rows.iter().flat_map(|&row| columns.iter().map(move |places| places[row].clone()))),
     }
 }
 
@@ -38,7 +39,10 @@ fn of_column(array: &dyn Array, text: &mut Vec<u8>) -> Vec<Range<usize>> {
     let has_values = array.logical_null_count() == 0;
     if let Some(dictionary) = dictionary.filter(|_| has_values) {
         let entries = of_column(dictionary.values(), text);
-        return dictionary.normalized_keys().into_iter().map(|key| entries[key].clone()).collect();
+        downcast_dictionary_array! {
+            array => return array.keys().values().iter().map(|key| entries[key.as_usize()].clone()).collect(),
+            _ => {}
+        }
     } else if has_values {
         let mut digits = itoa::Buffer::new();
         downcast_integer_array! {

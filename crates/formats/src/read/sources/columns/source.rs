@@ -139,12 +139,16 @@ impl ColumnSource<'_> {
                 .and_then(|(kernels, columns)| kernels.read(&columns, batch, &mut read_plainly))
                 .unwrap_or_else(|| (0..array.len()).all(|row| read_plainly(row, batch)));
             batch.side_fields = side_fields;
-            let rows =
-                (0..array.len()).filter(|row| skipped.binary_search(row).is_err()).take(batch.boards.len() - before);
-            side_fields::add(&array, &self.paths.side_fields, rows.clone(), batch);
-            if let Some(spans) = &mut batch.rows {
-                spans.extend(rows.map(|row| RowSpan { start: first as usize + row, ..RowSpan::default() }));
-                batch.arrays.push(array.clone());
+            if batch.side_fields.is_some() || batch.rows.is_some() {
+                let mut rows: Vec<_> = (0..batch.boards.len() - before + skipped.len()).collect();
+                if !skipped.is_empty() {
+                    rows.retain(|row| skipped.binary_search(row).is_err());
+                }
+                side_fields::add(&array, &self.paths.side_fields, &rows, batch);
+                if let Some(spans) = &mut batch.rows {
+                    spans.extend(rows.iter().map(|row| RowSpan { start: first as usize + row, ..RowSpan::default() }));
+                    batch.arrays.push(array.clone());
+                }
             }
             if !goes_on {
                 break;

@@ -52,7 +52,7 @@ enum ListOffsets<'a> {
 }
 
 impl ListOffsets<'_> {
-    #[inline]
+    #[inline(always)]
     fn range(self, row: usize) -> Range<usize> {
         match self {
             Self::Narrow(offsets) => offsets[row].as_usize()..offsets[row + 1].as_usize(),
@@ -103,7 +103,7 @@ impl<'a> Lists<'a> {
     }
 
     /// The items of one list.
-    #[inline]
+    #[inline(always)]
     pub fn range(self, row: usize) -> Range<usize> {
         self.offsets.range(row)
     }

@@ -6,7 +6,7 @@ use tictally_rules::game::{Move, Player, play_out};
 const MOST_ROWS: usize = 11;
 
 /// A row's move or its lack of one, and the player that a column beside it names, in one byte.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct LoggedMove(u8);
 
 impl LoggedMove {
@@ -20,6 +20,7 @@ impl LoggedMove {
         played.map_or(Self::NONE, |played| Self(Self::SEAT * seat + 2 * played.cell() + played.player() as u8))
     }
 
+    #[inline]
     pub fn played(self) -> Option<Move> {
         Move::at(Player::on_turn(self.0.into()), self.0 % Self::SEAT / 2)
     }
@@ -78,6 +79,20 @@ impl LoggedGame {
         played.enumerate().all(|(turn, slot)| slot.seat().is_none_or(|seat| seat == Player::on_turn(turn)))
     }
 
+    /// Adds a row if it belongs after the others, and there is room. Gives whether it did.
+    #[inline]
+    pub fn append(&mut self, ply: Option<u8>, slot: LoggedMove) -> bool {
+        let at = usize::from(self.rows);
+        let offset = ply.map_or(at as i64, |ply| i64::from(ply) - self.base);
+        let is_next = (1..MOST_ROWS).contains(&at) && (i64::from(self.plies[at - 1]) + 1..1 << 15).contains(&offset);
+        if is_next {
+            self.plies[at] = offset as i16;
+            self.slots[at] = slot;
+            self.rows += 1;
+        }
+        is_next
+    }
+
     /// Adds a row at `ply`, or else after the others.
     #[inline]
     pub fn add(&mut self, ply: Option<i64>, slot: LoggedMove) -> Result<(), Misfit> {
@@ -99,14 +114,16 @@ impl LoggedGame {
 
     /// Replaces `moves` with its own, and gives whether no row between them lacks one.
     pub fn moves(&self, is_marked: bool, moves: &mut Vec<Move>) -> bool {
-        let slots = &self.slots[..self.rows.into()];
-        let played = slots.iter().skip_while(|&&slot| slot == LoggedMove::NONE).map_while(|slot| slot.played());
-        let with_player = |(turn, played): (_, Move)| {
-            if is_marked { played } else { Move::new(Player::on_turn(turn), played.cell()) }
-        };
+        let mut slots = &self.slots[..self.rows.into()];
+        while let [LoggedMove::NONE, rest @ ..] | [rest @ .., LoggedMove::NONE] = slots {
+            slots = rest;
+        }
         moves.clear();
-        moves.extend(played.enumerate().map(with_player));
-        moves.len() == slots.iter().filter(|&&slot| slot != LoggedMove::NONE).count()
+        for (turn, slot) in slots.iter().enumerate() {
+            let Some(played) = slot.played() else { return false };
+            moves.push(if is_marked { played } else { Move::new(Player::on_turn(turn), played.cell()) });
+        }
+        true
     }
 
     pub fn is_over(&self, is_marked: bool, buffer: &mut Vec<Move>) -> bool {

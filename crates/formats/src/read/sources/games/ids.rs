@@ -26,7 +26,7 @@ impl Ids {
     }
 
     fn find_or_add(&mut self, id: &[u8]) -> Option<u32> {
-        let follows = |last: &[u8]| (last.len(), last) < (id.len(), id);
+        let follows = |last: &[u8]| last.len().cmp(&id.len()).then_with(|| last.iter().cmp(id)).is_lt();
         if !self.numbers.is_empty() || self.last.is_some_and(|last| !follows(self.get(last))) {
             let hash = |&number: &u32| self.hasher.hash_one(slice(&self.text, &self.ends, number));
             self.numbers.try_reserve(self.ends.len() - self.numbers.len(), hash).ok()?;
@@ -58,6 +58,6 @@ fn slice<'a>(text: &'a [u8], ends: &[usize], number: u32) -> &'a [u8] {
 
 /// Ids are too short to pay for a call to `memcmp`.
 #[inline]
-pub fn is_same(a: &[u8], b: &[u8]) -> bool {
+fn is_same(a: &[u8], b: &[u8]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b)
 }

@@ -38,13 +38,11 @@ impl Log {
         self.last = None;
     }
 
-    /// Adds `step` to the game of the last row and gives the number of that, if it is plainly the next move there.
+    /// Adds `steps` to the game with this `number` for as long as each is plainly its next move, and gives how many.
     #[inline]
-    pub fn go_on(&mut self, Step { ply, slot }: Step) -> Option<u32> {
-        let number = self.last?.0;
-        let ply = ply.map(i64::from);
+    pub fn go_on(&mut self, number: u32, steps: &[Step]) -> usize {
         let game = &mut self.games[number as usize];
-        (ply.is_none_or(|ply| ply > game.highest_ply()) && game.add(ply, slot).is_ok()).then_some(number)
+        steps.iter().take_while(|step| step.is_plain && game.append(step.ply, step.slot)).count()
     }
 
     /// Adds `row` to its game, and gives the number of that.
@@ -118,9 +116,16 @@ impl Log {
 
     /// Once all rows are in: notes how most games are numbered, so that one which has lost a row shows.
     pub fn close(&mut self) {
-        let lowest = self.games.iter().map(LoggedGame::lowest_ply).min().unwrap_or(0);
-        let starting_so = self.games.iter().filter(|game| game.lowest_ply() == lowest).count();
-        let starting_low = self.games.iter().filter(|game| game.lowest_ply() <= 2).count();
+        let mut lowest = self.games.first().map_or(0, LoggedGame::lowest_ply);
+        let mut starting_so = 0;
+        let mut starting_low = 0;
+        for ply in self.games.iter().map(LoggedGame::lowest_ply) {
+            if ply < lowest {
+                (lowest, starting_so) = (ply, 0);
+            }
+            starting_so += usize::from(ply == lowest);
+            starting_low += usize::from(ply <= 2);
+        }
         let start_again = 2 * starting_low >= self.games.len() || (lowest < 9 && 2 * starting_so >= self.games.len());
         // Plies that run on from game to game have no first. Those that all start at 2 have lost it.
         self.first_ply = start_again.then_some(lowest.min(1));

@@ -5,9 +5,9 @@ use tictally_rules::game::{Board, Move, Player};
 use tictally_rules::syntax::text::{bare, number};
 
 use super::game::LoggedMove;
-use super::ids::is_same;
 use crate::read::batch::Buffers;
 use crate::read::detect::findings::Seat;
+use crate::read::span::Span;
 use crate::read::wants::Role;
 
 pub struct LogRow<'a> {
@@ -22,10 +22,13 @@ pub struct LogRow<'a> {
     pub follows_blank_line: bool,
 }
 
-/// A row that differs from the one above only in its move and its ply.
+/// What a row adds to the game of the row above.
 #[derive(Clone, Copy)]
 pub struct Step {
-    pub ply: Option<i16>,
+    /// Whether it differs from that row only in its move and its ply. If not, the rest means nothing,
+    /// and nor does any of it in a chunk's first row.
+    pub is_plain: bool,
+    pub ply: Option<u8>,
     pub slot: LoggedMove,
 }
 
@@ -71,23 +74,43 @@ pub fn row<'a>(
     })
 }
 
-/// The same as a step, if it is one.
-#[inline]
-pub fn step(rows: &Buffers, chunk: &[u8], roles: &[Role], seat: Option<&Seat>, index: usize) -> Option<Step> {
-    let above = index.checked_sub(1)?;
-    let mut ply = None;
-    let mut player = None;
-    for (column, &role) in roles.iter().enumerate() {
-        match (role, side_field(rows, chunk, index * roles.len() + column)) {
-            (Role::Ply, &[digit @ b'0'..=b'9']) => ply = Some((digit - b'0').into()),
-            (Role::Seat, field) => player = seat?.player(bare(field)),
-            (_, field)
-                if role != Role::Ply && is_same(field, side_field(rows, chunk, above * roles.len() + column)) => {}
-            _ => return None,
+/// All `rows` as steps. Column by column, no branch depends on where a game ends.
+pub fn steps(rows: &Buffers, chunk: &[u8], roles: &[Role], seat: Option<&Seat>) -> Vec<Step> {
+    let step = |&board: &Board| Step { is_plain: true, ply: None, slot: LoggedMove::of(only_move(board), None) };
+    let mut steps: Vec<_> = rows.boards.iter().map(step).collect();
+    for (index, _) in rows.boards.iter().enumerate().filter(|&(_, &board)| board == Board::MALFORMED) {
+        for step in steps[index..].iter_mut().take(2) {
+            step.is_plain = false;
         }
     }
-    let are_read = !rows.boards[above..=index].contains(&Board::MALFORMED);
-    are_read.then(|| Step { ply, slot: LoggedMove::of(only_move(rows.boards[index]), player) })
+    let text = rows.side_source(chunk);
+    for (column, role) in roles.iter().enumerate() {
+        let places = rows.side_fields.as_deref().unwrap_or_default().chunks_exact(roles.len());
+        let fields = steps.iter_mut().zip(places.map(|places| Span::within(text, &places[column])));
+        match role {
+            Role::Ply => {
+                for (step, field) in fields {
+                    step.ply = field.onwards.first().map(|digit| digit.wrapping_sub(b'0'));
+                    step.is_plain &= field.length == 1 && step.ply < Some(10);
+                }
+            }
+            Role::Seat => {
+                for (step, field) in fields {
+                    step.slot =
+                        LoggedMove::of(step.slot.played(), seat.and_then(|seat| seat.player(bare(field.text()))));
+                }
+            }
+            _ => {
+                let mut above = (Span::default(), None);
+                for (step, field) in fields {
+                    let key = field.short_key();
+                    step.is_plain &= if key.is_some() { key == above.1 } else { field.text() == above.0.text() };
+                    above = (field, key);
+                }
+            }
+        }
+    }
+    steps
 }
 
 #[inline]

@@ -10,7 +10,7 @@ use tictally_rules::notation::Coding;
 use tictally_rules::syntax::text::first_line;
 
 use super::log::Log;
-use super::row::{LogRow, row, step};
+use super::row::{LogRow, row, steps};
 use crate::parallel::{Sequencer, Ticket, lock};
 use crate::read::batch::Buffers;
 use crate::read::detect::findings::Seat;
@@ -190,7 +190,13 @@ impl GameDecoder<'_, '_> {
         let places = if has_a_row_a_line { Vec::new() } else { locate() };
         let line_of = |index: usize| places.get(index).map_or(index as u64, |place| place.0);
         // Most rows only add a move to the game above, and that is seen before the turn.
-        let steps: Vec<_> = (0..rows.boards.len()).map(|index| step(rows, chunk, roles, seat, index)).collect();
+        let mut steps = steps(rows, chunk, roles, seat);
+        let breaks = rows.breaks.as_deref().unwrap_or_default();
+        for &below in breaks {
+            if let Some(step) = steps.get_mut(below) {
+                step.is_plain = false;
+            }
+        }
         let Hand::Rows(ticket) = &mut self.hand else { return };
         let add = |gathered: &mut GatheredLog| {
             if batch.summary.file_start.is_some() {
@@ -198,31 +204,22 @@ impl GameDecoder<'_, '_> {
                 gathered.follows_blank_line = true;
                 gathered.log.start_file();
             }
-            let mut breaks = rows.breaks.iter().flatten().peekable();
             let mut games = Vec::new();
             let mut values = Vec::new();
-            for (index, step) in steps.into_iter().enumerate() {
-                while breaks.next_if(|&&above| above == index).is_some() {
-                    gathered.follows_blank_line = true;
-                }
-                let follows_blank_line = std::mem::take(&mut gathered.follows_blank_line);
-                let game = match step.filter(|_| !follows_blank_line).and_then(|step| gathered.log.go_on(step)) {
-                    Some(game) => game,
-                    None => row(rows, chunk, roles, seat, index, &mut values)
-                        .and_then(|row| {
-                            gathered.log.add(LogRow {
-                                line: gathered.lines + line_of(index),
-                                follows_blank_line,
-                                ..row
-                            })
-                        })
-                        .map_err(|refusal| (index, refusal))?,
-                };
+            let mut index = 0;
+            while index < steps.len() {
+                let follows_blank_line =
+                    std::mem::take(&mut gathered.follows_blank_line) || breaks.binary_search(&index).is_ok();
+                let line = gathered.lines + line_of(index);
+                let game = row(rows, chunk, roles, seat, index, &mut values)
+                    .and_then(|row| gathered.log.add(LogRow { line, follows_blank_line, ..row }))
+                    .map_err(|refusal| (index, refusal))?;
+                index += 1 + gathered.log.go_on(game, &steps[index + 1..]);
                 if self.source.keeps_rows {
-                    games.push(game);
+                    games.resize(index, game);
                 }
             }
-            gathered.follows_blank_line |= breaks.next().is_some();
+            gathered.follows_blank_line |= breaks.last() == Some(&steps.len());
             gathered.lines += batch.summary.end.line;
             gathered.games_of_rows.extend(self.source.keeps_rows.then_some(games));
             Ok(())

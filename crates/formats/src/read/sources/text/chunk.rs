@@ -69,7 +69,7 @@ pub fn parse(
         if let Some(read) = read {
             match (&read, &mut fast) {
                 (Ok(()), Some(fast)) => {
-                    fast.learn(reading, &chunk[shape_start..at], &record, chunk.len() - shape_start)
+                    fast.learn(reading, &chunk[shape_start..at], row, &record, chunk.len() - shape_start)
                 }
                 (Ok(()), None) => {}
                 (Err(_), _) => record.side_fields = reading.framing.side_fields_in(row),
