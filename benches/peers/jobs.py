@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -24,6 +25,8 @@ from timing import SIMD, TICTALLY, Contestant, Failure, Speed, command, race
 RANDOM_PLAY_ODDS = (737 / 1260, 121 / 420, 8 / 63, 0, 0)
 BENCH_RUNS = 5
 PIPE = ("sh", "-c", 'file=$1; shift; cat "$file" | "$@"', "sh")
+# Unlike `-o`, a shell does not wait for the disk. Nor does any peer.
+REDIRECT = ("sh", "-c", 'file=$1; shift; exec "$@" > "$file"', "sh")
 
 
 @dataclass
@@ -126,15 +129,37 @@ def audit_labels(file: Input) -> list[Speed]:
     return race(Contestant("tictally", file.records, file.size, run, is_right), replace(count(file), name="`count`"))
 
 
-def count_by(file: Input) -> list[Speed]:
+def count_by(file: Input, as_json: bool = True) -> list[Speed]:
     models = peers.polars_read(file.path, ["model"]).n_unique()
 
-    def is_right(report: bytes) -> bool:
-        groups = json.loads(report)["groups"].values()
-        return len(groups) == models and [sum(group[outcome] for group in groups) for outcome in OUTCOMES] == file.tally
+    def groups_in(report: bytes) -> list[Tally]:
+        if as_json:
+            return [[group[outcome] for outcome in OUTCOMES] for group in json.loads(report)["groups"].values()]
+        rows = (re.findall(rb"([\d,]+) +[\d.]+%", line) for line in report.splitlines())
+        return [[int(count.replace(b",", b"")) for count in row] for row in rows if len(row) == len(OUTCOMES)]
 
-    ours = replace(count(file, "--by", "model"), is_right=is_right)
+    def is_right(report: bytes) -> bool:
+        groups = groups_in(report)
+        return len(groups) == models and np.sum(groups, axis=0).tolist() == file.tally
+
+    words = (TICTALLY, "count", "--backend", "cpu", *SIMD, "--by", "model", *["--json"] * as_json, file.path)
+    ours = Contestant("tictally", file.records, file.size, partial(command, *words), is_right)
     return race(ours, replace(count(file), name="`count`"), peer(file, "Polars' `group_by`", peers.polars_groups))
+
+
+def eval_keep_lines(file: Input) -> list[Speed]:
+    output = file.path.with_name("verdicts.txt")
+
+    def is_right(_: bytes) -> bool:
+        verdicts = output.read_bytes().lower()
+        output.unlink()
+        return [verdicts.count(f"{outcome}\n".encode()) for outcome in OUTCOMES] == file.tally
+
+    run = partial(command, *REDIRECT, output, TICTALLY, "eval", "--backend", "cpu", *SIMD, file.path)
+    return race(
+        Contestant("tictally", file.records, file.size, partial(run, "--keep"), is_right),
+        Contestant("`eval`", file.records, file.size, run, is_right),
+    )
 
 
 def eval_keep(inputs: Inputs) -> list[Speed]:
@@ -179,7 +204,7 @@ def simulate(inputs: Inputs, *flags: str) -> list[Speed]:
         return Contestant(name, games, None, partial(play, games), partial(fits_play, games))
 
     def ours(games: int) -> Tally:
-        return tally_of(command(TICTALLY, "simulate", "--json", *flags, "--games", games))
+        return tally_of(command(TICTALLY, "simulate", "--json", *SIMD, *flags, "--games", games))
 
     scalar = contestant("Numba, scalar", partial(peers.numba_simulate, vectorised=False), 1 / 4)
     if "perfect" in flags:
@@ -243,19 +268,31 @@ def eval_to_file(inputs: Inputs) -> list[Speed]:
     return race(Contestant("tictally", file.records, file.size, run, is_right), wc(file))
 
 
-def generate_to_file(inputs: Inputs) -> list[Speed]:
-    like, output = inputs["pairs.txt"], inputs.folder / "generated.txt"
-
+def generate(games: int, to: str, output: Path) -> Contestant:
     def is_right(_: bytes) -> bool:
         tally = tally_of(command(TICTALLY, "count", "--json", output))
         output.unlink()
-        return fits_play(like.records, tally)
+        return fits_play(games, tally)
 
-    run = partial(
-        command, TICTALLY, "generate", "--backend", "cpu", "--games", like.records, "--to", "pairs", "-o", output
-    )
-    run()
-    return race(Contestant("tictally", like.records, output.stat().st_size, run, is_right), wc(like))
+    words = (TICTALLY, "generate", "--backend", "cpu", *SIMD, "--games", games, "--to", to)
+    return Contestant("tictally", games, None, partial(command, *REDIRECT, output, *words), is_right)
+
+
+def generate_against_wc(inputs: Inputs, like: str, to: str) -> list[Speed]:
+    """As many games as the input `like` has."""
+    file, result = inputs[like], inputs.folder / "result"
+    generate(file.records, to, result).run()
+    size = result.stat().st_size
+    ours = generate(file.records, to, inputs.folder / "generated")
+    return race(replace(ours, size=size), wc(Input(result, file.tally, size)))
+
+
+def generate_parquet(inputs: Inputs) -> list[Speed]:
+    output = inputs.folder / "generated.parquet"
+    ours = generate(inputs["games.parquet"].records, "parquet", output)
+    ours.run()
+    write = partial(pl.read_parquet(output).write_parquet, output)
+    return race(ours, replace(ours, name="Polars writing that frame", run=write))
 
 
 @cache
@@ -333,8 +370,13 @@ PEERS = [
     ),
     Job("audit", "`audit --label`, CSV of nine cells and a label", lambda i: audit_labels(i["cells.csv"])),
     Job("by", "`count --by`, the CSV with a UUID", lambda i: count_by(i["ids.csv"])),
-    Job("by-many", "the same with 90,000 groups", lambda i: count_by(i["groups.csv"])),
+    Job("by-many", "the same with 90,000 groups", lambda i: count_by(i["groups.csv"], as_json=False)),
+    Job("by-many-json", "the same with `--json`", lambda i: count_by(i["groups.csv"])),
     Job("keep", "`eval --keep`, the CSV with a UUID", eval_keep),
+    Job("keep-lines", "`eval --keep`, a board to a line", lambda i: eval_keep_lines(i["line.txt"])),
+    Job("generate-parquet", "`generate` to Parquet", generate_parquet),
+    Job("generate-digits", "`generate` to `digits`", lambda i: generate_against_wc(i, "digits.txt", "digits")),
+    Job("generate-moves", "`generate` to `npy-moves`", lambda i: generate_against_wc(i, "digits.txt", "npy-moves")),
     Job("positions", "`convert --positions` to Parquet", positions),
     Job("simulate", "`simulate` on the CPU", lambda i: simulate(i, "--backend", "cpu")),
     Job(
@@ -378,7 +420,7 @@ VARIANTS = [
         lambda i: against_wc(i["malformed.npy"], *CELLS, "--malformed", "invalid"),
     ),
     Job("eval", "`eval` of grids to a file", eval_to_file),
-    Job("generate", "`generate` of pairs to a file", generate_to_file),
+    Job("generate", "`generate` of pairs to a file", lambda i: generate_against_wc(i, "pairs.txt", "pairs")),
 ]
 
 TWINS = [
