@@ -1,15 +1,23 @@
 // Compares every bit with the pattern. A right word counts as a pending board, and a wrong one as invalid.
 
 @group(0) @binding(2) var<storage, read> words: array<vec4<u32>>;
-// The index and the value of the wrong words that are met first.
-@group(0) @binding(3) var<storage, read_write> noted: array<vec2<u32>, 64>;
+@group(0) @binding(3) var<storage, read_write> noted: Noted;
+
+// Mirrors `Noted` in src/gpu/kernel.rs.
+struct Noted {
+    // The index and the value of the wrong words that are met first.
+    words: array<vec2<u32>, 64>,
+    // Every bit that was ever wrong in any word.
+    bits: atomic<u32>,
+}
 
 // Gives 1 if the word is right.
 fn check(index: u32, found: u32, expected: u32) -> u32 {
     if found != expected {
+        atomicOr(&noted.bits, found ^ expected);
         let slot = atomicAdd(&totals[4], 1u);
         if slot < 64u {
-            noted[slot] = vec2(index, found);
+            noted.words[slot] = vec2(index, found);
         }
     }
     return u32(found == expected);
@@ -22,7 +30,9 @@ fn main(
     @builtin(local_invocation_index) local_index: u32,
 ) {
     var counts = Counts();
-    for (var i = id.x; i < job.count / 4u; i += workgroups.x * WORKGROUP_SIZE) {
+    for (var step = id.x; step < job.count / 4u; step += workgroups.x * WORKGROUP_SIZE) {
+        // Backwards, so that a fault which follows the order of access cannot hit the write and the read alike.
+        let i = job.count / 4u - 1u - step;
         let found = words[i];
         let expected = pattern(i);
         counts.valid.w += check(4u * i, found.x, expected.x) + check(4u * i + 1u, found.y, expected.y);

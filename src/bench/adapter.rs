@@ -16,6 +16,10 @@ pub struct AdapterFacts {
     /// Which it is.
     #[serde(flatten)]
     pub device: Device,
+    /// The speed of `gpu-tally` at its largest size; null if that was not measured, or was wrong.
+    pub boards_per_second: Option<f64>,
+    /// The same for `gpu-simulate`.
+    pub games_per_second: Option<f64>,
     /// Its share of loading the drivers and opening the devices, and one first tally.
     pub startup_seconds: f64,
     /// From how many boards on it beats the CPU, with the upload; null if it does not. It is left out
@@ -32,7 +36,17 @@ impl AdapterFacts {
     pub(super) fn start(engine: &Engine, device: Device, opening: Duration) -> Result<Self> {
         let started = Instant::now();
         engine.count(&[Board::default()][..], Rules::Lines)?;
-        let startup_seconds = (opening + started.elapsed()).as_secs_f64();
-        Ok(Self { device, startup_seconds, beats_cpu_uploaded_from: None, beats_cpu_generated_from: None })
+        Ok(Self::new(device, opening + started.elapsed()))
+    }
+
+    pub(super) fn new(device: Device, startup: Duration) -> Self {
+        Self {
+            device,
+            boards_per_second: None,
+            games_per_second: None,
+            startup_seconds: startup.as_secs_f64(),
+            beats_cpu_uploaded_from: None,
+            beats_cpu_generated_from: None,
+        }
     }
 }

@@ -1,96 +1,66 @@
 //! Comparing a benchmark with an earlier one.
 
-use serde::Deserialize;
 use tictally_formats::report::Device;
 use tictally_rules::errors::{Error, Result, printable};
 
 use super::measurement::Measurement;
 use super::report::{Bench, ComparedRow, Comparison};
 use super::row::Row;
+use super::saved::{SavedAdapter, SavedResult, SavedRun};
 
 /// Where the spreads of two runs add up to more than this, their medians say nothing.
 const WIDEST_SPREADS: f64 = 1.0;
 
 /// An earlier benchmark, and how much slower than it a row may be.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Baseline {
-    version: Option<String>,
-    cpu: Option<String>,
-    threads: Option<usize>,
-    simd: Option<String>,
-    #[serde(default)]
-    adapters: Vec<EarlierAdapter>,
-    results: Vec<EarlierResult>,
-    #[serde(skip)]
+    run: SavedRun,
     tolerance: f64,
 }
 
-#[derive(Clone, Debug, Deserialize)]
-struct EarlierAdapter {
-    index: usize,
-    name: String,
-    api: String,
-    driver: String,
-    #[serde(default)]
-    software: bool,
+/// Whether `device` is of the same API and kind as an `earlier` adapter, and so may be compared with it.
+fn is_like(earlier: &SavedAdapter, device: &Device) -> bool {
+    (&earlier.api, earlier.software) == (&device.api, device.software)
 }
 
-impl EarlierAdapter {
-    /// Whether `device` is of the same API and kind, and so may be compared with it.
-    fn is_like(&self, device: &Device) -> bool {
-        (&self.api, self.software) == (&device.api, device.software)
-    }
-
-    /// Whether it is also the same model. Mesa puts its own version in brackets after that.
-    fn is(&self, device: &Device) -> bool {
-        self.is_like(device) && self.name.split(" (").next() == device.name.split(" (").next()
-    }
+/// Whether it is also the same model. Mesa puts its own version in brackets after that.
+fn is_same_model(earlier: &SavedAdapter, device: &Device) -> bool {
+    is_like(earlier, device) && earlier.name.split(" (").next() == device.name.split(" (").next()
 }
 
-#[derive(Clone, Debug, Deserialize)]
-struct EarlierResult {
-    /// Text, since another version may know other rows.
-    name: String,
-    adapter: Option<usize>,
-    boards: usize,
-    boards_per_second: Option<f64>,
-    spread: Option<f64>,
-    clock: Option<String>,
-    #[serde(default)]
-    contended: bool,
+fn is_in_same_slot(earlier: &SavedAdapter, device: &Device) -> bool {
+    is_same_model(earlier, device) && earlier.pci_bus_id.is_some() && earlier.pci_bus_id == device.pci_bus_id
 }
 
-impl EarlierResult {
-    fn has_clock_of(&self, now: &Measurement) -> bool {
-        self.clock.iter().all(|clock| clock == now.clock)
-    }
+fn has_same_clock(earlier: &SavedResult, now: &Measurement) -> bool {
+    earlier.clock.iter().all(|clock| clock == now.clock)
 }
 
 impl Baseline {
     /// Reads the JSON form of a [`Bench`]. A row may lose the share `tolerance` of its speed.
     pub fn from_json(json: impl std::io::Read, tolerance: f64) -> Result<Self> {
-        let refuse = |why: &dyn std::fmt::Display| {
-            Error::options(format!("this is no baseline ({why}): make one with `tictally bench --json -o FILE`"))
-        };
-        // PowerShell's `>` writes UTF-16.
-        let text = std::io::BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(json));
-        let mut baseline: Self = serde_json::from_reader(text).map_err(|error| refuse(&error))?;
-        baseline.results.retain(|result| result.boards_per_second.is_some_and(|speed| speed > 0.0));
-        if baseline.results.is_empty() { Err(refuse(&"it holds no speed")) } else { Ok(Self { tolerance, ..baseline }) }
+        let mut run = SavedRun::read(json, "baseline")?;
+        run.results.retain(|result| result.boards_per_second.is_some());
+        if run.results.iter().any(|result| result.contended) {
+            return Err(Error::options(
+                "this baseline was measured on a busy machine, so it is too easy to beat: measure it again on an idle one",
+            ));
+        }
+        Ok(Self { run, tolerance })
     }
 
     pub(super) fn largest(&self) -> Option<usize> {
-        self.results.iter().map(|result| result.boards).max()
+        self.run.results.iter().map(|result| result.boards).max()
     }
 
     pub(super) fn has_row(&self, row: Row) -> bool {
-        self.results.iter().any(|result| result.name == row.name())
+        self.run.results.iter().any(|result| result.name == row.name())
     }
 
-    /// Pairs off the baseline's adapters with `devices`: the same models first, and twin cards in order.
-    fn pair_off<'a>(&self, mut devices: Vec<&'a Device>) -> Vec<(&EarlierAdapter, Option<&'a Device>)> {
-        let mut pairs: Vec<_> = self.adapters.iter().map(|earlier| (earlier, None)).collect();
-        for fits in [EarlierAdapter::is, EarlierAdapter::is_like] {
+    /// Pairs off the baseline's adapters with `devices`: the same cards first, then the same models in order.
+    fn pair_off<'a>(&self, mut devices: Vec<&'a Device>) -> Vec<(&SavedAdapter, Option<&'a Device>)> {
+        let mut pairs: Vec<_> = self.run.adapters.iter().map(|earlier| (earlier, None)).collect();
+        for fits in [is_in_same_slot, is_same_model, is_like] {
             for (earlier, paired) in pairs.iter_mut().filter(|(_, paired)| paired.is_none()) {
                 *paired = devices.iter().position(|device| fits(earlier, device)).map(|place| devices.remove(place));
             }
@@ -101,9 +71,9 @@ impl Baseline {
     /// The index of each of its adapters among `devices`. It is an error for one to be gone, unless it `may_differ` in model.
     pub(super) fn find_adapters(&self, devices: &[Device], may_differ: bool) -> Result<Vec<usize>> {
         const REMEDY: &str = "mend its driver, name its successor with --device, or make a new baseline";
-        let find = |(earlier, device): (&EarlierAdapter, Option<&Device>)| {
+        let find = |(earlier, device): (&SavedAdapter, Option<&Device>)| {
             let name = printable(&format!("{} [{}]", earlier.name, earlier.api));
-            let found = device.filter(|device| may_differ || earlier.is(device)).map(|device| device.index);
+            let found = device.filter(|device| may_differ || is_same_model(earlier, device)).map(|device| device.index);
             found.ok_or_else(|| Error::Gpu(format!("the baseline's adapter, {name}, is not here: {REMEDY}")))
         };
         self.pair_off(devices.iter().collect()).into_iter().map(find).collect()
@@ -121,7 +91,7 @@ impl Baseline {
     }
 
     /// The baseline's adapter for the one with `index` in `bench`.
-    fn counterpart(&self, bench: &Bench, index: usize) -> Option<&EarlierAdapter> {
+    fn counterpart(&self, bench: &Bench, index: usize) -> Option<&SavedAdapter> {
         let pairs = self.pair_off(bench.adapters.iter().map(|adapter| &adapter.device).collect());
         pairs
             .into_iter()
@@ -130,19 +100,19 @@ impl Baseline {
     }
 
     /// The baseline's result for the same row, adapter and size.
-    fn like(&self, bench: &Bench, now: &Measurement) -> Option<&EarlierResult> {
+    fn like(&self, bench: &Bench, now: &Measurement) -> Option<&SavedResult> {
         let adapter = match now.adapter {
             Some(index) => Some(self.counterpart(bench, index)?.index),
             None => None,
         };
-        self.results.iter().find(|earlier| {
+        self.run.results.iter().find(|earlier| {
             (earlier.name.as_str(), earlier.adapter, earlier.boards) == (now.name.name(), adapter, now.boards)
         })
     }
 
     /// Compares one measurement of `bench`, if the baseline has its like by the same clock.
     pub(super) fn compare_row(&self, bench: &Bench, now: &Measurement) -> Option<ComparedRow> {
-        let earlier = self.like(bench, now).filter(|earlier| earlier.has_clock_of(now))?;
+        let earlier = self.like(bench, now).filter(|earlier| has_same_clock(earlier, now))?;
         let ratio = now.boards_per_second? / earlier.boards_per_second?;
         let (slower, noisy) = judge(ratio, now.spread.unwrap_or(0.0) + earlier.spread.unwrap_or(0.0), self.tolerance);
         Some(ComparedRow { name: now.name, adapter: now.adapter, boards: now.boards, ratio, slower, noisy })
@@ -159,7 +129,7 @@ impl Baseline {
         if let Some(now) = bench
             .results
             .iter()
-            .find(|now| self.like(bench, now).is_some_and(|earlier| !earlier.has_clock_of(now)) && now.correct)
+            .find(|now| self.like(bench, now).is_some_and(|earlier| !has_same_clock(earlier, now)) && now.correct)
         {
             return Err(Error::options(format!(
                 "{} was timed by the {} clock, unlike in the baseline: run again, or make a new one",
@@ -167,10 +137,10 @@ impl Baseline {
             )));
         }
         let mut pairs = vec![
-            ("version", self.version.clone(), bench.machine.version.to_owned()),
-            ("processor", self.cpu.clone(), bench.machine.cpu.clone()),
-            ("thread count", self.threads.map(|threads| threads.to_string()), bench.threads.to_string()),
-            ("instruction set", self.simd.clone(), bench.simd.to_string()),
+            ("version", self.run.version.clone(), bench.machine.version.to_owned()),
+            ("processor", self.run.cpu.clone(), bench.machine.cpu.clone()),
+            ("thread count", self.run.threads.map(|threads| threads.to_string()), bench.threads.to_string()),
+            ("instruction set", self.run.simd.clone(), bench.simd.to_string()),
         ];
         for device in bench.adapters.iter().map(|adapter| &adapter.device) {
             let describe = |name, api, driver| format!("{name} [{api}], {driver}");
@@ -184,11 +154,8 @@ impl Baseline {
                 .map(|earlier| format!("the baseline's {what} is {earlier}, not {now}"))
         };
         let mut notes: Vec<_> = pairs.into_iter().filter_map(difference).collect();
-        if self.results.iter().any(|earlier| earlier.contended) {
-            notes.push("the baseline was measured on a busy machine, so it may be too easy to beat".into());
-        }
-        if rows.len() < self.results.len() {
-            notes.push(format!("only {} of the baseline's {} rows were compared", rows.len(), self.results.len()));
+        if rows.len() < self.run.results.len() {
+            notes.push(format!("only {} of the baseline's {} rows were compared", rows.len(), self.run.results.len()));
         }
         Ok(Comparison { tolerance: self.tolerance, rows, notes })
     }

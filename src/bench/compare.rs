@@ -4,7 +4,7 @@ use super::adapter::AdapterFacts;
 use super::measurement::Measurement;
 use super::row::Row;
 
-/// Gives each result its share of the ceiling and of `peak`, and each adapter the sizes from which it wins.
+/// Gives each result its share of the ceiling and of `peak`, and each adapter its two speeds and the sizes from which it wins.
 pub fn fill_in(results: &mut [Measurement], adapters: &mut [AdapterFacts], peak: Option<f64>) {
     let all = results.to_vec();
     let find = |name, adapter, boards| {
@@ -37,6 +37,12 @@ pub fn fill_in(results: &mut [Measurement], adapters: &mut [AdapterFacts], peak:
             let wins = by_size.iter().rev().take_while(|(_, gpu, cpu)| gpu > cpu);
             (!by_size.is_empty()).then(|| wins.last().map(|&(boards, ..)| boards))
         };
+        let at_largest = |row| {
+            let sizes = all.iter().filter(|result| (result.name, result.adapter) == (row, Some(adapter.device.index)));
+            sizes.max_by_key(|result| result.boards)?.boards_per_second
+        };
+        adapter.boards_per_second = at_largest(Row::GpuTally);
+        adapter.games_per_second = at_largest(Row::GpuSimulate);
         adapter.beats_cpu_uploaded_from = wins_from(Row::GpuEndToEnd, Row::CpuTally);
         adapter.beats_cpu_generated_from = wins_from(Row::GpuSimulate, Row::CpuSimulate);
     }
@@ -59,13 +65,7 @@ mod tests {
     #[test]
     fn contention_withholds_the_conclusion() {
         for (contended, conclusion) in [(false, Some(Some(1000))), (true, None)] {
-            let device = Device::default();
-            let mut adapters = [AdapterFacts {
-                device,
-                startup_seconds: 0.0,
-                beats_cpu_uploaded_from: None,
-                beats_cpu_generated_from: None,
-            }];
+            let mut adapters = [AdapterFacts::new(Device::default(), Duration::ZERO)];
             let results = [measured(Row::GpuEndToEnd, 1, false), measured(Row::CpuTally, 2, false)];
             fill_in(&mut results.map(|result| Measurement { contended, ..result }), &mut adapters, None);
             assert_eq!(adapters[0].beats_cpu_uploaded_from, conclusion);

@@ -79,7 +79,11 @@ pub fn contestants<'a>(
             }
         })
     };
-    rows.iter().map(contestant).collect()
+    let mut contestants: Vec<Contestant> = rows.iter().map(contestant).collect::<Result<_>>()?;
+    for contestant in &mut contestants {
+        contestant.is_on_card = !gpu.info.software;
+    }
+    Ok(contestants)
 }
 
 fn kernel_trial(resident: &mut Resident, kernel: Kernel, is_right: impl Fn(Tally) -> bool) -> Result<Trial> {

@@ -15,6 +15,8 @@ pub struct Bench {
     /// Where it ran.
     #[serde(flatten)]
     pub machine: Machine,
+    /// When it began, in UTC, as RFC 3339 writes that.
+    pub date: String,
     /// The threads that the CPU's rows had.
     pub threads: usize,
     /// The instruction set that they used.

@@ -1,7 +1,7 @@
 //! Measuring every row, on every adapter, at growing sizes.
 
 use std::collections::HashMap;
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use tictally_rules::errors::{Error, Result};
 use tictally_rules::game::Rules;
@@ -120,6 +120,7 @@ impl<'a> Sweep<'a> {
     fn new(engine: &'a Engine, plan: &BenchPlan) -> Self {
         let bench = Bench {
             machine: Machine::this(),
+            date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
             threads: engine.thread_count(),
             simd: engine.simd_level(),
             data: data::DESCRIPTION,
@@ -136,7 +137,8 @@ impl<'a> Sweep<'a> {
     fn open_adapters(&mut self, plan: &BenchPlan, demanded: bool) -> Result<()> {
         let started = Instant::now();
         let mut engine = self.engine.on(Backend::Gpu, None);
-        let is_named = !engine.choice.names.is_empty();
+        engine.choice.compares_drivers = true;
+        let is_named = engine.choice.is_named();
         // A gate is about the adapters of its baseline. Only one that is named may stand in for another model.
         if let Some(baseline) = &plan.baseline {
             let found = baseline.find_adapters(&devices()?, is_named)?;

@@ -26,7 +26,7 @@ impl Run<'_> {
         if let Some(gpu) = &gpu {
             self.enlist(OpenedGpus { gpus: vec![gpu.gpu], failures: Vec::new() });
         }
-        let mut ring = gpu.map(|gpu| Ring::new(gpu.gpu, 1));
+        let mut ring = gpu.map(|gpu| Ring::new(gpu.gpu));
         let take = async |boards: &[Board], so_far: &Report| {
             self.tally_async(&mut ring, Some(boards)).await?;
             let mut report = self.report();

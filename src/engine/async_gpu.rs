@@ -20,7 +20,7 @@ pub struct AsyncGpu {
 
 impl AsyncGpu {
     pub(super) fn new(gpu: &'static Gpu) -> Result<Self> {
-        Ok(Self { gpu, ring: Ring::new(gpu, 1), launcher: GameLauncher::new(gpu)? })
+        Ok(Self { gpu, ring: Ring::new(gpu), launcher: GameLauncher::new(gpu)? })
     }
 
     /// Which adapter it is.
@@ -31,7 +31,7 @@ impl AsyncGpu {
     /// Counts the outcomes of `boards`. Each call waits for the GPU, so give many at a time.
     pub async fn count(&mut self, mut boards: &[Board], rules: Rules) -> Result<Tally> {
         // A call that fails or is dropped leaves nothing in flight for the next to count.
-        let mut ring = std::mem::replace(&mut self.ring, Ring::new(self.gpu, 1));
+        let mut ring = std::mem::replace(&mut self.ring, Ring::new(self.gpu));
         ring.push_async(Kernel::Tally(rules), &mut boards, false).await?;
         ring.finish_async(Kernel::Tally(rules)).await.inspect(|_| self.ring = ring)
     }

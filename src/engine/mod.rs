@@ -16,7 +16,7 @@ mod verdicts;
 mod worker;
 
 pub use async_gpu::AsyncGpu;
-pub use progress::Progress;
+pub use progress::{Progress, Watch};
 pub use run::Run;
 #[cfg(feature = "testing")]
 pub use settings::Tuning;

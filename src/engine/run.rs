@@ -12,7 +12,7 @@ use tictally_rules::game::Rules;
 use super::gpus::{Enlisted, Gpus};
 use super::progress::Watch;
 use super::settings::{Backend, Engine};
-use crate::gpu::{Choice, OpenedGpus};
+use crate::gpu::{Choice, MOST_FEEDERS, OpenedGpus};
 
 #[derive(Debug)]
 pub struct Run<'e> {
@@ -30,9 +30,12 @@ pub struct Run<'e> {
 impl<'e> Run<'e> {
     /// This opens the GPU if the settings demand one.
     pub(crate) fn open(engine: &'e Engine, rules: Rules) -> Result<Self> {
-        let run = Self::unopened(engine, rules, engine.backend)?;
+        let mut run = Self::unopened(engine, rules, engine.backend)?;
         if engine.demands_gpu() {
             run.enlist(engine.open_gpus()?);
+        }
+        if !run.may_use_cpu() {
+            run.threads = run.threads.min(MOST_FEEDERS * run.gpus().len());
         }
         Ok(run)
     }
@@ -91,8 +94,9 @@ impl<'e> Run<'e> {
         self.threads.max(self.gpus().len())
     }
 
+    /// Workers past those that the GPUs need are left to the CPU.
     pub(super) fn gpu_for_worker(&self, index: usize) -> Option<&Enlisted> {
-        self.gpus.get()?.for_worker(index)
+        self.gpus.get().filter(|gpus| index < MOST_FEEDERS * gpus.0.len())?.for_worker(index)
     }
 
     /// Whether `auto` has left it open if a GPU takes part.
@@ -103,8 +107,8 @@ impl<'e> Run<'e> {
     /// Loads the drivers and opens the best hardware GPU, if there is one. That can take seconds.
     pub(super) fn seek_gpu(&self) -> Option<&Enlisted> {
         let tuning = self.engine.tuning;
-        let choice = Choice { names: Vec::new(), require_hardware: !tuning.is_eager_for_gpu, skip_gl: true };
-        match choice.has_candidates().then(|| choice.open(tuning.gpu))? {
+        let choice = Choice { require_hardware: !tuning.is_eager_for_gpu, skip_gl: true, ..Choice::default() };
+        match (choice.is_named() || choice.has_candidates()).then(|| choice.open(tuning.gpu))? {
             Ok(opened) => self.enlist(opened),
             Err(error) => self.warn_of_gpu(format!("{error}; the CPU did the work")),
         }

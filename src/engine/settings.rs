@@ -80,8 +80,8 @@ impl Engine {
         Self { backend, ..self }
     }
 
-    /// Picks the adapters, each by its index in [`devices`](crate::devices), a part of its name, or its API. They share a job,
-    /// which goes on if one of them fails.
+    /// Picks the adapters, each by its index in [`devices`](crate::devices), its PCI bus id, a part of its name, or its
+    /// API. They share a job, which goes on if one of them fails. With none, `WGPU_ADAPTER_NAME` may give a part of a name.
     ///
     /// `"all"` picks each hardware GPU once, or every software adapter if there is none.
     pub fn devices(mut self, devices: impl IntoIterator<Item = impl ToString>) -> Self {
@@ -141,12 +141,17 @@ impl Engine {
         let mut spares = lock(&self.spare_rings);
         spares.retain(|ring| ring.gpu().is_sound());
         let found = spares.iter().position(|ring| std::ptr::eq(ring.gpu(), gpu));
-        found.map_or_else(|| Ring::new(gpu, self.thread_count()), |index| spares.swap_remove(index))
+        found.map_or_else(|| Ring::new(gpu), |index| spares.swap_remove(index))
     }
 
     /// Keeps a ring, in which nothing is in flight, for the next job.
     pub(crate) fn give_back(&self, ring: Ring) {
         lock(&self.spare_rings).push(ring);
+    }
+
+    /// Frees the rings that were kept.
+    pub(crate) fn drop_rings(&self) {
+        lock(&self.spare_rings).clear();
     }
 
     /// Whether the settings ask for an adapter, which must then exist however short a job is.

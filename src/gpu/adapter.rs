@@ -62,6 +62,7 @@ fn describe(index: usize, adapter: &wgpu::Adapter) -> Device {
     device.driver = format!("{} {}", info.driver, info.driver_info).trim().into();
     device.vendor_id = info.vendor;
     device.device_id = info.device;
+    device.pci_bus_id = Some(info.device_pci_bus_id).filter(|id| !id.is_empty());
 
     let limits = adapter.limits();
     device.limits.max_buffer_size = limits.max_buffer_size;
@@ -98,8 +99,29 @@ impl Adapter {
     }
 }
 
-/// Whether two adapters are one card, as two APIs or two drivers offer it. Twin cards under one driver are two.
+/// The bytes of the card's own memory. wgpu does not tell them, but Vulkan does.
+#[cfg(any(windows, target_os = "linux"))]
+pub(super) fn memory_bytes(adapter: &wgpu::Adapter) -> Option<u64> {
+    const DEVICE_LOCAL: u32 = 1;
+    // SAFETY: the adapter is only asked a question, and `vulkan` keeps it and its instance alive meanwhile.
+    let memory = unsafe {
+        let vulkan = adapter.as_hal::<wgpu::hal::api::Vulkan>()?;
+        vulkan.shared_instance().raw_instance().get_physical_device_memory_properties(vulkan.raw_physical_device())
+    };
+    let own = memory.memory_heaps_as_slice().iter().filter(|heap| heap.flags.as_raw() & DEVICE_LOCAL != 0);
+    own.map(|heap| heap.size).max()
+}
+
+#[cfg(not(any(windows, target_os = "linux")))]
+pub(super) fn memory_bytes(_: &wgpu::Adapter) -> Option<u64> {
+    None
+}
+
+/// Whether two adapters are one card, as two APIs or two drivers offer it. Without their slots, twins under one driver are two.
 pub(super) fn is_same_card(a: &wgpu::AdapterInfo, b: &wgpu::AdapterInfo) -> bool {
+    if !a.device_pci_bus_id.is_empty() && !b.device_pci_bus_id.is_empty() {
+        return a.device_pci_bus_id == b.device_pci_bus_id;
+    }
     let is_same_model = (a.vendor, a.device) == (b.vendor, b.device);
     is_same_model && (a.backend, &a.driver) != (b.backend, &b.driver)
 }
@@ -122,5 +144,10 @@ mod tests {
         assert!(is_same_card(&first, &card(1, Backend::Vulkan, "amdvlk")));
         assert!(!is_same_card(&first, &card(1, Backend::Vulkan, "radv")));
         assert!(!is_same_card(&first, &card(2, Backend::Dx12, "radv")));
+
+        let in_slot = |slot: &str, backend| AdapterInfo { device_pci_bus_id: slot.into(), ..card(1, backend, "radv") };
+        let first = in_slot("0000:41:00.0", Backend::Vulkan);
+        assert!(is_same_card(&first, &first));
+        assert!(!is_same_card(&first, &in_slot("0000:42:00.0", Backend::Dx12)));
     }
 }

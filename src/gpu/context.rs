@@ -11,7 +11,7 @@ use tictally_rules::errors::{Error, Result};
 use tictally_rules::game::Rules;
 use web_time::Instant;
 
-use super::adapter::{Adapter, refuse_forked_child};
+use super::adapter::{Adapter, memory_bytes, refuse_forked_child};
 use super::evaluator::Evaluator;
 use super::kernel::{self, Kernel, TILE_BOARDS};
 
@@ -50,8 +50,10 @@ pub struct Gpu {
     pub info: Device,
     /// The most boards in one buffer: a whole number of tiles.
     pub chunk_boards: usize,
+    /// The size of its memory, if the API tells.
+    pub memory_bytes: Option<u64>,
     /// Its memory is the host's.
-    pub(super) shares_memory: bool,
+    pub shares_memory: bool,
     pub(super) maps_directly: bool,
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
@@ -117,6 +119,8 @@ impl Gpu {
                 max_buffer_size: buffer_bytes,
                 ..wgpu::Limits::downlevel_defaults()
             },
+            // Large buffers then get memory of their own, which is free again as soon as they are.
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(|error| {
@@ -139,6 +143,7 @@ impl Gpu {
         let most_boards = tuning.chunk_boards.unwrap_or(usize::MAX).min(buffer_bytes as usize / 4);
         Ok(Self {
             chunk_boards: (most_boards / TILE_BOARDS).max(1) * TILE_BOARDS,
+            memory_bytes: memory_bytes(adapter),
             shares_memory,
             maps_directly: device.features().contains(Features::MAPPABLE_PRIMARY_BUFFERS),
             layout: kernel::bind_group_layout(&device),
@@ -165,6 +170,13 @@ impl Gpu {
         let result = catch_quietly(calls);
         self.check()?;
         result.unwrap_or_else(|panic| Err(self.fail(describe(panic))))
+    }
+
+    /// Lets another thread take a turn that it is waiting for. A lock goes to whoever is quickest.
+    pub(super) fn give_way(&self) {
+        if self.gl_turn.is_some() {
+            std::thread::sleep(Duration::from_micros(200));
+        }
     }
 
     pub fn is_sound(&self) -> bool {

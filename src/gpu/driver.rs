@@ -10,9 +10,10 @@ const NVIDIA: u32 = 0x10de;
 
 const FOR_ANY_GPU: &str = "install your GPU's Vulkan driver, or Mesa's software one \
     (Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)";
-const FOR_NVIDIA: &str = "an NVIDIA GPU is present, and no Vulkan driver for it was found. A container needs \
-    NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics when it is started, and the loader \
-    (Debian and Ubuntu: apt install libvulkan1 libegl1 libxext6)";
+const FOR_NVIDIA: &str = "an NVIDIA GPU is present, and no Vulkan driver for it was found. Install the loader \
+    (Debian and Ubuntu: apt install libvulkan1 libegl1 libxext6). A container has to be started with \
+    NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics. A server's driver may lack its graphics half, libGLX_nvidia. If \
+    the loader does not find the driver's manifest, name it: VK_DRIVER_FILES=/path/to/nvidia_icd.json";
 
 /// What is lacking, if this machine has an NVIDIA GPU that no adapter drives, as a CUDA container has.
 ///
@@ -45,7 +46,9 @@ mod tests {
         };
         assert_eq!(missing(0x10005), None);
         std::fs::write(folder.path().join("nvidiactl"), "").unwrap();
-        assert!(missing(0x10005).unwrap().contains("NVIDIA_DRIVER_CAPABILITIES"));
+        for remedy in ["NVIDIA_DRIVER_CAPABILITIES", "libGLX_nvidia", "VK_DRIVER_FILES"] {
+            assert!(missing(0x10005).unwrap().contains(remedy));
+        }
         assert_eq!(missing(0x10de), None);
     }
 }

@@ -10,12 +10,9 @@ use web_time::Instant;
 use wgpu::BufferUsages as Usage;
 
 use super::context::Gpu;
+use super::flight::{Flight, IN_FLIGHT};
 use super::kernel::{Kernel, Uniforms};
-use super::launch::{Launcher, Receipt};
 use super::pace::{FEWEST_GAMES, LaunchPace};
-
-/// The submissions that share one wait.
-const IN_FLIGHT: usize = 4;
 
 const SOLVER_BYTES: usize = Board::KEYS * size_of::<u32>();
 const TABLE_BYTES: usize = ROWS * size_of::<AliasColumns>();
@@ -24,7 +21,7 @@ const TABLE_BYTES: usize = ROWS * size_of::<AliasColumns>();
 #[derive(Debug)]
 pub struct GameLauncher {
     gpu: &'static Gpu,
-    launchers: Vec<Launcher>,
+    flight: Flight<()>,
     /// The solver's best moves, and then room for a table of each player.
     tables: wgpu::Buffer,
     is_solved: bool,
@@ -39,14 +36,13 @@ impl GameLauncher {
     pub fn new(gpu: &'static Gpu) -> Result<Self> {
         gpu.guarded(|| {
             let tables = gpu.allocate(SOLVER_BYTES + 2 * TABLE_BYTES, Usage::STORAGE | Usage::COPY_DST)?;
-            let launchers = (0..IN_FLIGHT).map(|_| Launcher::new(gpu)).collect::<Result<_>>()?;
-            Ok(Self { gpu, launchers, tables, is_solved: false, pace: LaunchPace::new() })
+            Ok(Self { gpu, flight: Flight::new(gpu), tables, is_solved: false, pace: LaunchPace::new() })
         })
     }
 
-    /// How many games the GPU has shown that it can play in one submission.
+    /// How many games the GPU has shown that it can play for one wait.
     pub fn batch_games(&self) -> u64 {
-        self.pace.games
+        IN_FLIGHT as u64 * self.pace.games
     }
 
     /// Plays and tallies `plan`.
@@ -56,7 +52,7 @@ impl GameLauncher {
 
     pub async fn simulate_async(&mut self, mut plan: Plan<'_>) -> Result<Tally> {
         let mut tally = Tally::default();
-        while let Some(part) = plan.take(IN_FLIGHT as u64 * self.pace.games) {
+        while let Some(part) = plan.take(self.batch_games()) {
             let started = Instant::now();
             tally += self.play(part, self.pace.games, None).await?;
             self.pace.note(part.games, started.elapsed());
@@ -79,39 +75,37 @@ impl GameLauncher {
         Ok(())
     }
 
-    /// Submits `plan` in parts of `most` games, one to a launcher, before it waits for the first.
+    /// Submits `plan` in parts of `most` games, all before it waits for the first.
     async fn play(&mut self, mut plan: Plan<'_>, most: u64, mut games: Option<&mut Vec<Game>>) -> Result<Tally> {
-        let gpu = self.gpu;
         let kernel = Kernel::play(&plan, games.is_some());
-        let receipts: Vec<Receipt> = gpu.guarded(|| {
-            self.write_tables(&plan);
-            let parts = self.launchers.iter_mut().zip(std::iter::from_fn(|| plan.take(most)));
-            parts
-                .map(|(launcher, part)| {
-                    launcher.submit(gpu, gpu.encoder(), kernel, &self.tables, &Uniforms::games(&part))
-                })
-                .collect()
-        })?;
-        let mut tally = Tally::default();
-        for (launcher, mut receipt) in self.launchers.iter_mut().zip(receipts) {
-            let take_games = |bytes: &[u8]| {
-                let written: &[Game] = bytemuck::try_cast_slice(bytes).ok()?;
-                games.as_mut()?.extend_from_slice(written);
-                Some(written.iter().map(Game::outcome).collect())
-            };
-            receipt.mapping.settle(gpu).await?;
-            tally += gpu.guarded(|| launcher.collect(gpu, receipt, take_games))?;
+        self.flight.abandon();
+        self.write_tables(&plan)?;
+        while let Some(part) = plan.take(most) {
+            self.flight.launch(kernel, &self.tables, &Uniforms::games(&part), ())?;
         }
-        Ok(tally)
+        let mut take_games = |bytes: &[u8]| {
+            let written: &[Game] = bytemuck::try_cast_slice(bytes).ok()?;
+            games.as_mut()?.extend_from_slice(written);
+            Some(written.iter().map(Game::outcome).collect())
+        };
+        let mut total = Tally::default();
+        while let Some(((), tally)) = self.flight.land(&mut take_games).await? {
+            total += tally;
+        }
+        Ok(total)
     }
 
-    fn write_tables(&mut self, plan: &Plan) {
-        let write = |at: usize, bytes: &[u8]| self.gpu.queue.write_buffer(&self.tables, at as u64, bytes);
-        if plan.has_perfect_moves() && !std::mem::replace(&mut self.is_solved, true) {
-            write(0, bytemuck::cast_slice(&solver::BEST_MOVES));
-        }
-        for (side, rows) in (0..).zip(plan.tables).filter_map(|(side, rows)| Some((side, rows?))) {
-            write(SOLVER_BYTES + side * TABLE_BYTES, bytemuck::cast_slice(rows));
-        }
+    fn write_tables(&mut self, plan: &Plan) -> Result<()> {
+        let gpu = self.gpu;
+        let write = |at: usize, bytes: &[u8]| gpu.queue.write_buffer(&self.tables, at as u64, bytes);
+        gpu.guarded(|| {
+            if plan.has_perfect_moves() && !std::mem::replace(&mut self.is_solved, true) {
+                write(0, bytemuck::cast_slice(&solver::BEST_MOVES));
+            }
+            for (side, rows) in (0..).zip(plan.tables).filter_map(|(side, rows)| Some((side, rows?))) {
+                write(SOLVER_BYTES + side * TABLE_BYTES, bytemuck::cast_slice(rows));
+            }
+            Ok(())
+        })
     }
 }

@@ -18,8 +18,17 @@ const MAX_WORKGROUPS_PER_AXIS: usize = 65_535;
 const TILES_FOR_A_SUM: usize = 8;
 /// These have 4 MiB of loads in flight, which keeps the fastest memory busy.
 const BUSY_WORKGROUPS: usize = 256;
-/// How many wrong words `check.wgsl` writes down, each as its index and its value.
-pub const NOTED_WORDS: usize = 64;
+
+/// What `check.wgsl` writes down.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Noted {
+    /// The index and the value of the wrong words that it met first.
+    pub words: [[u32; 2]; 64],
+    /// Every bit that was ever wrong.
+    pub bits: u32,
+    padding: u32,
+}
 
 /// Text to replace in our shaders, to make them wrong.
 pub type Patch = Option<(&'static str, &'static str)>;
@@ -171,7 +180,7 @@ impl Kernel {
         match self {
             Self::Verdicts(_) => count,
             Self::Yours { stores_codes: true, .. } => count * size_of::<u32>(),
-            Self::Check => NOTED_WORDS * size_of::<[u32; 2]>(),
+            Self::Check => size_of::<Noted>(),
             Self::Play { stores_games: true, .. } => count * size_of::<Game>(),
             _ => 0,
         }

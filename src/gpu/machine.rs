@@ -26,12 +26,25 @@ impl std::fmt::Display for Machine {
     }
 }
 
-/// The bytes of the host's memory that can be had without swapping, if the system tells.
+/// The bytes of the host's memory that can be had without swapping or passing a limit, if the system tells.
 pub fn available_memory() -> Option<u64> {
-    let free = linux_fact("/proc/meminfo", "MemAvailable")?.strip_suffix(" kB")?.parse::<u64>().ok()? << 10;
-    // A container sees the host's figure there.
-    let limit = std::fs::read_to_string("/sys/fs/cgroup/memory.max").ok().and_then(|limit| limit.trim().parse().ok());
-    Some(limit.unwrap_or(u64::MAX).min(free))
+    let bytes = |file, name| Some(linux_fact(file, name)?.strip_suffix(" kB")?.parse::<u64>().ok()? << 10);
+    // A container sees the host's figure in `meminfo`.
+    let of_container = |file| std::fs::read_to_string(file).ok()?.trim().parse().ok();
+    let under_ulimit = |limit: &str, used| {
+        let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+        let most: u64 =
+            limits.lines().find_map(|line| line.strip_prefix(limit)?.split_whitespace().next()?.parse().ok())?;
+        Some(most.saturating_sub(bytes("/proc/self/status", used)?))
+    };
+    let bounds = [
+        bytes("/proc/meminfo", "MemAvailable"),
+        of_container("/sys/fs/cgroup/memory.max"),
+        of_container("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+        under_ulimit("Max address space", "VmSize"),
+        under_ulimit("Max data size", "VmData"),
+    ];
+    bounds.into_iter().flatten().min()
 }
 
 fn linux_fact(file: &str, name: &str) -> Option<String> {

@@ -3,24 +3,29 @@
 use tictally_rules::errors::{Error, Result};
 
 use super::context::Gpu;
-use super::kernel::{Kernel, TILE_BOARDS, Uniforms};
-use super::launch::Launcher;
-use crate::gpu::machine::available_memory;
+use super::kernel::{Noted, TILE_BOARDS, Uniforms};
 
 /// 256 MiB: a driver finds room for such pieces where it would find none for larger ones.
 const MAX_BUFFER_WORDS: usize = 1 << 26;
-/// What the rest of a soak test needs of the host's memory.
-const HOST_RESERVE: u64 = 1 << 30;
+/// One piece in so many is never rewritten, so there are at least as many.
+const PIECES_FOR_A_KEPT_ONE: usize = 4;
+/// What a soak test needs of a card for its boards, and again for all else.
+const CARD_RESERVE: u64 = 1 << 28;
 const WORD_BYTES: u64 = size_of::<u32>() as u64;
 
 /// What the memory is filled with.
 #[derive(Clone, Copy, Debug)]
 pub struct Pattern {
-    pub seed: u32,
-    pub is_inverted: bool,
+    seed: u32,
+    is_inverted: bool,
 }
 
 impl Pattern {
+    /// Every second pass has the inverse of the one before, so each bit is tried as 0 and as 1.
+    pub fn of_pass(pass: u64) -> Self {
+        Self { seed: (pass / 2 + 1) as u32, is_inverted: pass % 2 == 1 }
+    }
+
     /// What is added to an index in the buffer that starts at word `first`. No two words within 16 GiB are alike.
     fn salt(self, first: u64) -> u32 {
         (first as u32).wrapping_add((self.seed ^ ((first >> 32) as u32) << 16).wrapping_mul(0x85eb_ca6b))
@@ -51,85 +56,84 @@ pub struct WrongWord {
     pub found: u32,
 }
 
-/// Some of a device's memory, in buffers that each have the number of their first word.
-#[derive(Debug)]
-pub struct Memory {
-    gpu: &'static Gpu,
-    buffers: Vec<(u64, wgpu::Buffer)>,
-    launcher: Launcher,
+/// What one check has found.
+#[derive(Debug, Default)]
+pub struct MemoryFaults {
+    pub count: u64,
+    /// Those that the shader met first, in order.
+    pub words: Vec<WrongWord>,
+    /// Every bit that was wrong in any of them, and maybe those of earlier checks.
+    pub bits: u32,
 }
 
-impl Memory {
-    /// At least `bytes` on each of `gpus`.
-    pub fn allocate(gpus: &[&'static Gpu], bytes: u64) -> Result<Vec<Self>> {
-        // A system may promise memory that it lacks, and then kill the process that touches it.
-        let sharing: Vec<_> = gpus.iter().filter(|gpu| gpu.shares_memory).collect();
-        if let Some((gpu, available)) = sharing.first().zip(available_memory()) {
-            let share = available.saturating_sub(HOST_RESERVE) / sharing.len() as u64;
-            if share < bytes {
-                return Err(too_little(gpu, bytes, share));
-            }
-        }
-        gpus.iter().map(|gpu| Self::on(gpu, bytes)).collect()
+/// One buffer of the memory under test.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    /// The number of its first word.
+    first: u64,
+    pub(super) buffer: wgpu::Buffer,
+    /// It keeps its second pattern for good, and so shows bits that fade.
+    pub is_kept: bool,
+}
+
+impl Piece {
+    pub(super) fn of(buffer: wgpu::Buffer) -> Self {
+        Self { first: 0, buffer, is_kept: false }
     }
 
-    fn on(gpu: &'static Gpu, bytes: u64) -> Result<Self> {
-        let words = bytes.div_ceil(WORD_BYTES).next_multiple_of(TILE_BOARDS as u64);
-        let most = gpu.chunk_boards.min(MAX_BUFFER_WORDS);
-        gpu.guarded(|| {
-            let buffer = |first: u64| {
-                let size = (words - first).min(most as u64) * WORD_BYTES;
-                let buffer = gpu.allocate(size as usize, wgpu::BufferUsages::STORAGE);
-                Ok((first, buffer.map_err(|_| too_little(gpu, bytes, first * WORD_BYTES))?))
-            };
-            let launcher = Launcher::new(gpu)?;
-            Ok(Self { gpu, buffers: (0..words).step_by(most).map(buffer).collect::<Result<_>>()?, launcher })
-        })
+    /// At least `bytes` of `gpu`. If its memory is the host's, `host_share` is how much of that it may have.
+    pub fn allocate(gpu: &Gpu, bytes: u64, host_share: Option<u64>) -> Result<Vec<Self>> {
+        // A system may promise memory that it lacks, and then kill the process that touches it.
+        if let Some(share) = host_share.filter(|&share| gpu.shares_memory && share < bytes) {
+            return Err(too_little(gpu, bytes, share));
+        }
+        // A driver may lend the host's memory to a full card. What is free below that shows only by trying.
+        let on_card = gpu.memory_bytes.filter(|_| !gpu.shares_memory).map(|all| all.saturating_sub(2 * CARD_RESERVE));
+        let wanted = bytes.min(on_card.unwrap_or(bytes));
+        let words = wanted.div_ceil(WORD_BYTES).next_multiple_of(TILE_BOARDS as u64);
+        let share = words.div_ceil(PIECES_FOR_A_KEPT_ONE as u64).next_multiple_of(TILE_BOARDS as u64);
+        let each = share.clamp(1, gpu.chunk_boards.min(MAX_BUFFER_WORDS) as u64);
+        let piece = |(index, first): (usize, u64)| {
+            let size = (words - first).min(each) * WORD_BYTES;
+            let buffer = gpu.allocate(size as usize, wgpu::BufferUsages::STORAGE);
+            let buffer = buffer.map_err(|_| too_little(gpu, bytes, first * WORD_BYTES))?;
+            Ok(Self { first, buffer, is_kept: index % PIECES_FOR_A_KEPT_ONE == 0 })
+        };
+        let pieces = gpu.guarded(|| (0..words).step_by(each as usize).enumerate().map(piece).collect())?;
+        if wanted < bytes { Err(too_little(gpu, bytes, wanted)) } else { Ok(pieces) }
+    }
+
+    /// Holds what the rest of a soak test will need of a card, so that this is not given to the pieces.
+    pub fn reserve(gpu: &Gpu) -> Result<Option<Self>> {
+        let bytes = (gpu.chunk_boards as u64 * WORD_BYTES).min(CARD_RESERVE);
+        let allocate = || gpu.guarded(|| gpu.allocate(bytes as usize, wgpu::BufferUsages::STORAGE)).map(Self::of);
+        (!gpu.shares_memory).then(allocate).transpose()
     }
 
     pub fn bytes(&self) -> u64 {
-        self.buffers.iter().map(|(_, buffer)| buffer.size()).sum()
+        self.buffer.size()
     }
 
-    pub fn fill(&mut self, pattern: Pattern) -> Result<()> {
-        self.run(Kernel::Fill, pattern).map(drop)
+    pub(super) fn job(&self, pattern: Pattern) -> Uniforms {
+        Uniforms::words((self.bytes() / WORD_BYTES) as usize, pattern.salt(self.first), pattern.mask())
     }
 
-    /// How many words differ from `pattern`, and those of each buffer that were met first, in order.
-    pub fn check(&mut self, pattern: Pattern) -> Result<(u64, Vec<WrongWord>)> {
-        self.run(Kernel::Check, pattern)
-    }
-
-    fn run(&mut self, kernel: Kernel, pattern: Pattern) -> Result<(u64, Vec<WrongWord>)> {
-        let gpu = self.gpu;
-        let mut count = 0;
-        let mut wrong = Vec::new();
-        for &(first, ref buffer) in &self.buffers {
-            let job = Uniforms::words((buffer.size() / WORD_BYTES) as usize, pattern.salt(first), pattern.mask());
-            let mut noted: Vec<[u32; 2]> = Vec::new();
-            let tally = gpu.guarded(|| {
-                let receipt = self.launcher.submit(gpu, gpu.encoder(), kernel, buffer, &job)?;
-                self.launcher.collect(gpu, receipt, |bytes| {
-                    noted = bytemuck::pod_collect_to_vec(bytes);
-                    None
-                })
-            })?;
-            count += tally.invalid;
-            noted.truncate(tally.invalid as usize);
-            noted.sort_unstable();
-            wrong.extend(noted.into_iter().map(|[index, found]| WrongWord {
-                adapter: gpu.info.index,
-                offset: (first + u64::from(index)) * WORD_BYTES,
-                expected: pattern.word(first, index),
-                found,
-            }));
-        }
-        Ok((count, wrong))
+    /// The faults of a check for `pattern` on `adapter`, which found `count` wrong words.
+    pub(super) fn faults(&self, adapter: usize, pattern: Pattern, count: u64, noted: &Noted) -> MemoryFaults {
+        let word = |&[index, found]: &[u32; 2]| WrongWord {
+            adapter,
+            offset: (self.first + u64::from(index)) * WORD_BYTES,
+            expected: pattern.word(self.first, index),
+            found,
+        };
+        let mut words: Vec<_> = noted.words.iter().take(count as usize).map(word).collect();
+        words.sort_unstable_by_key(|word| word.offset);
+        MemoryFaults { count, words, bits: noted.bits }
     }
 }
 
 fn too_little(gpu: &Gpu, asked: u64, had: u64) -> Error {
-    let name = &gpu.info.name;
+    let name = &gpu.info;
     let asked = asked >> 20;
     let had = had >> 20;
     Error::Gpu(format!("{name} cannot give {asked} MiB of memory, but only about {had} MiB: test less of it"))

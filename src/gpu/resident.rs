@@ -12,11 +12,9 @@ use wgpu::BufferUsages as Usage;
 use super::context::Gpu;
 use super::kernel::{Kernel, TILE_BOARDS};
 use super::launch::{Launcher, Receipt};
+use super::ring::MOST_FEEDERS;
 use super::timer::Timer;
 use super::uploader::{Transfer, Uploader};
-
-/// This many threads fill staging buffers faster than any bus empties them.
-const MAX_UPLOADERS: usize = 8;
 
 #[derive(Debug)]
 struct ResidentChunk {
@@ -84,7 +82,7 @@ impl Resident {
                 let boards = gpu.allocate(bytes, Usage::STORAGE | Usage::COPY_DST | Usage::COPY_SRC)?;
                 Ok(ResidentChunk { boards, count, launcher: Launcher::new(gpu)? })
             };
-            let uploaders = count.div_ceil(Uploader::BOARDS.min(gpu.chunk_boards)).clamp(1, threads.min(MAX_UPLOADERS));
+            let uploaders = count.div_ceil(Uploader::BOARDS.min(gpu.chunk_boards)).clamp(1, threads.min(MOST_FEEDERS));
             Ok(Self {
                 gpu,
                 chunks: (0..count).step_by(gpu.chunk_boards).map(chunk).collect::<Result<_>>()?,

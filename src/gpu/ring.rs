@@ -8,17 +8,17 @@ use tictally_rules::game::{Board, Outcome, Rules, Tally};
 use wgpu::BufferUsages as Usage;
 
 use super::context::Gpu;
-use super::kernel::{Kernel, TILE_BOARDS};
+use super::kernel::Kernel;
 use super::launch::{Launcher, Receipt};
 use super::staging::Staging;
 
+/// So many threads fill staging buffers faster than any bus empties them. More would each fill theirs only in part.
+pub const MOST_FEEDERS: usize = 8;
 const SLOTS: usize = 3;
 /// 8 MiB: enough to dwarf the cost of a submission.
 const MAX_SLOT_BOARDS: usize = 1 << 21;
 /// A smaller part of a batch is not worth a submission of its own.
 const MIN_PART_BOARDS: usize = 1 << 17;
-/// 256 MiB of staging for all of a job's rings together.
-const JOB_BOARDS: usize = 1 << 26;
 
 #[derive(Debug)]
 struct Slot {
@@ -79,10 +79,8 @@ pub struct Ring {
 }
 
 impl Ring {
-    /// One of the `rings` that a job uses at once.
-    pub fn new(gpu: &'static Gpu, rings: usize) -> Self {
-        let share = (JOB_BOARDS / SLOTS / rings).next_multiple_of(TILE_BOARDS);
-        let slot_boards = share.min(MAX_SLOT_BOARDS).min(gpu.chunk_boards);
+    pub fn new(gpu: &'static Gpu) -> Self {
+        let slot_boards = MAX_SLOT_BOARDS.min(gpu.chunk_boards);
         Self { gpu, slot_boards, slots: VecDeque::new(), checked: Tally::default() }
     }
 

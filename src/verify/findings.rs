@@ -1,12 +1,12 @@
 //! What a comparison found.
 
-use std::fmt::Display;
+use std::collections::BTreeMap;
 
 use tictally_formats::report::Report;
 use tictally_formats::simd::SimdLevel;
 use tictally_rules::game::Tally;
 
-use crate::gpu::WrongWord;
+use crate::gpu::{MemoryFaults, WrongWord};
 
 /// How many disagreements are named.
 const EXAMPLES: usize = 10;
@@ -27,6 +27,8 @@ pub struct Verification {
     pub bytes_covered: u64,
     /// The first ten words of it that were wrong.
     pub wrong_words: Vec<WrongWord>,
+    /// The adapters that were at fault, by their indices. Each has a mask of the bits that were wrong in its memory's words.
+    pub wrong_adapters: BTreeMap<usize, u32>,
     /// A soak test was cancelled before its time was over.
     pub interrupted: bool,
     /// The CPU kernels that were compared.
@@ -41,9 +43,30 @@ impl Verification {
         self.boards += findings.boards;
         self.games += findings.games;
         self.disagreements += findings.disagreements;
+        for (adapter, bits) in findings.wrong_adapters {
+            *self.wrong_adapters.entry(adapter).or_default() |= bits;
+        }
         self.wrong_words.extend(findings.wrong_words.into_iter().take(EXAMPLES - self.wrong_words.len()));
         let examples = findings.examples.into_iter().map(|(at, text)| at.map(&place).unwrap_or_default() + &text);
         self.examples.extend(examples.take(EXAMPLES - self.examples.len()));
+    }
+}
+
+/// A GPU or the CPU, or one of its kernels.
+#[derive(Clone)]
+pub(super) struct Suspect {
+    pub name: String,
+    pub adapter: Option<usize>,
+}
+
+impl Suspect {
+    pub fn cpu(name: String) -> Self {
+        Self { name, adapter: None }
+    }
+
+    /// One of its `kernels`, as in "the GPU's tally".
+    pub fn its(&self, kernel: &str) -> Self {
+        Self { name: format!("{}'s {kernel}", self.name), ..*self }
     }
 }
 
@@ -54,10 +77,21 @@ pub(super) struct Disagreements {
     pub games: u64,
     pub disagreements: u64,
     pub examples: Vec<(Option<u64>, String)>,
-    pub wrong_words: Vec<WrongWord>,
+    wrong_words: Vec<WrongWord>,
+    wrong_adapters: BTreeMap<usize, u32>,
 }
 
 impl Disagreements {
+    pub fn on(boards: u64, games: u64) -> Self {
+        Self { boards, games, ..Self::default() }
+    }
+
+    pub fn blame(&mut self, adapter: Option<usize>) {
+        if let Some(adapter) = adapter {
+            self.wrong_adapters.entry(adapter).or_default();
+        }
+    }
+
     pub fn note(&mut self, index: Option<usize>, describe: impl FnOnce() -> String) {
         self.disagreements += 1;
         if self.examples.len() < EXAMPLES {
@@ -65,19 +99,21 @@ impl Disagreements {
         }
     }
 
-    /// Notes `count` wrong words in the memory of `gpu`, of which some are `known`.
-    pub fn note_words(&mut self, gpu: &str, (count, known): (u64, Vec<WrongWord>)) {
-        self.disagreements += count - known.len() as u64;
-        for &WrongWord { offset, expected, found, .. } in &known {
+    pub fn note_memory(&mut self, gpu: &Suspect, MemoryFaults { count, words, bits }: MemoryFaults) {
+        self.disagreements += count - words.len() as u64;
+        for &WrongWord { adapter, offset, expected, found } in &words {
+            *self.wrong_adapters.entry(adapter).or_default() |= bits;
+            let memory = gpu.its("memory").name;
             let flipped = expected ^ found;
-            self.note(None, || format!("{gpu}'s memory at byte {offset:#x} holds {found:#010x}, not {expected:#010x}: bits {flipped:#010x} differ"));
+            self.note(None, || format!("{memory} at byte {offset:#x} holds {found:#010x}, not {expected:#010x}: bits {flipped:#010x} differ"));
         }
-        self.wrong_words.extend(known);
+        self.wrong_words.extend(words);
     }
 
-    pub fn compare_tally(&mut self, kernel: impl Display, found: Tally, expected: Tally) {
+    pub fn compare_tally(&mut self, kernel: &Suspect, found: Tally, expected: Tally) {
         if found != expected {
-            self.note(None, || format!("{kernel} counts {found:?}, the reference {expected:?}"));
+            self.blame(kernel.adapter);
+            self.note(None, || format!("{} counts {found:?}, the reference {expected:?}", kernel.name));
         }
     }
 
@@ -85,18 +121,21 @@ impl Disagreements {
     /// `describe` words from its index, the kernel's name and what that kernel found.
     pub fn compare_lists<T: PartialEq>(
         &mut self,
-        by_kernel: &[(&str, &[T])],
+        by_kernel: &[(&Suspect, &[T])],
         expected: &[T],
         describe: impl Fn(usize, &str, &T) -> String,
     ) {
         let wrong: Vec<_> = by_kernel.iter().filter(|(_, found)| *found != expected).collect();
-        for (kernel, found) in wrong.iter().filter(|(_, found)| found.len() != expected.len()) {
-            self.note(None, || format!("{kernel} gave {} results for {}", found.len(), expected.len()));
+        for (kernel, found) in &wrong {
+            self.blame(kernel.adapter);
+            if found.len() != expected.len() {
+                self.note(None, || format!("{} gave {} results for {}", kernel.name, found.len(), expected.len()));
+            }
         }
         for (index, expected) in expected.iter().enumerate().take_while(|_| !wrong.is_empty()) {
             let mut results = wrong.iter().filter_map(|(kernel, found)| Some((kernel, found.get(index)?)));
             if let Some((kernel, found)) = results.find(|(_, found)| *found != expected) {
-                self.note(Some(index), || describe(index, kernel, found));
+                self.note(Some(index), || describe(index, &kernel.name, found));
             }
         }
     }
@@ -104,12 +143,17 @@ impl Disagreements {
 
 #[cfg(test)]
 mod tests {
-    use super::Disagreements;
+    use super::{Disagreements, Suspect};
 
     #[test]
     fn a_list_that_ends_early_disagrees() {
         let mut findings = Disagreements::default();
-        findings.compare_lists(&[("the GPU", &[1, 2])], &[1, 2, 3], |_, _, _| unreachable!());
+        findings.compare_lists(
+            &[(&Suspect { name: "the GPU".into(), adapter: Some(3) }, &[1, 2])],
+            &[1, 2, 3],
+            |_, _, _| unreachable!(),
+        );
         assert_eq!(findings.examples, [(None, "the GPU gave 2 results for 3".into())]);
+        assert_eq!(findings.wrong_adapters, [(3, 0)].into());
     }
 }

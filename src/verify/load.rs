@@ -1,130 +1,166 @@
-//! One round of a soak test: fresh work at full load, with every answer checked.
+//! One GPU's part of a soak test: launch after launch with no pause, and every answer checked.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use tictally_formats::parallel::side_by_side;
+use tictally_formats::parallel::lock;
 use tictally_rules::errors::Result;
-use tictally_rules::game::{Board, Rules, Tally, reference};
-use tictally_rules::play::{Plan, Play};
 
-use super::compare::Backends;
-use super::findings::{Disagreements, Verification};
-use super::samples::{lopsided_boards, plays};
-use crate::engine::{Backend, Run};
-use crate::gpu::{GameLauncher, Gpu, Memory, Pattern, Resident};
+use super::findings::{Disagreements, Suspect, Verification};
+use super::placement;
+use super::round::{FRESH_BOARDS, Round};
+use super::speed::Account;
+use crate::engine::Watch;
+use crate::gpu::{Gpu, Landed, Pattern, Piece, Stress, Task};
 
-/// The reference judges this many boards for each round. A card gets them 64 times over, to outgrow its caches.
-const FRESH_BOARDS: usize = 1 << 20;
+/// How often the fresh boards are repeated. On a card they have to outgrow its caches.
 const CARD_REPEATS: usize = 64;
 const SOFTWARE_REPEATS: usize = 4;
-const FRESH_GAMES: u64 = 10_000;
-/// The games of one simulation, on a card and on a software adapter.
-const CARD_GAMES: u64 = 1 << 28;
-const SOFTWARE_GAMES: u64 = 1 << 22;
-/// How long the tally, and then the simulation, are repeated on one round's data.
-const BURST: Duration = Duration::from_millis(500);
 
-/// Fresh work with known answers.
-pub struct Round {
-    seed: u64,
-    rules: Rules,
-    /// The fresh boards, repeated.
-    boards: Vec<Board>,
-    /// That of one repeat.
-    tally: Tally,
-    plan: Plan<'static>,
-    plan_tally: Tally,
+/// What the threads of a soak test share.
+pub struct Shared<'a> {
+    pub verification: Mutex<&'a mut Verification>,
+    /// The latest.
+    pub round: Mutex<Arc<Round>>,
+    pub started: Instant,
+    pub duration: Duration,
+    pub fail_fast: bool,
+    pub watch: Watch<'a>,
+    pub is_stopped: AtomicBool,
 }
 
-/// What one GPU is loaded with.
+impl Shared<'_> {
+    pub fn add(&self, findings: Disagreements) {
+        self.is_stopped.fetch_or(self.fail_fast && findings.disagreements > 0, Relaxed);
+        lock(&self.verification).add(findings, |_| String::new());
+    }
+
+    /// Whether the test is to end now, and not only once its time is over.
+    pub fn is_cut_short(&self) -> bool {
+        self.is_stopped.load(Relaxed) || self.watch.check().is_err()
+    }
+}
+
 pub struct Load {
-    name: String,
-    repeats: usize,
-    resident: Resident,
-    launcher: GameLauncher,
-    memory: Memory,
+    suspect: Suspect,
+    stress: Stress,
+    memory: Vec<Piece>,
+    /// That of the boards which the GPU holds.
+    seed: u64,
+    /// The time that each kind of task has had, by [`Kind`].
+    spent: [Duration; 3],
+    last_landing: Instant,
 }
 
-impl Round {
-    pub fn new(backends: &Backends, seed: u64, rules: Rules) -> Result<Self> {
-        let boards = lopsided_boards(seed, FRESH_BOARDS);
-        let judge = |part: &[Board]| part.iter().map(|&board| reference::judge(board, rules)).collect::<Tally>();
-        let tally =
-            side_by_side(boards.chunks(FRESH_BOARDS.div_ceil(backends.engine.thread_count())), judge).into_iter().sum();
-        let has_card = backends.gpus.iter().any(|gpu| !gpu.info.software);
-        let play = Play::new(if has_card { CARD_GAMES } else { SOFTWARE_GAMES }).seed(seed);
-        let plan_tally = Run::tally_of(&backends.engine.on(Backend::Cpu, None), &play)?;
-        let boards = boards.repeat(if has_card { CARD_REPEATS } else { SOFTWARE_REPEATS });
-        Ok(Self { seed, rules, boards, tally, plan: Plan::new(&play)?, plan_tally })
-    }
-
-    /// Compares a little of each kernel, and then loads every GPU. Gives the boards and the games a second.
-    pub fn run(&self, backends: &Backends, loads: &mut [Load], verification: &mut Verification) -> Result<[f64; 2]> {
-        let mut speed = [0.0; 2];
-        verification.add(backends.compare_boards(&self.boards[..FRESH_BOARDS / 16], self.rules)?, |_| String::new());
-        let plays = plays(self.seed, FRESH_GAMES);
-        verification
-            .add(backends.compare_games(Plan::new(&plays[self.seed as usize % plays.len()])?)?, |_| String::new());
-        let run = |load: &mut Load| {
-            let mut findings = Disagreements::default();
-            (load.run(self, &mut findings), findings)
-        };
-        // What was found before a GPU failed may tell why it did.
-        let (speeds, findings): (Vec<_>, Vec<_>) = side_by_side(&mut *loads, run).into_iter().unzip();
-        for findings in findings {
-            verification.add(findings, |_| String::new());
-        }
-        for of_one in speeds {
-            let [boards, games] = of_one?;
-            speed = [speed[0] + boards, speed[1] + games];
-        }
-        verification.bytes_covered = loads.iter().map(|load| load.memory.bytes()).sum();
-        Ok(speed)
-    }
+#[derive(Clone, Copy)]
+enum Kind {
+    Tally,
+    Play,
+    Memory,
 }
 
 impl Load {
-    pub fn new(backends: &Backends, gpu: &'static Gpu, memory: Memory) -> Result<Self> {
-        let repeats = if gpu.info.software { SOFTWARE_REPEATS } else { CARD_REPEATS };
-        let resident = Resident::allocate(gpu, repeats * FRESH_BOARDS, backends.engine.thread_count())?;
-        Ok(Self { name: backends.name_of(gpu), repeats, resident, launcher: GameLauncher::new(gpu)?, memory })
+    /// One that tests `bytes` of the memory of `gpu`. `host_share` is as for [`Piece::allocate`].
+    pub fn new(suspect: Suspect, gpu: &'static Gpu, bytes: u64, host_share: Option<u64>) -> Result<Self> {
+        let stress = Stress::new(gpu, FRESH_BOARDS, if gpu.info.software { SOFTWARE_REPEATS } else { CARD_REPEATS })?;
+        let memory = Piece::allocate(gpu, bytes, host_share)?;
+        Ok(Self { suspect, stress, memory, seed: 0, spent: Default::default(), last_landing: Instant::now() })
     }
 
-    /// The memory holds a pattern through the first burst and its inverse through the second, so each bit is tried as 0 and 1.
-    fn run(&mut self, round: &Round, findings: &mut Disagreements) -> Result<[f64; 2]> {
-        let name = &self.name;
-        let [pattern, inverse] = [false, true].map(|is_inverted| Pattern { seed: round.seed as u32, is_inverted });
-        self.resident.upload(&round.boards[..self.repeats * FRESH_BOARDS])?;
-        let expected = std::iter::repeat_n(round.tally, self.repeats).sum();
+    /// Fails if some of its memory seems to be the host's.
+    pub fn check_placement(&mut self) -> Result<()> {
+        self.seed = 0;
+        placement::check(&mut self.stress, &self.memory)
+    }
 
-        self.memory.fill(pattern)?;
-        let (boards, tally_speed) =
-            burst(findings, &format!("{name}'s tally"), expected, || self.resident.count(round.rules))?;
-        findings.note_words(name, self.memory.check(pattern)?);
+    /// Goes on until the time is over and each bit of memory has been tried as 0 and as 1, unless it is cut short.
+    pub fn run(&mut self, shared: &Shared, account: &Mutex<Account>) -> Result<()> {
+        let memory = self.memory.clone();
+        let mut first_passes = (0..2).flat_map(|pass| tasks_of_pass(&memory, pass)).peekable();
+        let mut later_passes = (2..).flat_map(|pass| tasks_of_pass(&memory, pass));
+        self.last_landing = Instant::now();
+        while !shared.is_cut_short() && (shared.started.elapsed() < shared.duration || first_passes.peek().is_some()) {
+            let task = match self.next_kind() {
+                Kind::Memory => first_passes.next().or_else(|| later_passes.next()),
+                kind => Some(self.task_of_round(kind, shared)?),
+            };
+            task.map_or(Ok(()), |task| self.stress.launch(task))?;
+            if self.stress.is_full() {
+                self.land(shared, account)?;
+            }
+        }
+        // So that the last interval has both speeds.
+        for kind in [Kind::Tally, Kind::Play] {
+            let task = self.task_of_round(kind, shared)?;
+            self.stress.launch(task)?;
+        }
+        while self.land(shared, account)? {}
+        if first_passes.peek().is_none() {
+            lock(&shared.verification).bytes_covered += memory.iter().map(Piece::bytes).sum::<u64>();
+        }
+        Ok(())
+    }
 
-        self.memory.fill(inverse)?;
-        let (games, play_speed) =
-            burst(findings, &format!("{name}'s simulation"), round.plan_tally, || self.launcher.simulate(round.plan))?;
-        findings.note_words(name, self.memory.check(inverse)?);
+    /// The kind that is furthest behind its share of the time. The memory's share is half.
+    fn next_kind(&self) -> Kind {
+        let [tally, play, memory] = self.spent;
+        if !self.memory.is_empty() && memory < tally + play {
+            Kind::Memory
+        } else if tally <= play {
+            Kind::Tally
+        } else {
+            Kind::Play
+        }
+    }
 
-        findings.boards = boards;
-        findings.games = games;
-        Ok([tally_speed, play_speed])
+    fn task_of_round(&mut self, kind: Kind, shared: &Shared) -> Result<Task> {
+        let round = lock(&shared.round).clone();
+        if let Kind::Play = kind {
+            return Ok(Task::Play(round.plan, round.plan_tally));
+        }
+        if std::mem::replace(&mut self.seed, round.seed) != round.seed {
+            self.stress.set_boards(&round.boards)?;
+        }
+        Ok(Task::Tally(round.rules, std::iter::repeat_n(round.tally, self.stress.repeats()).sum()))
+    }
+
+    /// Waits for the oldest task and checks it. Gives whether there was one.
+    fn land(&mut self, shared: &Shared, account: &Mutex<Account>) -> Result<bool> {
+        let Some(Landed { task, tally, faults }) = self.stress.land()? else { return Ok(false) };
+        // The GPU does one task after another, so each took the time since the last.
+        let time = std::mem::replace(&mut self.last_landing, Instant::now()).elapsed();
+        let mut findings = Disagreements::default();
+        let account = &mut *lock(account);
+        let (kind, work) = match task {
+            Task::Tally(_, expected) => {
+                findings.boards = expected.boards();
+                findings.compare_tally(&self.suspect.its("tally"), tally, expected);
+                (Kind::Tally, &mut account.boards)
+            }
+            Task::Play(plan, expected) => {
+                findings.games = plan.games;
+                findings.compare_tally(&self.suspect.its("simulation"), tally, expected);
+                (Kind::Play, &mut account.games)
+            }
+            Task::Fill(..) | Task::Check(..) => {
+                findings.note_memory(&self.suspect, faults);
+                (Kind::Memory, &mut account.words)
+            }
+        };
+        self.spent[kind as usize] += time;
+        work.items += tally.boards();
+        work.time += time;
+        shared.add(findings);
+        Ok(true)
     }
 }
 
-/// Runs `kernel` again and again, and checks each result. Gives the records judged, and how many a second.
-fn burst(
-    findings: &mut Disagreements,
-    name: &str,
-    expected: Tally,
-    mut kernel: impl FnMut() -> Result<Tally>,
-) -> Result<(u64, f64)> {
-    let started = Instant::now();
-    let mut records = 0;
-    while started.elapsed() < BURST {
-        findings.compare_tally(name, kernel()?, expected);
-        records += expected.boards();
-    }
-    Ok((records, records as f64 / started.elapsed().as_secs_f64()))
+/// Writes all of `memory` and then checks it, so that no cache still holds what is read. A piece that is kept is written
+/// only in the first two passes.
+fn tasks_of_pass(memory: &[Piece], pass: u64) -> impl Iterator<Item = Task> {
+    let last_written = move |piece: &Piece| if piece.is_kept { pass.min(1) } else { pass };
+    let written = memory.iter().filter(move |piece| last_written(piece) == pass);
+    let fills = written.map(move |piece| Task::Fill(piece.clone(), Pattern::of_pass(pass)));
+    fills.chain(memory.iter().map(move |piece| Task::Check(piece.clone(), Pattern::of_pass(last_written(piece)))))
 }

@@ -1,33 +1,32 @@
-//! Keeping a GPU at full load for a time, and telling how that goes.
+//! Keeping GPUs at full load for a time, and telling how that goes.
+//!
+//! Each GPU has a thread that keeps it busy. One more makes fresh work, and the caller's reports on them all.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::thread::{Builder, ScopedJoinHandle, sleep};
 use std::time::{Duration, Instant};
 
+use tictally_formats::parallel::{lock, side_by_side};
 use tictally_rules::errors::{Error, Result};
 use tictally_rules::game::Rules;
 
 use super::compare::Backends;
 use super::findings::{Disagreements, Verification};
-use super::load::{Load, Round};
-use crate::engine::{Backend, Engine};
-use crate::gpu::Memory;
+use super::load::{Load, Shared};
+use super::reporter::Reporter;
+use super::round::Round;
+use super::speed::{Account, Interval};
+use crate::engine::{Engine, Run};
+use crate::gpu::machine::available_memory;
+use crate::gpu::{Gpu, Piece};
 
-/// A test is reported in this many intervals, or more where they would be over a minute long.
-const INTERVALS: u32 = 10;
-const LONGEST_INTERVAL: Duration = Duration::from_secs(60);
-
-/// A stretch of a soak test.
-#[derive(Clone, Copy, Debug, serde::Serialize)]
-#[non_exhaustive]
-pub struct Interval {
-    /// When it ended, from the start of the load.
-    pub seconds: f64,
-    /// The disagreements within it.
-    pub disagreements: u64,
-    /// The speed of the tally, summed over the GPUs.
-    pub boards_per_second: f64,
-    /// The speed of the simulation, summed over the GPUs.
-    pub games_per_second: f64,
-}
+/// How long the load stays on one round's data.
+const ROUND: Duration = Duration::from_secs(1);
+/// What the rest of the test needs of the host's memory, and what it needs beyond all that the self-test has left in use.
+const HOST_RESERVE: u64 = 1 << 30;
+const HOST_RESERVE_AFTER_SELF_TEST: u64 = 1 << 27;
+const TICK: Duration = Duration::from_millis(20);
 
 /// What a soak test is to do.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,87 +34,157 @@ pub struct Interval {
 pub struct Soak {
     /// Its self-test tries all 2^32 words.
     pub exhaustive: bool,
-    /// How long the load lasts, from the end of the self-test. There is always one round.
+    /// How long the load lasts, from the end of the self-test. It goes on until each bit of `memory` has been tried.
     pub duration: Duration,
-    /// The bytes of each GPU's memory of which every bit is checked in each round.
+    /// The bytes of each GPU's memory that are written and checked, again and again.
     pub memory: u64,
+    /// In their place, this share of each GPU's memory. Only Vulkan tells its size.
+    pub memory_share: Option<f64>,
+    /// It ends at its first disagreement.
+    pub fail_fast: bool,
+}
+
+impl Soak {
+    fn memory_of(&self, gpu: &Gpu) -> Result<u64> {
+        let Some(share) = self.memory_share else { return Ok(self.memory) };
+        let unknown =
+            || Error::Gpu(format!("{} does not tell the size of its memory: give a size, such as 4GiB", gpu.info));
+        Ok((share * gpu.memory_bytes.ok_or_else(unknown)? as f64) as u64)
+    }
+
+    /// The GPUs that use the host's memory leave `host_reserve` of it.
+    fn loads(&self, backends: &Backends, host_reserve: u64) -> Result<Vec<Load>> {
+        let sharers = backends.gpus.iter().filter(|gpu| gpu.shares_memory).count().max(1) as u64;
+        let share = available_memory().map(|available| available.saturating_sub(host_reserve) / sharers);
+        let load = |&gpu: &&'static Gpu| Load::new(backends.suspect(gpu), gpu, self.memory_of(gpu)?, share);
+        backends.gpus.iter().map(load).collect()
+    }
 }
 
 impl Verification {
     /// Runs the self-test, and then loads the GPUs with fresh data. `on_interval` hears how each stretch went.
     ///
-    /// A GPU that fails under the load ends the test, as a disagreement. A test that is
+    /// A GPU that fails under the load is a disagreement, and any others go on. A test that is
     /// [cancelled](crate::Progress::cancel) gives what it has found.
     pub fn soak(engine: &Engine, rule_sets: &[Rules], soak: &Soak, on_interval: impl FnMut(Interval)) -> Result<Self> {
+        let job = Run::testing_gpus(engine, Rules::Lines)?;
+        let backends = Backends::new(&job, vec![engine.simd_level()]);
         let mut verification = Self::default();
-        match verification.run_soak(engine, rule_sets, soak, on_interval) {
-            Err(Error::Cancelled) => verification.interrupted = true,
-            Err(error) if verification.disagreements > 0 => verification.note_failure(error.to_string()),
+        let mut findings = Disagreements::default();
+        match verification.run_soak(&backends, rule_sets, soak, on_interval) {
+            // `fail_fast` cancels a self-test too.
+            Err(Error::Cancelled) => verification.interrupted = job.watch.check().is_err(),
+            // What was found before the error stands.
+            Err(error) if verification.disagreements > 0 => {
+                findings.note(None, || error.to_string());
+                for gpu in backends.gpus.iter().filter(|gpu| !gpu.is_sound()) {
+                    findings.blame(Some(gpu.info.index));
+                }
+            }
             ended => ended?,
         }
+        verification.add(findings, |_| String::new());
         Ok(verification)
     }
 
     fn run_soak(
         &mut self,
-        engine: &Engine,
+        backends: &Backends,
         rule_sets: &[Rules],
         soak: &Soak,
-        mut on_interval: impl FnMut(Interval),
+        on_interval: impl FnMut(Interval),
     ) -> Result<()> {
+        let engine = backends.engine;
         let watch = engine.progress.watch();
-        let on_gpu = engine.on(Backend::Gpu, None);
-        let backends = Backends { engine: &on_gpu, gpus: on_gpu.open_gpus()?.gpus, levels: vec![engine.simd_level()] };
-        // Memory that cannot be had should be refused now, and not after the self-test.
-        let memories = Memory::allocate(&backends.gpus, soak.memory)?;
+        // Memory that cannot be had should be refused now. The self-test then has it to itself.
+        let reserves: Vec<_> = backends.gpus.iter().map(|gpu| Piece::reserve(gpu)).collect::<Result<_>>()?;
+        drop((soak.loads(backends, HOST_RESERVE)?, reserves));
         watch.check()?;
-        self.test_machine(engine, rule_sets, soak.exhaustive)?;
-        let loads = backends.gpus.iter().zip(memories).map(|(gpu, memory)| Load::new(&backends, gpu, memory));
-        let mut loads: Vec<_> = loads.collect::<Result<_>>()?;
-        let mut rounds = (1..).zip(rule_sets.iter().cycle()).map(|(seed, &rules)| Round::new(&backends, seed, rules));
-        let mut next = rounds.next();
+        self.test_machine(engine, rule_sets, soak.exhaustive, soak.fail_fast)?;
+        engine.drop_rings();
 
-        let started = Instant::now();
-        let interval_length = (soak.duration / INTERVALS).min(LONGEST_INTERVAL);
-        let mut speeds = Vec::new();
-        let mut interval_start = started;
-        let mut reported = self.disagreements;
-        while let Some(round) = next.take().transpose()? {
-            // The next round is made meanwhile, so that the GPUs do not wait for it.
-            let loaded = std::thread::scope(|scope| {
-                _ = std::thread::Builder::new().spawn_scoped(scope, || next = rounds.next());
-                round.run(&backends, &mut loads, self)
-            });
-            next = next.or_else(|| rounds.next());
-            let is_over = loaded.is_err() || watch.check().is_err() || started.elapsed() >= soak.duration;
-            match loaded {
-                Ok(speed) => speeds.push(speed),
-                Err(Error::Cancelled) => {}
-                Err(error) => self.note_failure(format!("after {:.0} s: {error}", started.elapsed().as_secs_f64())),
+        let mut loads = soak.loads(backends, HOST_RESERVE_AFTER_SELF_TEST)?;
+        side_by_side(&mut loads, Load::check_placement).into_iter().collect::<Result<()>>()?;
+        let shared = Shared {
+            verification: Mutex::new(self),
+            round: Mutex::new(Arc::new(Round::new(backends, 1, rule_sets)?)),
+            started: Instant::now(),
+            duration: soak.duration,
+            fail_fast: soak.fail_fast,
+            watch,
+            is_stopped: AtomicBool::new(false),
+        };
+        load_all(backends, rule_sets, &mut loads, &shared, on_interval)?;
+        watch.check()?;
+        // The driver may have moved some memory out meanwhile.
+        let are_right = lock(&shared.verification).disagreements == 0;
+        side_by_side(loads.iter_mut().filter(|_| are_right), Load::check_placement).into_iter().collect()
+    }
+}
+
+fn load_all(
+    backends: &Backends,
+    rule_sets: &[Rules],
+    loads: &mut [Load],
+    shared: &Shared,
+    on_interval: impl FnMut(Interval),
+) -> Result<()> {
+    let accounts: Vec<Mutex<Account>> = loads.iter().map(|_| Mutex::default()).collect();
+    let mut reporter = Reporter::new(backends, shared, &accounts, on_interval);
+    let stop = || shared.is_stopped.store(true, Relaxed);
+    let no_thread = |cause| {
+        stop();
+        Error::io("a thread of the soak test", cause)
+    };
+    std::thread::scope(|scope| {
+        let rounds = || make_rounds(backends, rule_sets, shared).inspect_err(|_| stop());
+        let rounds = Builder::new().spawn_scoped(scope, rounds).map_err(no_thread)?;
+        let mut threads = Vec::new();
+        for ((load, account), gpu) in loads.iter_mut().zip(&accounts).zip(&backends.gpus) {
+            let run = move || load.run(shared, account).unwrap_or_else(|error| note_failure(gpu, &error, shared));
+            threads.push(Builder::new().spawn_scoped(scope, run).map_err(no_thread)?);
+        }
+        while !threads.iter().all(ScopedJoinHandle::is_finished) {
+            sleep(TICK);
+            reporter.report_if_due();
+        }
+        stop();
+        rounds.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })?;
+    reporter.report();
+    Ok(())
+}
+
+fn note_failure(gpu: &Gpu, error: &Error, shared: &Shared) {
+    let mut findings = Disagreements::default();
+    findings.blame(Some(gpu.info.index));
+    findings.note(None, || format!("after {:.0} s: {error}", shared.started.elapsed().as_secs_f64()));
+    shared.add(findings);
+}
+
+/// Compares each round's samples, and then gives the loads another, until the test is stopped.
+fn make_rounds(backends: &Backends, rule_sets: &[Rules], shared: &Shared) -> Result<()> {
+    loop {
+        let began = Instant::now();
+        let round = lock(&shared.round).clone();
+        let sound: Vec<_> = backends.gpus.iter().copied().filter(|gpu| gpu.is_sound()).collect();
+        match round.compare(backends, &sound) {
+            Ok([of_boards, of_games]) => {
+                shared.add(of_boards);
+                shared.add(of_games);
             }
-            if is_over || interval_start.elapsed() >= interval_length {
-                let mean =
-                    |kind: usize| speeds.iter().map(|speed| speed[kind]).sum::<f64>() / speeds.len().max(1) as f64;
-                on_interval(Interval {
-                    seconds: started.elapsed().as_secs_f64(),
-                    disagreements: self.disagreements - reported,
-                    boards_per_second: mean(0),
-                    games_per_second: mean(1),
-                });
-                speeds = Vec::new();
-                interval_start = Instant::now();
-                reported = self.disagreements;
-            }
-            if is_over {
-                break;
+            Err(error) => {
+                let failed = sound.iter().find(|gpu| !gpu.is_sound()).ok_or_else(|| Error::Gpu(error.to_string()))?;
+                note_failure(failed, &error, shared);
             }
         }
-        watch.check()
-    }
-
-    fn note_failure(&mut self, failure: String) {
-        let mut findings = Disagreements::default();
-        findings.note(None, || failure);
-        self.add(findings, |_| String::new());
+        while began.elapsed() < ROUND && !shared.is_cut_short() {
+            sleep(TICK);
+        }
+        if shared.is_cut_short() {
+            return Ok(());
+        }
+        let next = Round::new(backends, round.seed + 1, rule_sets)?;
+        *lock(&shared.round) = Arc::new(next);
     }
 }

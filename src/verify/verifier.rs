@@ -26,7 +26,7 @@ impl<'e> Verifier<'e> {
     pub fn add(&mut self, reader: Reader) -> Result<()> {
         let backends = Backends::new(&self.job, self.verification.instruction_sets.clone());
         let check = |_: &mut Worker, parsed: &Parsed| {
-            let mut findings = backends.compare_boards(parsed.records.boards, self.job.rules)?;
+            let mut findings = backends.compare_boards(&backends.gpus, parsed.records.boards, self.job.rules)?;
             let last = findings.examples.iter().filter_map(|(index, _)| *index).max();
             let lines = last.map(|last| parsed.lines(last as usize)).unwrap_or_default();
             for (at, _) in &mut findings.examples {

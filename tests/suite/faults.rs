@@ -2,7 +2,7 @@
 
 use tictally::bench::{Bench, BenchPlan, Row};
 use tictally::testing::{GpuTuning, Tuning};
-use tictally::verify::{Soak, Verification, Verifier};
+use tictally::verify::{Interval, Soak, Verification, Verifier};
 use tictally::{Backend, Device, Engine, Error, Input, Play, Problem, Reader, Rules};
 
 use crate::support::{Evaluation, TILE, Whole, adapters, cpu, expected, lopsided, on_gpu, say_skipped};
@@ -196,14 +196,15 @@ fn a_soak_test_finds_a_fault_that_the_self_test_misses() {
     let engine = patched(
         &device,
         "game.outcome = random_outcome(number);",
-        "game.outcome = select(random_outcome(number), DRAW, job.start.x == 0u && job.count == 65536u);",
+        "game.outcome = select(random_outcome(number), DRAW, job.start.x == 0u && job.count == 4194304u);",
     );
     let (engine, mut intervals) = (engine.simd(*tictally::SimdLevel::available().last().unwrap()), Vec::new());
     let verification =
         Verification::soak(&engine, &[Rules::Lines], &Soak::default(), |interval| intervals.push(interval)).unwrap();
     assert!(verification.examples[0].starts_with("the GPU's simulation counts"), "{:?}", verification.examples);
+    assert_eq!(verification.wrong_adapters, [(device.index, 0)].into());
     assert!(
-        matches!(intervals[..], [only] if only.disagreements == verification.disagreements && only.games_per_second > 0.0)
+        matches!(&intervals[..], [only] if only.disagreements == verification.disagreements && only.games_per_second > 0.0)
     );
 }
 
@@ -225,8 +226,7 @@ fn a_soak_test_counts_its_time_from_the_end_of_the_self_test() {
         }
         started.elapsed().as_secs_f64()
     });
-    let note =
-        |interval: tictally::verify::Interval| intervals.push(started.elapsed().as_secs_f64() - interval.seconds);
+    let note = |interval: Interval| intervals.push(started.elapsed().as_secs_f64() - interval.seconds);
     Verification::soak(&engine, &[Rules::Lines], &Soak::default(), note).unwrap();
     assert!(intervals[0] > self_test.join().unwrap());
 }
@@ -253,12 +253,13 @@ fn a_soak_test_finds_a_stuck_bit_in_each_buffer_and_says_where() {
     let patch = Some(("words[i] = pattern(i);", "words[i] = pattern(i) | vec4(0u, 0u, u32(i == 1000u) << 31u, 0u);"));
     for device in adapters() {
         let engine = on_gpu(&device, GpuTuning { patch, chunk_boards: Some(1 << 20), ..GpuTuning::default() });
-        let verification = soak_memory(engine, 9 << 20).unwrap();
+        let verification = soak_memory(engine, 18 << 20).unwrap();
         let mut found: Vec<_> =
             verification.wrong_words.iter().map(|word| (word.offset, word.found ^ word.expected)).collect();
         found.sort();
-        assert_eq!(found, [0, 4 << 20, 8 << 20].map(|start| (start + 16_008, 1 << 31)), "{device}");
-        assert_eq!((verification.disagreements, verification.bytes_covered), (3, 9 << 20));
+        assert_eq!(found, [0, 4, 8, 12, 16].map(|start| ((start << 20) + 16_008, 1 << 31)), "{device}");
+        assert_eq!((verification.disagreements, verification.bytes_covered), (5, 18 << 20));
+        assert_eq!(verification.wrong_adapters, [(device.index, 1 << 31)].into());
         assert!(verification.examples.iter().any(|example| example.contains("memory at byte 0x3e88 holds")));
     }
 }
@@ -269,8 +270,74 @@ fn a_soak_test_counts_every_wrong_word_and_refuses_memory_that_it_cannot_have() 
     let verification =
         soak_memory(patched(&device, "words[i] = pattern(i);", "words[i] = pattern(i ^ 1u);"), 1 << 20).unwrap();
     assert_eq!((verification.disagreements, verification.wrong_words.len()), (2 << 18, 10));
-    let short = on_gpu(&device, GpuTuning { out_of_memory_from: Some(1 << 20), ..GpuTuning::default() });
-    assert!(soak_memory(short, 8 << 20).unwrap_err().to_string().contains("cannot give 8 MiB"));
+    let short = on_gpu(&device, GpuTuning { out_of_memory_from: Some(20 << 20), ..GpuTuning::default() });
+    assert!(soak_memory(short, 128 << 20).unwrap_err().to_string().contains("cannot give 128 MiB"));
+}
+
+/// A soak of `duration` seconds with one instruction set, and its intervals.
+fn soak_for(engine: Engine, mut soak: Soak, duration: u64) -> (Verification, Vec<Interval>) {
+    let (engine, mut intervals) = (engine.simd(*tictally::SimdLevel::available().last().unwrap()), Vec::new());
+    soak.duration = std::time::Duration::from_secs(duration);
+    (Verification::soak(&engine, &[Rules::Lines], &soak, |interval| intervals.push(interval)).unwrap(), intervals)
+}
+
+#[test]
+fn a_soak_test_reads_again_a_part_that_it_never_writes_again() {
+    let Some(device) = adapters().into_iter().next() else { return };
+    // Only the second pass, which is the last to write the first piece, goes wrong.
+    let fault = "words[i] = pattern(i) ^ vec4(u32(i == 0u && job.start.x == 0x85ebca6bu && job.start.y != 0u) << 7u, 0u, 0u, 0u);";
+    let mut soak = Soak::default();
+    soak.memory = 1 << 20;
+    let (verification, intervals) = soak_for(patched(&device, "words[i] = pattern(i);", fault), soak, 2);
+    assert!(verification.disagreements > 1, "{verification:?}");
+    assert!(verification.wrong_words.iter().all(|word| (word.offset, word.found ^ word.expected) == (0, 1 << 7)));
+    assert!(intervals.iter().all(|interval| interval.gigabytes_per_second > 0.0));
+}
+
+#[test]
+fn memory_that_is_far_slower_than_the_rest_is_no_pass() {
+    let Some(device) = adapters().into_iter().next() else { return };
+    // The last of the four pieces is the one with so many words.
+    let crawl = "var found = words[i];
+        for (var turn = 0u; turn < select(0u, 20000u, job.count == 61440u); turn++) { found |= words[i] & vec4(turn); }";
+    let engine = patched(&device, "let found = words[i];", crawl);
+    let error = soak_memory(engine, (1 << 20) - (16 << 10)).unwrap_err().to_string();
+    assert!(error.contains("seem to be the host's"), "{error}");
+}
+
+#[test]
+fn a_soak_test_of_several_adapters_tells_which_is_wrong_and_which_has_failed() {
+    let devices = adapters();
+    let [first, second, ..] = &devices[..] else { return say_skipped("a fleet, for want of two adapters") };
+    let fleet = |mishap| {
+        on_gpu(first, GpuTuning { only_on: Some(second.index), ..mishap }).devices([first.index, second.index])
+    };
+
+    let wrong = GpuTuning { patch: Some(("| rows | diagonals", "| rows")), ..GpuTuning::default() };
+    let mut fail_fast = Soak::default();
+    fail_fast.fail_fast = true;
+    let (verification, intervals) = soak_for(fleet(wrong), fail_fast, 3600);
+    assert_eq!(verification.wrong_adapters, [(second.index, 0)].into());
+    assert!(intervals.is_empty() && !verification.interrupted);
+
+    // Only the load makes such a launch, and it comes up short.
+    let short = Some(("i < job.count;", "i < job.count - u32(job.count == 4194304u);"));
+    let (verification, intervals) =
+        soak_for(fleet(GpuTuning { patch: short, ..GpuTuning::default() }), Soak::default(), 2);
+    assert_eq!(verification.wrong_adapters, [(second.index, 0)].into());
+    let last = intervals.last().unwrap();
+    assert!(last.seconds >= 2.0 && verification.examples[0].contains("do not fit"), "{verification:?}");
+    assert_eq!(last.adapters.iter().map(|speed| speed.games_per_second > 0.0).collect::<Vec<_>>(), [true, false]);
+}
+
+#[test]
+fn fail_fast_ends_a_load_at_its_first_wrong_word() {
+    let Some(device) = adapters().into_iter().next() else { return };
+    let mut soak = Soak::default();
+    (soak.memory, soak.fail_fast) = (1 << 20, true);
+    let (verification, _) =
+        soak_for(patched(&device, "words[i] = pattern(i);", "words[i] = pattern(i ^ 1u);"), soak, 3600);
+    assert!(!verification.wrong_words.is_empty() && !verification.interrupted);
 }
 
 #[test]

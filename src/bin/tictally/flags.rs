@@ -110,7 +110,7 @@ pub struct EngineFlags {
     /// `auto` starts on the CPU, and adds a hardware GPU to a long simulation; `gpu` never falls back
     #[arg(long, default_value_t, value_parser = one_of(Backend::ALL, Backend::name))]
     pub backend: Backend,
-    /// The adapter, as `tictally devices` lists it; repeat it, or say `all`, to share the job among several
+    /// The adapter, by its name, index or PCI bus id in `tictally devices`; repeat it, or say `all`, to share the job among several
     #[arg(long, value_name = "NAME|INDEX|all", hide_short_help = true)]
     device: Vec<String>,
     /// Refuse a software adapter

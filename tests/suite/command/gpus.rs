@@ -20,7 +20,11 @@ fn device_all_and_repeated_give_the_same_tally() {
         assert_eq!(simulate(flags).counts(), expected, "{flags}");
     }
     if devices.iter().all(|device| device.software) {
-        assert_eq!(run("verify --json --device all -e XXXOO....", "").json()["adapters"], json!(devices));
+        let mut expected = json!(devices);
+        for adapter in expected.as_array_mut().unwrap() {
+            (adapter["agree"], adapter["wrong_bits"]) = (true.into(), 0.into());
+        }
+        assert_eq!(run("verify --json --device all -e XXXOO....", "").json()["adapters"], expected);
     }
     simulate("--device 0 --device no-such-card").refuses_with("no adapter matches \"no-such-card\"");
 }
@@ -58,6 +62,100 @@ fn verify_soaks_and_names_the_flags_that_it_ignores() {
     run("verify --for soon", "").refuses_with("--for");
     run("verify --memory 8", "").refuses_with("with its unit");
     run("verify --memory 900TB", "").refuses_with("cannot give");
+    run("verify --memory 120%", "").refuses_with("a share such as 90%");
+    run("verify --fail-fast", "").refuses_with("--for");
+}
+
+#[test]
+fn nothing_passes_by_accident() {
+    let Some(device) = adapters().pop() else { return };
+    run("verify --json -", "").refuses_with("nothing was compared");
+    against(|baseline| baseline["results"][0]["contended"] = true.into(), "--json").refuses_with("on a busy machine");
+    if device.api == "gl" {
+        run("verify --memory 50% --device gl", "").refuses_with("give a size");
+    }
+    if cfg!(target_os = "linux") && device.software {
+        for limit in ["-v", "-d"] {
+            let capped =
+                format!("ulimit {limit} 6000000; exec {BINARY} verify --memory 8GiB --device {}", device.index);
+            finish(Command::new("sh").args(["-c", &capped])).refuses_with("cannot give 8192 MiB");
+        }
+    }
+}
+
+#[test]
+fn the_environment_names_an_adapter_unless_a_flag_does() {
+    let Some(device) = adapters().pop() else { return };
+    let count = |name: &str, flags: &str| {
+        let arguments = format!("count --json -e XXXOO.... {flags}");
+        finish(Command::new(BINARY).args(arguments.split(' ')).env("WGPU_ADAPTER_NAME", name))
+    };
+    for device in adapters() {
+        let ran = count(&device.name[1..].to_uppercase(), "--backend gpu");
+        assert!(ran.json()["device"].as_str().unwrap().starts_with(&device.name), "{}", ran.stdout);
+    }
+    // It is a part of a name, and never an API.
+    count("webgpu", "--backend gpu").refuses_with("matches WGPU_ADAPTER_NAME=\"webgpu\"");
+    assert_eq!(count("webgpu", &format!("--device {}", device.index)).status, 0);
+}
+
+#[test]
+fn saved_runs_stand_side_by_side() {
+    let folder = tempfile::tempdir().unwrap();
+    let row = |name, adapter: Option<u32>, boards, speed: Option<f64>, contended| json!({"name": name, "adapter": adapter, "boards": boards, "boards_per_second": speed, "contended": contended});
+    let adapter =
+        |name, software| json!([{"index": 3, "name": name, "api": "metal", "driver": "1", "software": software}]);
+    let rows = [row("gpu-tally", Some(3), 4096, Some(2e9), false), row("gpu-tally", Some(3), 16384, Some(9e9), false)];
+    let first = json!({"version": "0.1.0", "adapters": adapter("Big<card>\u{1b}", false), "results": rows});
+    let rows = [row("gpu-read", Some(3), 4096, None, false), row("gpu-tally", Some(3), 4096, Some(5e8), true)];
+    let second = json!({"adapters": adapter("Soft", true), "results": rows});
+    fs::write(folder.path().join("a.json"), first.to_string()).unwrap();
+    fs::write(folder.path().join("b.json"), second.to_string()).unwrap();
+    run_in(folder.path(), "bench --json --boards 5000 --only cpu-tally -o c.json", "");
+
+    let ran = run_in(folder.path(), "bench --compare a.json b.json c.json --svg plot.svg", "");
+    let expected = "\
+- GPU 1: Big<card>\\u{1b} [metal], 1 (a.json, tictally 0.1.0)
+- GPU 2, software, busy: Soft [metal], 1 (b.json)
+
+| per second | boards | GPU 1  | GPU 2, software, busy |
+| ---------- | ------ | ------ | --------------------- |
+| gpu-tally  | 4,096  | 2.00 G | 500 M (0.25x)         |
+| gpu-read   | 4,096  | -      | WRONG                 |
+";
+    assert!(ran.status == 0 && ran.stdout.starts_with(expected), "{}{}", ran.stdout, ran.stderr);
+    let svg = fs::read_to_string(folder.path().join("plot.svg")).unwrap();
+    assert!(["GPU 1: Big&lt;card&gt;", "GPU 2, software, busy", "cpu-tally"].iter().all(|text| svg.contains(text)));
+    let date = run_in(folder.path(), "bench --json --compare c.json", "").json()["cpus"][0]["date"].clone();
+    assert!(humantime::parse_rfc3339(date.as_str().unwrap()).unwrap().elapsed().unwrap().as_secs() < 3600);
+    run_in(folder.path(), "bench --compare a.json plot.svg", "").refuses_with("plot.svg: this is no benchmark");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_script_for_a_first_hour_goes_on_after_a_step_that_fails() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    // The long steps only say how they were called. The others are real, but small.
+    let stand_in = format!(
+        "#!/bin/sh\ncase \"$*\" in\n*--exhaustive*) exit 1;;\nverify*|simulate*) echo \"$*\";;\n\
+         *--svg*) exec {BINARY} \"$@\" --boards 5000 --only cpu-tally;;\n*) exec {BINARY} \"$@\";;\nesac\n"
+    );
+    let command = folder.path().join("stand-in");
+    fs::write(&command, stand_in).unwrap();
+    fs::set_permissions(&command, fs::Permissions::from_mode(0o755)).unwrap();
+    let qualify = || {
+        let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/qualify.sh"));
+        finish(script.args(["a card", "--threads", "1"]).env("TICTALLY", &command).current_dir(&folder))
+    };
+    assert_eq!(qualify().status, 1);
+    let read = |name: &str| fs::read_to_string(folder.path().join("a card").join(name)).unwrap();
+    let table = read("table.md");
+    assert!(table.contains("| exhaustive | FAILED with status 1") && table.contains("| cpu-tally "), "{table}");
+    assert_eq!(table.matches("| passed |").count(), 5, "{table}");
+    assert_eq!(read("soak.json"), "verify --for 40s --memory 1GiB --threads 1 --json\n");
+    assert!(read("bench.svg").starts_with("<svg"));
+    qualify().refuses_with("name a new folder");
 }
 
 #[cfg(unix)]
@@ -93,6 +191,8 @@ fn reports_name_the_machine_and_bench_fits_on_a_screen() {
     let [short, long] = ["", " --sweep"].map(|flag| run(&format!("{bench}{flag}"), "").stdout);
     assert!(short.lines().count() < 30 && long.lines().count() >= short.lines().count() + 9, "{short}{long}");
     assert_eq!(short.matches(" 20,000 ").filter(|_| !short.contains(" 5,000  ")).take(11).count(), 11, "{short}");
+    let first_line = short.lines().next().unwrap();
+    assert!(first_line.contains(" boards/s and ") && first_line.contains(" games/s"), "{short}");
     let machine = tictally::Machine::this();
     for command in ["devices", "verify -e XXXOO....", "bench --boards 5k --only gpu-read"] {
         assert!(run(command, "").stdout.contains(&machine.to_string()), "{command}");
@@ -100,6 +200,7 @@ fn reports_name_the_machine_and_bench_fits_on_a_screen() {
         assert_eq!([&report["version"], &report["os"], &report["cpu"]], [machine.version, machine.os, &machine.cpu]);
         let adapter = &report["adapters"][0];
         assert!(adapter["vendor_id"].is_u64() && adapter["device_id"].is_u64() && adapter["driver"].is_string());
+        assert!(adapter.get("pci_bus_id").is_some());
         assert!(adapter["limits"]["max_buffer_size"].as_u64().unwrap() >= 1 << 27);
     }
 }
@@ -108,6 +209,10 @@ fn reports_name_the_machine_and_bench_fits_on_a_screen() {
 fn against(edit: impl Fn(&mut Value), flags: &str) -> Ran {
     let folder = tempfile::tempdir().unwrap();
     let mut baseline = run("bench --json --boards 5000 --only cpu-tally,cpu-read", "").json();
+    // Other tests run meanwhile.
+    for result in baseline["results"].as_array_mut().unwrap() {
+        result["contended"] = false.into();
+    }
     edit(&mut baseline);
     fs::write(folder.path().join("old.json"), format!("\u{feff}{baseline}")).unwrap();
     run_in(folder.path(), &format!("bench --baseline old.json {flags}"), "")

@@ -14,6 +14,8 @@ mod keeping;
 mod logs;
 mod making;
 #[cfg(target_os = "linux")]
+mod mock_card;
+#[cfg(target_os = "linux")]
 mod output;
 mod players;
 mod reading;

@@ -18,6 +18,8 @@ pub struct Device {
     pub vendor_id: u32,
     /// Its own.
     pub device_id: u32,
+    /// Its slot, such as `0000:41:00.0`, which tells like cards apart. Not every API gives it.
+    pub pci_bus_id: Option<String>,
     /// The most that it offers.
     pub limits: DeviceLimits,
 }
@@ -38,9 +40,10 @@ pub struct DeviceLimits {
     pub max_compute_workgroup_storage_size: u32,
 }
 
-/// The name, with the API and whether it is a software adapter.
+/// The name, with the API, the slot and whether it is a software adapter.
 impl std::fmt::Display for Device {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} [{}{}]", self.name, self.api, if self.software { ", software adapter" } else { "" })
+        let slot = self.pci_bus_id.as_ref().map(|id| format!(", {id}")).unwrap_or_default();
+        write!(f, "{} [{}{slot}{}]", self.name, self.api, if self.software { ", software adapter" } else { "" })
     }
 }

@@ -1,3 +1,4 @@
+mod lineup;
 mod plot;
 mod table;
 
@@ -5,7 +6,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
-use tictally::bench::{self, Baseline, BenchPlan, Row};
+use tictally::bench::{self, Baseline, BenchPlan, Lineup, Row, SavedRun};
 use tictally::{Error, Result};
 use tictally_rules::errors::printable;
 
@@ -42,6 +43,9 @@ pub struct BenchCommand {
     /// The share of its speed that a row may lose, such as 0.1 or 10%
     #[arg(long, value_name = "P", default_value_t = 0.1, requires = "baseline", value_parser = numbers::probability, allow_negative_numbers = true)]
     tolerance: f64,
+    /// Measure nothing, and print these --json runs side by side, with ratios to the first
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["boards", "only", "shader", "all", "peak", "baseline", "sweep", "device"])]
+    compare: Vec<PathBuf>,
     /// Print every size, and not only the largest
     #[arg(long)]
     sweep: bool,
@@ -68,10 +72,17 @@ fn bandwidth(text: &str) -> Result<f64, &'static str> {
         .ok_or("use a positive number of GB/s, such as 3350")
 }
 
-fn read_baseline(path: &Path, tolerance: f64) -> Result<Baseline> {
+/// Has `read` read the saved run at `path`.
+fn read_saved<T>(path: &Path, read: impl FnOnce(File) -> Result<T>) -> Result<T> {
     let file = File::open(path).map_err(|cause| Error::io(path.display(), cause))?;
-    Baseline::from_json(file, tolerance)
-        .map_err(|error| Error::options(printable(&format!("{}: {error}", path.display()))))
+    read(file).map_err(|error| Error::options(printable(&format!("{}: {error}", path.display()))))
+}
+
+fn draw(panels: &[plot::Panel], output: Option<Output>) -> Result<()> {
+    let Some(output) = output else { return Ok(()) };
+    let svg =
+        plot::render(panels).map_err(|error| Error::io(&output.name, std::io::Error::other(error.to_string())))?;
+    output.finish_with(svg)
 }
 
 impl BenchCommand {
@@ -80,15 +91,25 @@ impl BenchCommand {
             return Err(Error::options("--svg and -o name the same file: give each its own"));
         }
         // A path that cannot be written should fail now, and not after the run.
-        let svg_output = self.svg.as_deref().map(|path| Output::create(Some(path), &[], 1)).transpose()?;
-        let output = self.output.open(&[self.baseline.as_slice(), self.shader.as_slice()].concat())?;
+        let inputs = [self.baseline.as_slice(), self.shader.as_slice(), &self.compare].concat();
+        let svg_output = self.svg.as_deref().map(|path| Output::create(Some(path), &inputs, 1)).transpose()?;
+        let output = self.output.open(&inputs)?;
+        if !self.compare.is_empty() {
+            let named = |path: &PathBuf| Ok((path.display().to_string(), read_saved(path, SavedRun::from_json)?));
+            let lineup = Lineup::of(&self.compare.iter().map(named).collect::<Result<Vec<_>>>()?);
+            output.finish_with(if self.json { json::line(&lineup) } else { lineup::render(&lineup) })?;
+            return draw(&plot::of_lineup(&lineup), svg_output).map(|()| Finding::Nothing);
+        }
         let mut plan = BenchPlan::default();
         plan.shader = self.shader.as_ref().map(tictally::Shader::open).transpose()?;
         plan.rows = self.only;
         plan.largest = self.boards;
         plan.all_devices = self.all;
         plan.peak = self.peak;
-        plan.baseline = self.baseline.map(|path| read_baseline(&path, self.tolerance)).transpose()?;
+        plan.baseline = self
+            .baseline
+            .map(|path| read_saved(&path, |file| Baseline::from_json(file, self.tolerance)))
+            .transpose()?;
         let spinner = ProgressBar::new_spinner();
         let on_row = |row, boards| spinner.set_message(format!("{row}, {} boards", numbers::grouped(boards as u64)));
         let bench = bench::Bench::run(&self.engine.engine(), &plan, on_row);
@@ -103,11 +124,7 @@ impl BenchCommand {
         }
         let text = if self.json { json::line(&bench) } else { table::render(&bench, self.sweep) };
         output.finish_with(text)?;
-        if let Some(output) = svg_output {
-            let svg = plot::render(&bench)
-                .map_err(|error| Error::io(&output.name, std::io::Error::other(error.to_string())))?;
-            output.finish_with(svg)?;
-        }
+        draw(&plot::of_bench(&bench), svg_output)?;
         let has_failed = !bench.is_correct() || bench.is_slower();
         if bench.is_noisy() && !has_failed {
             return Err(Error::options(

@@ -1,12 +1,13 @@
 //! A benchmark as text.
 
-use tictally::bench::{Bench, Comparison, Measurement, Row};
+use tictally::bench::{AdapterFacts, Bench, Comparison, Measurement, Row};
 
 use crate::numbers::{grouped, scaled};
 
 /// Each row at its largest size, or at all those of the `sweep`.
 pub fn render(bench: &Bench, sweep: bool) -> String {
-    let mut text = format!("{}\n\n", bench.machine);
+    let mut text: String = bench.adapters.iter().filter_map(|adapter| headline(bench, adapter)).collect();
+    text += &format!("{}\n\n", bench.machine);
     for adapter in &bench.adapters {
         let device = &adapter.device;
         let seconds = adapter.startup_seconds;
@@ -60,6 +61,23 @@ pub fn render(bench: &Bench, sweep: bool) -> String {
     text
 }
 
+/// The two figures to quote.
+fn headline(bench: &Bench, adapter: &AdapterFacts) -> Option<String> {
+    let figures = [(adapter.boards_per_second, "boards"), (adapter.games_per_second, "games")];
+    let figures: Vec<_> =
+        figures.iter().filter_map(|&(speed, unit)| Some(format!("{} {unit}/s", scaled(speed?)))).collect();
+    let quoted = || {
+        let own = shown(bench, false).filter(|result| result.adapter == Some(adapter.device.index));
+        own.filter(|result| matches!(result.name, Row::GpuTally | Row::GpuSimulate))
+    };
+    let marks = marks(quoted().any(|result| result.cached), quoted().any(|result| result.contended));
+    (!figures.is_empty()).then(|| format!("{}: {}{marks}\n", adapter.device, figures.join(" and ")))
+}
+
+fn marks(is_cached: bool, is_busy: bool) -> String {
+    [(is_cached, ", cached"), (is_busy, ", busy")].map(|(is_so, mark)| if is_so { mark } else { "" }).concat()
+}
+
 fn against_baseline(comparison: &Comparison) -> String {
     let mut lines = String::new();
     for row in comparison.rows.iter().filter(|row| row.slower || row.noisy) {
@@ -99,9 +117,7 @@ fn rows(bench: &Bench, device: Option<usize>, sweep: bool) -> String {
         let spread = percent(result.spread);
         let ceiling = percent(result.share_of_ceiling);
         let peak = percent(result.share_of_peak);
-        let marks = [(result.cached, ", cached"), (result.contended, ", busy")]
-            .map(|(is_so, mark)| if is_so { mark } else { "" });
-        let clock = result.clock.to_owned() + &marks.concat();
+        let clock = result.clock.to_owned() + &marks(result.cached, result.contended);
         line([result.name.name(), &grouped(result.boards as u64), &speed, &spread, &bytes, &ceiling, &peak, &clock])
     };
     line(["row", "boards", "boards/s", "spread", "GB/s", "ceiling", "peak", "clock"])

@@ -1,18 +1,17 @@
 mod agreement;
+mod report;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::json;
 use tictally::verify::{CrossCheck, Interval, Soak, Verification, Verifier};
-use tictally::{Backend, Engine, Error, Input, Machine, Result, Rules, Shader};
-use tictally_rules::errors::printable;
+use tictally::{Backend, Engine, Error, Input, Result, Rules, Shader};
 
 use crate::finding::Finding;
 use crate::flags::{EngineFlags, InputFlags, OutputFlag, one_of};
 use crate::inputs::{Inputs, stdin_has_data};
 use crate::json;
-use crate::numbers::{grouped, scaled};
+use crate::numbers;
 use crate::progress::{self, Work};
 use crate::stderr::say;
 use crate::{signals, summary};
@@ -26,6 +25,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 /// With --verdicts or --shader, it is your own evaluator that is compared with the reference.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tictally verify samples/games.txt")]
+#[command(group = clap::ArgGroup::new("soak").multiple(true))]
 pub struct Verify {
     /// The rule set [default: lines for an input or your own evaluator, each in turn for the self-test]
     #[arg(long, value_parser = one_of(Rules::ALL, Rules::name))]
@@ -40,11 +40,14 @@ pub struct Verify {
     #[arg(long, conflicts_with_all = ["files", "texts"])]
     exhaustive: bool,
     /// Go on testing at full load, on fresh data, for this long: 30s, 10m or 2h
-    #[arg(long = "for", value_name = "DURATION", conflicts_with_all = ["files", "texts"], value_parser = humantime::parse_duration)]
+    #[arg(long = "for", value_name = "DURATION", group = "soak", conflicts_with_all = ["files", "texts"], value_parser = humantime::parse_duration)]
     duration: Option<Duration>,
-    /// Fill this much of each GPU's memory, and check every bit in each round: 512MiB or 8GB
-    #[arg(long, value_name = "SIZE", conflicts_with_all = ["files", "texts"], value_parser = memory_size, allow_negative_numbers = true)]
-    memory: Option<u64>,
+    /// Write and check this much of each GPU's memory, again and again: 512MiB, 8GB or 90%
+    #[arg(long, value_name = "SIZE", group = "soak", conflicts_with_all = ["files", "texts"], value_parser = memory_size, allow_negative_numbers = true)]
+    memory: Option<MemorySize>,
+    /// End a soak at its first disagreement
+    #[arg(long, requires = "soak")]
+    fail_fast: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -56,11 +59,18 @@ pub struct Verify {
     engine: EngineFlags,
 }
 
-fn memory_size(text: &str) -> Result<u64, &'static str> {
-    parse_size::parse_size(text)
-        .ok()
-        .filter(|&bytes| bytes >= 1_000_000)
-        .ok_or("use a size from 1MB on, with its unit, such as 512MiB or 8GB")
+#[derive(Clone, Copy)]
+enum MemorySize {
+    Bytes(u64),
+    Share(f64),
+}
+
+fn memory_size(text: &str) -> Result<MemorySize, &'static str> {
+    let size = match text.ends_with('%') {
+        true => numbers::probability(text).ok().filter(|&share| share > 0.0).map(MemorySize::Share),
+        false => parse_size::parse_size(text).ok().filter(|&bytes| bytes >= 1_000_000).map(MemorySize::Bytes),
+    };
+    size.ok_or("use a size from 1MB on, with its unit, such as 512MiB or 8GB, or a share such as 90%")
 }
 
 impl Verify {
@@ -156,14 +166,14 @@ impl Verify {
             let verification = verifier.finish();
             summary::tell(&verification.report);
             if verification.boards == 0 {
-                say("warning: the input held no board, so nothing was compared");
+                return Err(Error::options("the input holds no board, so nothing was compared"));
             }
             verification
         };
         output.finish_with(if self.json {
-            as_json(&verification, &intervals)
+            report::as_json(&verification, &intervals)
         } else {
-            as_text(&verification, &intervals)
+            report::as_text(&verification, &intervals)
         })?;
         Ok(verification)
     }
@@ -177,56 +187,16 @@ impl Verify {
         let mut soak = Soak::default();
         soak.exhaustive = self.exhaustive;
         soak.duration = self.duration.unwrap_or_default();
-        soak.memory = self.memory.unwrap_or(0);
+        soak.fail_fast = self.fail_fast;
+        match self.memory {
+            Some(MemorySize::Bytes(bytes)) => soak.memory = bytes,
+            Some(MemorySize::Share(share)) => soak.memory_share = Some(share),
+            None => {}
+        }
         signals::cancel_if_stopped(engine.progress());
         Verification::soak(engine, rule_sets, &soak, |interval| {
-            let Interval { seconds, disagreements, boards_per_second, games_per_second, .. } = interval;
-            let boards = scaled(boards_per_second);
-            let games = scaled(games_per_second);
-            say(format_args!(
-                "{seconds:>7.0} s  {boards:>7} boards/s  {games:>7} games/s  {disagreements} disagreements"
-            ));
+            say(report::of_interval(&interval));
             intervals.push(interval);
         })
     }
-}
-
-fn as_json(verification: &Verification, intervals: &[Interval]) -> String {
-    let Verification { boards, games, disagreements, examples, instruction_sets, report, .. } = verification;
-    let Machine { version, os, cpu, .. } = Machine::this();
-    json::line(&json!({
-        "agree": *disagreements == 0, "boards": boards, "games": games, "skipped": report.skipped,
-        "disagreements": disagreements, "examples": examples, "simd_levels": instruction_sets,
-        "device": report.device, "adapters": report.gpus, "intervals": intervals, "interrupted": verification.interrupted,
-        "bytes_covered": verification.bytes_covered, "wrong_words": verification.wrong_words,
-        "version": version, "os": os, "cpu": cpu,
-    }))
-}
-
-fn as_text(verification: &Verification, intervals: &[Interval]) -> String {
-    let Verification { boards, games, disagreements, examples, instruction_sets, report, .. } = verification;
-    let examples: String = examples.iter().map(|example| printable(example) + "\n").collect();
-    let games = if *games > 0 { format!(" and {} games", grouped(*games)) } else { String::new() };
-    let levels: Vec<_> = instruction_sets.iter().map(|level| level.name()).collect();
-    let verdict = match disagreements {
-        0 => "the GPU, the CPU and the reference agree".into(),
-        count => format!("FAILED: {} disagreements", grouped(*count)),
-    };
-    let gpus: String = report.gpus.iter().map(|gpu| format!("GPU: {gpu}, {}\n", gpu.driver)).collect();
-    let verdict = if verification.games > 0 { format!("self-test: {verdict}") } else { verdict };
-    let seconds = intervals.last().map(|last| last.seconds).or(verification.interrupted.then_some(0.0));
-    let soak = seconds.map(|seconds| soak_line(verification, seconds)).unwrap_or_default();
-    let boards = grouped(*boards);
-    let levels = levels.join(", ");
-    let machine = Machine::this();
-    format!("{examples}{verdict} on {boards} boards{games}\n{soak}{gpus}CPU: {levels}\n{machine}\n")
-}
-
-fn soak_line(verification: &Verification, seconds: f64) -> String {
-    let end = if verification.interrupted { "interrupted after " } else { "" };
-    let memory = match verification.bytes_covered {
-        0 => String::new(),
-        bytes => format!(", with every bit of {} bytes checked", grouped(bytes)),
-    };
-    format!("soak: {end}{seconds:.0} s under load{memory}\n")
 }
