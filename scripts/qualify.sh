@@ -1,5 +1,6 @@
 #!/bin/sh
-# Tests and measures this machine's GPUs in under eight minutes, and leaves all that it found in one folder.
+# Tests and measures this machine's best GPU, or those that the flags name, in under eight minutes.
+# It leaves all that it found in one folder.
 #
 #   scripts/qualify.sh [FOLDER [FLAG...]]     such as: scripts/qualify.sh h100 --device all
 #
@@ -63,6 +64,12 @@ first() {
 
 step devices 10 devices
 step self-test 45 verify "$@"
+# As in a container that lacks the card's driver.
+if grep -q '"software":true' "$folder/self-test.json"; then
+    status=1
+    steps="$steps| hardware | FAILED: a software adapter was tested, and that is no GPU | 0 s |
+"
+fi
 step exhaustive 170 verify --exhaustive "$@"
 
 # Only Vulkan tells how much memory a card has.

@@ -44,9 +44,11 @@ pub struct EntrantRow {
     pub boards: usize,
     /// The speed at that size; null if a result was wrong at any.
     pub boards_per_second: Option<f64>,
-    /// That speed over the first device's, if that ran this row at this size.
+    /// A cache may have held the boards, so that speed need not be that of memory.
+    pub cached: bool,
+    /// That speed over the first device's, if that ran this row at this size, by the same clock.
     pub ratio: Option<f64>,
-    /// Each size, and the speed there.
+    /// Each size, and the speed there; empty if a result was wrong at any.
     pub sweep: Vec<(usize, f64)>,
 }
 
@@ -95,17 +97,21 @@ fn with_rows(mut entrants: Vec<(Entrant, Vec<&SavedResult>)>) -> Vec<Entrant> {
         for ((entrant, _), sweep) in entrants.iter_mut().zip(&sweeps) {
             let sizes = sweep.iter().map(|result| result.boards);
             let Some(boards) = sizes.clone().filter(all_have).max().or(sizes.max()) else { continue };
-            let boards_per_second = speed_at(sweep, boards);
-            let ratio = boards_per_second.zip(speed_at(&sweeps[0], boards)).map(|(own, first)| own / first);
-            let sweep = sweep.iter().filter_map(|result| Some((result.boards, result.boards_per_second?))).collect();
-            entrant.rows.push(EntrantRow { name: name.into(), boards, boards_per_second, ratio, sweep });
+            let own = result_at(sweep, boards);
+            let boards_per_second = own.and_then(|own| own.boards_per_second);
+            let first = result_at(&sweeps[0], boards).filter(|first| own.is_some_and(|own| own.clock == first.clock));
+            let ratio = first.and_then(|first| Some(boards_per_second? / first.boards_per_second?));
+            let cached = own.is_some_and(|own| own.cached);
+            let right = sweep.iter().filter(|_| own.is_some());
+            let sweep = right.filter_map(|result| Some((result.boards, result.boards_per_second?))).collect();
+            entrant.rows.push(EntrantRow { name: name.into(), boards, boards_per_second, cached, ratio, sweep });
         }
     }
     entrants.into_iter().map(|(entrant, _)| entrant).collect()
 }
 
 /// A device that was wrong at one size gets no speed at any.
-fn speed_at(sweep: &[&SavedResult], boards: usize) -> Option<f64> {
+fn result_at<'a>(sweep: &[&'a SavedResult], boards: usize) -> Option<&'a SavedResult> {
     let is_right = sweep.iter().all(|result| result.boards_per_second.is_some());
-    sweep.iter().find(|result| result.boards == boards)?.boards_per_second.filter(|_| is_right)
+    sweep.iter().copied().find(|result| result.boards == boards).filter(|_| is_right)
 }

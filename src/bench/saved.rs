@@ -39,6 +39,8 @@ pub(super) struct SavedResult {
     pub clock: Option<String>,
     #[serde(default)]
     pub contended: bool,
+    #[serde(default)]
+    pub cached: bool,
 }
 
 impl SavedRun {

@@ -70,7 +70,7 @@ impl Bench {
         let rows: Vec<_> = Row::ALL.iter().copied().filter(is_wanted).collect();
         let mut sweep = Sweep::new(engine, plan);
         if rows.iter().any(|row| row.is_on_gpu()) && (engine.backend != Backend::Cpu || names_rows) {
-            let is_demanded = engine.demands_gpu() || names_rows || baseline.is_some();
+            let is_demanded = engine.demands_gpu() || engine.choice.is_named() || names_rows || baseline.is_some();
             match sweep.open_adapters(plan, is_demanded) {
                 Err(error) if is_demanded => return Err(error),
                 Err(error) => sweep.bench.warnings.push(format!("{error}; the GPU's rows are left out")),
@@ -138,8 +138,8 @@ impl<'a> Sweep<'a> {
         let started = Instant::now();
         let mut engine = self.engine.on(Backend::Gpu, None);
         engine.choice.compares_drivers = true;
-        let is_named = engine.choice.is_named();
-        // A gate is about the adapters of its baseline. Only one that is named may stand in for another model.
+        let is_named = !engine.choice.names.is_empty();
+        // A gate is about the adapters of its baseline. Only one that `--device` names may stand in for another model.
         if let Some(baseline) = &plan.baseline {
             let found = baseline.find_adapters(&devices()?, is_named)?;
             engine = if is_named { engine } else { engine.devices(found) };

@@ -110,7 +110,11 @@ impl<'e> Run<'e> {
         let choice = Choice { require_hardware: !tuning.is_eager_for_gpu, skip_gl: true, ..Choice::default() };
         match (choice.is_named() || choice.has_candidates()).then(|| choice.open(tuning.gpu))? {
             Ok(opened) => self.enlist(opened),
-            Err(error) => self.warn_of_gpu(format!("{error}; the CPU did the work")),
+            Err(error) => {
+                let error = error.to_string();
+                let without_list = error.lines().next().unwrap_or_default();
+                self.warn_of_gpu(format!("{without_list}; the CPU did the work"));
+            }
         }
         self.gpu_for_worker(0)
     }

@@ -53,6 +53,7 @@ pub fn devices() -> Result<Vec<Device>> {
 fn describe(index: usize, adapter: &wgpu::Adapter) -> Device {
     let info = adapter.get_info();
     let mut device = Device::default();
+    device.pci_bus_id = slot(&info).map(Into::into);
     device.index = index;
     // wgpu does not know every software renderer by name.
     device.software = info.device_type == wgpu::DeviceType::Cpu || info.name.contains("softpipe");
@@ -62,7 +63,6 @@ fn describe(index: usize, adapter: &wgpu::Adapter) -> Device {
     device.driver = format!("{} {}", info.driver, info.driver_info).trim().into();
     device.vendor_id = info.vendor;
     device.device_id = info.device;
-    device.pci_bus_id = Some(info.device_pci_bus_id).filter(|id| !id.is_empty());
 
     let limits = adapter.limits();
     device.limits.max_buffer_size = limits.max_buffer_size;
@@ -117,10 +117,15 @@ pub(super) fn memory_bytes(_: &wgpu::Adapter) -> Option<u64> {
     None
 }
 
+/// The PCI bus id. Under DX12 wgpu looks it up by the card's model, and so gives twins the same one.
+fn slot(info: &wgpu::AdapterInfo) -> Option<&str> {
+    Some(info.device_pci_bus_id.as_str()).filter(|id| !id.is_empty() && info.backend != wgpu::Backend::Dx12)
+}
+
 /// Whether two adapters are one card, as two APIs or two drivers offer it. Without their slots, twins under one driver are two.
 pub(super) fn is_same_card(a: &wgpu::AdapterInfo, b: &wgpu::AdapterInfo) -> bool {
-    if !a.device_pci_bus_id.is_empty() && !b.device_pci_bus_id.is_empty() {
-        return a.device_pci_bus_id == b.device_pci_bus_id;
+    if let (Some(a), Some(b)) = (slot(a), slot(b)) {
+        return a == b;
     }
     let is_same_model = (a.vendor, a.device) == (b.vendor, b.device);
     is_same_model && (a.backend, &a.driver) != (b.backend, &b.driver)
@@ -148,6 +153,8 @@ mod tests {
         let in_slot = |slot: &str, backend| AdapterInfo { device_pci_bus_id: slot.into(), ..card(1, backend, "radv") };
         let first = in_slot("0000:41:00.0", Backend::Vulkan);
         assert!(is_same_card(&first, &first));
-        assert!(!is_same_card(&first, &in_slot("0000:42:00.0", Backend::Dx12)));
+        assert!(!is_same_card(&first, &in_slot("0000:42:00.0", Backend::Vulkan)));
+        let twin = in_slot("0000:41:00.0", Backend::Dx12);
+        assert!(!is_same_card(&twin, &twin));
     }
 }

@@ -131,7 +131,7 @@ impl Choice {
         Error::Gpu(match wanted {
             _ if list.is_empty() => format!("no GPU adapter found: {}", how_to_get_an_adapter()),
             Wanted::ByVariable(part) => format!(
-                "no {kind} matches {VARIABLE}={part:?}: unset it, or give a part of one of these names{list}{lack}"
+                "no {kind} matches {VARIABLE}={part:?}: unset it, or give a part of the name of one{list}{lack}"
             ),
             Wanted::Named(name) => {
                 format!("no {kind} matches {name:?}: pick one of these by index or name{list}{lack}")

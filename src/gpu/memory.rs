@@ -103,6 +103,11 @@ impl Piece {
         if wanted < bytes { Err(too_little(gpu, bytes, wanted)) } else { Ok(pieces) }
     }
 
+    /// What a soak test can spare of a card with `bytes` of memory.
+    pub fn most_of(bytes: u64) -> u64 {
+        bytes.saturating_sub(3 * CARD_RESERVE).max(bytes / 8)
+    }
+
     /// Holds what the rest of a soak test will need of a card, so that this is not given to the pieces.
     pub fn reserve(gpu: &Gpu) -> Result<Option<Self>> {
         let bytes = (gpu.chunk_boards as u64 * WORD_BYTES).min(CARD_RESERVE);

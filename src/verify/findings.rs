@@ -29,7 +29,7 @@ pub struct Verification {
     pub wrong_words: Vec<WrongWord>,
     /// The adapters that were at fault, by their indices. Each has a mask of the bits that were wrong in its memory's words.
     pub wrong_adapters: BTreeMap<usize, u32>,
-    /// A soak test was cancelled before its time was over.
+    /// A soak test ended early: it was cancelled, or a fault stopped it.
     pub interrupted: bool,
     /// The CPU kernels that were compared.
     pub instruction_sets: Vec<SimdLevel>,

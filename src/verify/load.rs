@@ -48,9 +48,6 @@ pub struct Load {
     memory: Vec<Piece>,
     /// That of the boards which the GPU holds.
     seed: u64,
-    /// The time that each kind of task has had, by [`Kind`].
-    spent: [Duration; 3],
-    last_landing: Instant,
 }
 
 #[derive(Clone, Copy)]
@@ -60,18 +57,25 @@ enum Kind {
     Memory,
 }
 
+/// The mix is fixed, so that like cards can be compared by any of their speeds.
+const TURNS: [Kind; 4] = [Kind::Tally, Kind::Memory, Kind::Play, Kind::Memory];
+
 impl Load {
     /// One that tests `bytes` of the memory of `gpu`. `host_share` is as for [`Piece::allocate`].
     pub fn new(suspect: Suspect, gpu: &'static Gpu, bytes: u64, host_share: Option<u64>) -> Result<Self> {
         let stress = Stress::new(gpu, FRESH_BOARDS, if gpu.info.software { SOFTWARE_REPEATS } else { CARD_REPEATS })?;
         let memory = Piece::allocate(gpu, bytes, host_share)?;
-        Ok(Self { suspect, stress, memory, seed: 0, spent: Default::default(), last_landing: Instant::now() })
+        Ok(Self { suspect, stress, memory, seed: 0 })
     }
 
-    /// Fails if some of its memory seems to be the host's.
-    pub fn check_placement(&mut self) -> Result<()> {
+    /// Fails if some of its memory seems to be the host's. Wrong words that it meets go to `shared`.
+    pub fn check_placement(&mut self, shared: &Shared) -> Result<()> {
         self.seed = 0;
-        placement::check(&mut self.stress, &self.memory)
+        placement::check(&mut self.stress, &self.memory, |faults| {
+            let mut findings = Disagreements::default();
+            findings.note_memory(&self.suspect, faults);
+            shared.add(findings);
+        })
     }
 
     /// Goes on until the time is over and each bit of memory has been tried as 0 and as 1, unless it is cut short.
@@ -79,9 +83,12 @@ impl Load {
         let memory = self.memory.clone();
         let mut first_passes = (0..2).flat_map(|pass| tasks_of_pass(&memory, pass)).peekable();
         let mut later_passes = (2..).flat_map(|pass| tasks_of_pass(&memory, pass));
-        self.last_landing = Instant::now();
-        while !shared.is_cut_short() && (shared.started.elapsed() < shared.duration || first_passes.peek().is_some()) {
-            let task = match self.next_kind() {
+        for kind in TURNS.into_iter().cycle() {
+            if shared.is_cut_short() || (shared.started.elapsed() >= shared.duration && first_passes.peek().is_none()) {
+                break;
+            }
+            let task = match kind {
+                Kind::Memory if memory.is_empty() => None,
                 Kind::Memory => first_passes.next().or_else(|| later_passes.next()),
                 kind => Some(self.task_of_round(kind, shared)?),
             };
@@ -102,18 +109,6 @@ impl Load {
         Ok(())
     }
 
-    /// The kind that is furthest behind its share of the time. The memory's share is half.
-    fn next_kind(&self) -> Kind {
-        let [tally, play, memory] = self.spent;
-        if !self.memory.is_empty() && memory < tally + play {
-            Kind::Memory
-        } else if tally <= play {
-            Kind::Tally
-        } else {
-            Kind::Play
-        }
-    }
-
     fn task_of_round(&mut self, kind: Kind, shared: &Shared) -> Result<Task> {
         let round = lock(&shared.round).clone();
         if let Kind::Play = kind {
@@ -128,29 +123,25 @@ impl Load {
     /// Waits for the oldest task and checks it. Gives whether there was one.
     fn land(&mut self, shared: &Shared, account: &Mutex<Account>) -> Result<bool> {
         let Some(Landed { task, tally, faults }) = self.stress.land()? else { return Ok(false) };
-        // The GPU does one task after another, so each took the time since the last.
-        let time = std::mem::replace(&mut self.last_landing, Instant::now()).elapsed();
         let mut findings = Disagreements::default();
         let account = &mut *lock(account);
-        let (kind, work) = match task {
+        let done = match task {
             Task::Tally(_, expected) => {
                 findings.boards = expected.boards();
                 findings.compare_tally(&self.suspect.its("tally"), tally, expected);
-                (Kind::Tally, &mut account.boards)
+                &mut account.boards
             }
             Task::Play(plan, expected) => {
                 findings.games = plan.games;
                 findings.compare_tally(&self.suspect.its("simulation"), tally, expected);
-                (Kind::Play, &mut account.games)
+                &mut account.games
             }
             Task::Fill(..) | Task::Check(..) => {
                 findings.note_memory(&self.suspect, faults);
-                (Kind::Memory, &mut account.words)
+                &mut account.words
             }
         };
-        self.spent[kind as usize] += time;
-        work.items += tally.boards();
-        work.time += time;
+        *done += tally.boards();
         shared.add(findings);
         Ok(true)
     }

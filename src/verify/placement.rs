@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use tictally_rules::errors::{Error, Result};
 
-use crate::gpu::{Pattern, Piece, Stress, Task};
+use crate::gpu::{MemoryFaults, Pattern, Piece, Stress, Task};
 
 /// The slowest cards read their own memory over four times as fast as a bus carries the host's.
 const SLOWER_BY: f64 = 4.0;
@@ -15,12 +15,20 @@ const SLOWER_BY: f64 = 4.0;
 const TRIES: usize = 5;
 
 /// Fails if some of `pieces` are far slower than the fastest. It overwrites them and the boards.
-pub fn check(stress: &mut Stress, pieces: &[Piece]) -> Result<()> {
+pub fn check(stress: &mut Stress, pieces: &[Piece], on_faults: impl Fn(MemoryFaults)) -> Result<()> {
     if pieces.is_empty() {
         return Ok(());
     }
     // The boards had their memory first, so it is the card's even if no piece is.
     let yardstick = stress.as_piece();
+    // The seconds that it takes to check a piece. Nothing if it has wrong words, which take long to note.
+    let time = |stress: &mut Stress, piece: &Piece| -> Result<Option<f64>> {
+        let started = Instant::now();
+        let faults = run(stress, Task::Check(piece.clone(), Pattern::of_pass(0)))?;
+        let seconds = (faults.count == 0).then(|| started.elapsed().as_secs_f64());
+        on_faults(faults);
+        Ok(seconds)
+    };
     let mut timed = Vec::new();
     for piece in pieces.iter().chain([&yardstick]) {
         run(stress, Task::Fill(piece.clone(), Pattern::of_pass(0)))?;
@@ -54,15 +62,8 @@ pub fn check(stress: &mut Stress, pieces: &[Piece]) -> Result<()> {
     )))
 }
 
-/// The seconds that it takes to check `piece`. Nothing if it has wrong words, which take long to note.
-fn time(stress: &mut Stress, piece: &Piece) -> Result<Option<f64>> {
-    let started = Instant::now();
-    let wrong_words = run(stress, Task::Check(piece.clone(), Pattern::of_pass(0)))?;
-    Ok((wrong_words == 0).then(|| started.elapsed().as_secs_f64()))
-}
-
-/// Runs `task` by itself, and gives the number of wrong words.
-fn run(stress: &mut Stress, task: Task) -> Result<u64> {
+/// Runs `task` by itself.
+fn run(stress: &mut Stress, task: Task) -> Result<MemoryFaults> {
     stress.launch(task)?;
-    Ok(stress.land()?.map_or(0, |landed| landed.faults.count))
+    Ok(stress.land()?.map(|landed| landed.faults).unwrap_or_default())
 }

@@ -32,20 +32,22 @@ impl<'a, 'v, F: FnMut(Interval)> Reporter<'a, 'v, F> {
     pub fn report_if_due(&mut self) {
         let Shared { started, duration, .. } = self.shared;
         let elapsed = started.elapsed();
-        let is_due = elapsed - self.reported.0 >= (*duration / INTERVALS).min(LONGEST_INTERVAL);
+        let step = (*duration / INTERVALS).min(LONGEST_INTERVAL);
+        let is_due = elapsed - self.reported.0 >= step;
         let has_speeds = |(gpu, account): (&&Gpu, &Mutex<Account>)| !gpu.is_sound() || lock(account).has_both_speeds();
-        // The last interval waits for the last launches.
-        let is_last = elapsed >= *duration || self.shared.is_cut_short();
+        // The last interval waits for the last launches, and must not be so short that they are most of it.
+        let is_last = elapsed + step / 2 >= *duration || self.shared.is_cut_short();
         if is_due && !is_last && self.gpus.iter().zip(self.accounts).all(has_speeds) {
             self.report();
         }
     }
 
     pub fn report(&mut self) {
-        let speed =
-            |(gpu, account): (&&Gpu, &Mutex<Account>)| std::mem::take(&mut *lock(account)).speed(gpu.info.index);
-        let speeds = self.gpus.iter().zip(self.accounts).map(speed).collect();
         let now = (self.shared.started.elapsed(), lock(&self.shared.verification).disagreements);
+        let speed = |(gpu, account): (&&Gpu, &Mutex<Account>)| {
+            std::mem::take(&mut *lock(account)).speed(gpu.info.index, now.0 - self.reported.0)
+        };
+        let speeds = self.gpus.iter().zip(self.accounts).map(speed).collect();
         (self.on_interval)(Interval::new(now.0, now.1 - self.reported.1, speeds));
         self.reported = now;
     }

@@ -38,7 +38,8 @@ pub struct Soak {
     pub duration: Duration,
     /// The bytes of each GPU's memory that are written and checked, again and again.
     pub memory: u64,
-    /// In their place, this share of each GPU's memory. Only Vulkan tells its size.
+    /// In their place, this share of each GPU's memory, as far as the rest of the test leaves it free.
+    /// Only Vulkan tells its size.
     pub memory_share: Option<f64>,
     /// It ends at its first disagreement.
     pub fail_fast: bool,
@@ -49,7 +50,8 @@ impl Soak {
         let Some(share) = self.memory_share else { return Ok(self.memory) };
         let unknown =
             || Error::Gpu(format!("{} does not tell the size of its memory: give a size, such as 4GiB", gpu.info));
-        Ok((share * gpu.memory_bytes.ok_or_else(unknown)? as f64) as u64)
+        let all = gpu.memory_bytes.ok_or_else(unknown)?;
+        Ok(((share * all as f64) as u64).min(Piece::most_of(all)))
     }
 
     /// The GPUs that use the host's memory leave `host_reserve` of it.
@@ -72,10 +74,11 @@ impl Verification {
         let mut verification = Self::default();
         let mut findings = Disagreements::default();
         match verification.run_soak(&backends, rule_sets, soak, on_interval) {
-            // `fail_fast` cancels a self-test too.
-            Err(Error::Cancelled) => verification.interrupted = job.watch.check().is_err(),
+            // By the caller, or by `fail_fast`.
+            Err(Error::Cancelled) => verification.interrupted = true,
             // What was found before the error stands.
             Err(error) if verification.disagreements > 0 => {
+                verification.interrupted = true;
                 findings.note(None, || error.to_string());
                 for gpu in backends.gpus.iter().filter(|gpu| !gpu.is_sound()) {
                     findings.blame(Some(gpu.info.index));
@@ -104,8 +107,7 @@ impl Verification {
         engine.drop_rings();
 
         let mut loads = soak.loads(backends, HOST_RESERVE_AFTER_SELF_TEST)?;
-        side_by_side(&mut loads, Load::check_placement).into_iter().collect::<Result<()>>()?;
-        let shared = Shared {
+        let mut shared = Shared {
             verification: Mutex::new(self),
             round: Mutex::new(Arc::new(Round::new(backends, 1, rule_sets)?)),
             started: Instant::now(),
@@ -114,11 +116,18 @@ impl Verification {
             watch,
             is_stopped: AtomicBool::new(false),
         };
+        side_by_side(&mut loads, |load| load.check_placement(&shared)).into_iter().collect::<Result<()>>()?;
+        shared.started = Instant::now();
         load_all(backends, rule_sets, &mut loads, &shared, on_interval)?;
         watch.check()?;
+        if lock(&shared.verification).disagreements > 0 {
+            return if soak.fail_fast { Err(Error::Cancelled) } else { Ok(()) };
+        }
         // The driver may have moved some memory out meanwhile.
-        let are_right = lock(&shared.verification).disagreements == 0;
-        side_by_side(loads.iter_mut().filter(|_| are_right), Load::check_placement).into_iter().collect()
+        side_by_side(loads.iter_mut().zip(&backends.gpus), |(load, gpu)| {
+            load.check_placement(&shared).unwrap_or_else(|error| note_failure(gpu, &error, &shared));
+        });
+        Ok(())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// A stretch of a soak test. A kernel's speed is taken over the time in which that kernel ran.
+/// A stretch of a soak test. The kernels take turns, and each speed is over the whole stretch, so it is below `bench`'s.
 #[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Interval {
@@ -48,40 +48,28 @@ impl Interval {
     }
 }
 
-/// Some boards, games or words, and the time that they took.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Work {
-    pub items: u64,
-    pub time: Duration,
-}
-
-impl Work {
-    fn per_second(self) -> f64 {
-        if self.time.is_zero() { 0.0 } else { self.items as f64 / self.time.as_secs_f64() }
-    }
-}
-
 /// What one GPU has done of each kind.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Account {
-    pub boards: Work,
-    pub games: Work,
-    pub words: Work,
+    pub boards: u64,
+    pub games: u64,
+    pub words: u64,
 }
 
 impl Account {
     pub fn has_both_speeds(&self) -> bool {
-        self.boards.items > 0 && self.games.items > 0
+        self.boards > 0 && self.games > 0
     }
 
-    pub fn speed(&self, index: usize) -> AdapterSpeed {
-        // A board is a word.
-        let words = Work { items: self.boards.items + self.words.items, time: self.boards.time + self.words.time };
+    /// No launch is timed by itself: the host may find several of them finished at once.
+    pub fn speed(&self, index: usize, time: Duration) -> AdapterSpeed {
+        let per_second = |items: u64| items as f64 / time.as_secs_f64();
         AdapterSpeed {
             index,
-            boards_per_second: self.boards.per_second(),
-            games_per_second: self.games.per_second(),
-            gigabytes_per_second: words.per_second() * size_of::<u32>() as f64 / 1e9,
+            boards_per_second: per_second(self.boards),
+            games_per_second: per_second(self.games),
+            // A board is a word.
+            gigabytes_per_second: per_second(self.boards + self.words) * size_of::<u32>() as f64 / 1e9,
         }
     }
 }

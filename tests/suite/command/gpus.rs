@@ -97,6 +97,9 @@ fn the_environment_names_an_adapter_unless_a_flag_does() {
     // It is a part of a name, and never an API.
     count("webgpu", "--backend gpu").refuses_with("matches WGPU_ADAPTER_NAME=\"webgpu\"");
     assert_eq!(count("webgpu", &format!("--device {}", device.index)).status, 0);
+    let mut bench = Command::new(BINARY);
+    finish(bench.args(["bench", "--boards", "5k"]).env("WGPU_ADAPTER_NAME", "webgpu"))
+        .refuses_with("WGPU_ADAPTER_NAME");
 }
 
 #[test]
@@ -138,7 +141,8 @@ fn the_script_for_a_first_hour_goes_on_after_a_step_that_fails() {
     let folder = tempfile::tempdir().unwrap();
     // The long steps only say how they were called. The others are real, but small.
     let stand_in = format!(
-        "#!/bin/sh\ncase \"$*\" in\n*--exhaustive*) exit 1;;\nverify*|simulate*) echo \"$*\";;\n\
+        "#!/bin/sh\ncase \"$*\" in\n*--exhaustive*) exit 1;;\n\
+         'verify --threads'*) echo '\"software\":true';;\nverify*|simulate*) echo \"$*\";;\n\
          *--svg*) exec {BINARY} \"$@\" --boards 5000 --only cpu-tally;;\n*) exec {BINARY} \"$@\";;\nesac\n"
     );
     let command = folder.path().join("stand-in");
@@ -152,6 +156,7 @@ fn the_script_for_a_first_hour_goes_on_after_a_step_that_fails() {
     let read = |name: &str| fs::read_to_string(folder.path().join("a card").join(name)).unwrap();
     let table = read("table.md");
     assert!(table.contains("| exhaustive | FAILED with status 1") && table.contains("| cpu-tally "), "{table}");
+    assert!(table.contains("| hardware | FAILED"), "{table}");
     assert_eq!(table.matches("| passed |").count(), 5, "{table}");
     assert_eq!(read("soak.json"), "verify --for 40s --memory 1GiB --threads 1 --json\n");
     assert!(read("bench.svg").starts_with("<svg"));

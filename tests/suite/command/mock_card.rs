@@ -94,11 +94,13 @@ fn a_soak_passes_with_the_memory_that_it_advises_and_keeps_launches_in_flight() 
         return;
     }
     let small = [("MOCK_MIB", "1024")];
-    let refused = on_card("verify --memory 90%", &small).0;
+    let refused = on_card("verify --memory 921MiB", &small).0;
     refused.refuses_with("cannot give 921 MiB");
     let advised: u64 = refused.stderr.split("about ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
     let level = tictally::SimdLevel::available().pop().unwrap();
     let (ran, calls) = on_card(&format!("verify --json --rules lines --simd {level} --memory {advised}MiB"), &small);
+    let most = on_card(&format!("verify --json --rules lines --simd {level} --memory 90%"), &small).0;
+    assert_eq!((most.status, &most.json()["bytes_covered"]), (0, &json!(256 << 20)), "{}", most.stderr);
     let report = ran.json();
     assert_eq!((ran.status, &report["bytes_covered"]), (0, &json!(advised << 20)), "{}", ran.stderr);
     assert!(advised >= 256 && report["intervals"][0]["adapters"][0]["gigabytes_per_second"].as_f64().unwrap() > 0.0);

@@ -52,6 +52,7 @@ fn table(kind: &str, entrants: &[Entrant]) -> String {
             let mut cell = row.map_or("-".into(), |row| row.boards_per_second.map_or("WRONG".into(), scaled));
             cell.extend(row.filter(|row| row.boards != size).map(|row| format!(" at {}", grouped(row.boards as u64))));
             cell.extend(row.and_then(|row| row.ratio).filter(|_| index > 0).map(|ratio| format!(" ({ratio:.2}x)")));
+            cell.extend(row.filter(|row| row.cached).map(|_| ", cached"));
             line.push(cell);
         }
         lines.push(line);
