@@ -78,7 +78,7 @@ fn yields_totals(seed: u64) -> Option<String> {
     let ran = eval(&[], saved(&text));
     let is_conditional = |offer: &str| {
         alternatives(offer).is_empty()
-            || ["if ", "legal under", "could start at either"].iter().any(|words| offer.contains(words))
+            || ["if ", "legal with", "could start at either"].iter().any(|words| offer.contains(words))
     };
     // Years or zip codes with nothing beside or above them are spelt just as games are.
     let is_bare_digits = text.lines().all(|line| line.bytes().all(|byte| byte.is_ascii_digit()));

@@ -28,6 +28,10 @@ pub struct RulesFlag {
     pub rules: Rules,
 }
 
+/// Extensions under which plain text would be of no use.
+const NOT_TEXT: &[&str] =
+    &["npy", "npz", "parquet", "arrow", "feather", "svg", "png", "jpg", "pdf", "html", "htm", "xlsx", "xls"];
+
 #[derive(Args)]
 #[group(skip)]
 pub struct OutputFlag {
@@ -43,14 +47,13 @@ impl OutputFlag {
         Output::create(self.output.as_deref(), inputs, 1)
     }
 
-    /// Refuses a name that promises a binary format.
+    /// Refuses a name that promises a binary format, a picture or a document.
     pub fn expect_text(&self) -> tictally::Result<()> {
-        match self.format_extension().as_str() {
-            binary @ ("npy" | "npz" | "parquet" | "arrow" | "feather") => {
-                Err(tictally::Error::options(format!("this writes text, not .{binary}: name a text file")))
-            }
-            _ => Ok(()),
+        let extension = self.format_extension();
+        if NOT_TEXT.contains(&extension.as_str()) {
+            return Err(tictally::Error::options(format!("this writes text, not .{extension}: name a text file")));
         }
+        Ok(())
     }
 
     /// The extension that names the output's format, under any that names its compression.

@@ -23,7 +23,7 @@ pub struct TableFlags {
     #[arg(long, value_parser = one_of(Unseen::ALL, Unseen::name))]
     unseen: Option<Unseen>,
     #[command(flatten)]
-    read: ReadFlags,
+    read: ReadFlags<true>,
 }
 
 #[derive(Clone)]

@@ -8,8 +8,10 @@ use tictally::{ReadFlag, ReadOptions};
 const COMMON: [&str; 3] = ["cells", "columns", "malformed"];
 /// Those whose value may start with a minus sign.
 const SIGNED: [&str; 5] = ["cells", "pad", "delimiter", "eos", "answer"];
+/// Those that only games and replies can need, and a player's table cannot.
+const FOR_GAMES: [&str; 7] = ["game", "ply", "answer", "eos", "extract", "empty", "pad"];
 
-pub struct ReadFlags {
+pub struct ReadFlags<const ARE_FOR_PLAYER: bool = false> {
     pub options: ReadOptions,
     pub given: Vec<&'static str>,
 }
@@ -28,9 +30,15 @@ fn argument(flag: &'static ReadFlag) -> Arg {
     }
 }
 
-impl clap::Args for ReadFlags {
+impl<const ARE_FOR_PLAYER: bool> ReadFlags<ARE_FOR_PLAYER> {
+    fn flags() -> impl Iterator<Item = &'static ReadFlag> {
+        ReadFlag::ALL.iter().filter(|flag| !(ARE_FOR_PLAYER && FOR_GAMES.contains(&flag.name)))
+    }
+}
+
+impl<const ARE_FOR_PLAYER: bool> clap::Args for ReadFlags<ARE_FOR_PLAYER> {
     fn augment_args(command: Command) -> Command {
-        command.args(ReadFlag::ALL.iter().map(argument))
+        command.args(Self::flags().map(argument))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -38,11 +46,11 @@ impl clap::Args for ReadFlags {
     }
 }
 
-impl clap::FromArgMatches for ReadFlags {
+impl<const ARE_FOR_PLAYER: bool> clap::FromArgMatches for ReadFlags<ARE_FOR_PLAYER> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut options = ReadOptions::new();
         let mut given = Vec::new();
-        for flag in ReadFlag::ALL {
+        for flag in Self::flags() {
             let Some(values) = matches.get_many::<String>(flag.name) else { continue };
             let applied = flag.apply(options, &values.cloned().collect::<Vec<_>>().join(","));
             options = applied.map_err(|error| clap::Error::raw(clap::error::ErrorKind::ValueValidation, error))?;

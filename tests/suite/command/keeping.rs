@@ -180,3 +180,10 @@ fn a_reply_that_repeats_its_columns_name_leaves_the_header_a_header() {
     let ran = run("eval --keep --malformed invalid", "model,moves\nb,0 3 1 4 2\nb,0 4 8\nb,moves\n");
     assert_eq!(ran.stdout, "model,moves,verdict\nb,0 3 1 4 2,x\nb,0 4 8,pending\nb,moves,invalid\n");
 }
+
+#[test]
+fn nine_cells_with_no_header_stay_a_table() {
+    for (row, gap) in [("X,X,X,O,O,.,.,.,.", ","), ("X;X;X;O;O;.;.;.;.", ";"), ("XXXOO....", "\t")] {
+        assert_eq!(run("eval --keep", format!("{row}\n{row}\n")).stdout, format!("{row}{gap}x\n").repeat(2));
+    }
+}

@@ -201,7 +201,13 @@ fn the_descriptor_of_another_process_is_appended_to() {
 fn text_is_never_written_under_a_binary_name() {
     let folder = tempfile::tempdir().unwrap();
     run_in(folder.path(), "eval -e XXXOO.... -o x.parquet", "").refuses_with("this writes text, not .parquet");
-    run_in(folder.path(), "count -e XXXOO.... -o x.npy", "").refuses_with("this writes text, not .npy");
+    run_in(folder.path(), "simulate --games 1 -o x.svg", "").refuses_with("this writes text, not .svg");
+    for name in ["x.npy", "x.svg", "x.MD", "x.html.gz"] {
+        run_in(folder.path(), &format!("count -e XXXOO.... -o {name}"), "").refuses_with("(.csv, .jsonl or .parquet)");
+        assert!(!folder.path().join(name).exists());
+    }
+    run_in(folder.path(), "count -e XXXOO.... -o totals.json", "");
+    assert!(std::fs::read_to_string(folder.path().join("totals.json")).unwrap().starts_with("{\"boards\":1,"));
 }
 
 #[test]

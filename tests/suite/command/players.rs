@@ -166,3 +166,11 @@ fn a_row_is_never_given_to_the_other_player_or_dropped_in_silence() {
     assert!(ran.stderr.contains("skipped 1 "), "{}", ran.stderr);
     run("generate --games 2 --base 1", "").refuses_with("neither player is one");
 }
+
+#[test]
+fn a_players_table_has_no_flags_for_games_or_replies() {
+    for command in ["generate", "simulate", "rate"] {
+        let help = run(&format!("{command} --help"), "").stdout;
+        assert!(help.contains("--cells") && !help.contains("--answer") && !help.contains("--eos"), "{help}");
+    }
+}

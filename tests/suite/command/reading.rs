@@ -95,3 +95,22 @@ fn reading_nothing_but_skipping_some_is_an_error() {
         run("count --backend cpu --json --columns moves --malformed skip", "{\"moves\":\"resigned\"}\n".repeat(3000));
     ran.refuses_with("stdin: no record was read, and 3000 were skipped");
 }
+
+#[test]
+fn the_error_for_a_worked_example_names_flags_that_read_its_game_once() {
+    for (title, name) in [("", "@moves = "), ("Example 1\n\n", "@moves = "), ("", "")] {
+        let board = "Game Board:\n\n[ A A A ]\n[ B B _ ]\n[ _ _ _ ]\n";
+        let example = format!("{title}Input: {name}([0,0],[1,0],[0,1],[1,1],[0,2])\nOutput: A\n\n{board}");
+        run("count", &example).refuses_with("give --extract --notation moves");
+        assert_eq!(run("count --json --extract --notation moves", &example).counts()[..2], [1, 1]);
+    }
+}
+
+#[test]
+fn an_empty_list_is_no_game_in_a_json_file_and_a_game_of_no_moves_in_a_list_of_games() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, games) in [("none.json", 0), ("one.txt", 1)] {
+        std::fs::write(folder.path().join(name), "[]\n").unwrap();
+        assert_eq!(super::run_in(folder.path(), &format!("count --json {name}"), "").counts()[0], games);
+    }
+}

@@ -62,8 +62,8 @@ impl KeptText {
         let [(_, Column::Names(codes, names))] = &table.columns[..] else { return None };
         let delimiter = match self.style {
             RowStyle::Table { dialect, may_be_short: false, .. } => dialect.delimiter,
-            RowStyle::Table { .. } | RowStyle::Json { .. } => return None,
-            _ => b'\t',
+            RowStyle::Lines { delimiter } => delimiter,
+            _ => return None,
         };
         let mut each = Table::of_no_columns(names.len());
         each.add("", Column::Names((0..names.len() as u8).collect(), names));
@@ -151,6 +151,7 @@ impl Sink for KeptText {
                     let present = if may_be_short || is_malformed { dialect.fields(own).count() } else { width };
                     added.after_fields(own, width.saturating_sub(present), dialect.delimiter, &mut text);
                 }
+                RowStyle::Lines { delimiter } => added.after_fields(own, 0, delimiter, &mut text),
                 _ => added.after_fields(own, 0, b'\t', &mut text),
             }
             Span::within(chunk, &(text_end..end)).append_to(&mut text);

@@ -39,7 +39,7 @@ impl Target {
             RowStyle::Table { .. } => self == Self::Csv,
             RowStyle::Json { .. } => self == Self::Jsonl,
             RowStyle::Columns => self == Self::Parquet,
-            RowStyle::Lines | RowStyle::Blocks => !self.is_binary() && self != Self::Jsonl,
+            RowStyle::Lines { .. } | RowStyle::Blocks => !self.is_binary() && self != Self::Jsonl,
         };
         let refusal = format!("rows are kept in the input's format, which is not {self}: name the output otherwise");
         if is_kept { Ok(()) } else { Err(tictally_rules::Error::options(refusal)) }

@@ -19,10 +19,13 @@ use tictally::Result;
 use crate::finding::Finding;
 use crate::hints;
 
-/// Judge tic-tac-toe games in bulk on the GPU, cross-checked by the CPU
+/// Judge tic-tac-toe games in bulk, with a compute shader and a SIMD kernel that check each other.
+/// The CPU counts files, since it is as fast as they arrive. The GPU works in `verify`, in `bench`,
+/// in a long `simulate`, and wherever you give `--backend gpu`.
 #[derive(Parser)]
 #[command(
     version,
+    verbatim_doc_comment,
     after_help = "Example:\n  tictally generate --games 1M | tictally count\n\n\
         Exit status: 0 done, 1 a check found something, 2 the job could not be done."
 )]

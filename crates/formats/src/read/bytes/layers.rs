@@ -36,13 +36,18 @@ const REFUSED: &[(&[u8], &str, &str)] = &[
     (b"\x80\x03", "a Python pickle", "load it, and save it with numpy.save or as CSV"),
     (b"\x80\x04", "a Python pickle", "load it, and save it with numpy.save or as CSV"),
     (b"\x80\x05", "a Python pickle", "load it, and save it with numpy.save or as CSV"),
-    (b"\xFD7zXZ", "compressed with xz", "pipe it in through xzcat"),
-    (b"BZh", "compressed with bzip2", "pipe it in through bzcat"),
-    (b"\x04\x22\x4D\x18", "compressed with LZ4", "pipe it in through lz4cat"),
+    (b"\xFD7zXZ", "compressed with xz", in_shell("pipe it in through xzcat", "unpack it first")),
+    (b"BZh", "compressed with bzip2", in_shell("pipe it in through bzcat", "unpack it first")),
+    (b"\x04\x22\x4D\x18", "compressed with LZ4", in_shell("pipe it in through lz4cat", "unpack it first")),
     (b"7z\xBC\xAF", "a 7-Zip archive", "unpack it first"),
-    (b"\xFF\xFE\0\0", "UTF-32 text", "convert it with iconv -f UTF-32 -t UTF-8"),
+    (b"\xFF\xFE\0\0", "UTF-32 text", in_shell("convert it with iconv -f UTF-32 -t UTF-8", "save it as UTF-8")),
     (b"version https://git-lfs", "a Git LFS pointer", "fetch the data with git lfs pull"),
 ];
+
+/// `advice` for someone at a shell, or what stands in its place in a browser.
+const fn in_shell(advice: &'static str, in_browser: &'static str) -> &'static str {
+    if cfg!(target_arch = "wasm32") { in_browser } else { advice }
+}
 
 pub enum ByteOrigin<'a> {
     Path(PathBuf),
@@ -254,7 +259,10 @@ pub fn refuse_binary(head: &[u8]) -> Result<(), Diagnosis> {
         [1..=127, 0, 1..=127, 0, ..] | [0, 1..=127, 0, 1..=127, ..]
             if controls >= start.len() / 3 && start.is_ascii() =>
         {
-            ("this looks like UTF-16 with no byte-order mark", "convert it with iconv -f UTF-16LE -t UTF-8")
+            (
+                "this looks like UTF-16 with no byte-order mark",
+                in_shell("convert it with iconv -f UTF-16LE -t UTF-8", "save it as UTF-8"),
+            )
         }
         _ if controls > 2 + start.len() / 50 => {
             ("this is binary data of no known kind", "give text, or a .npy file, plain or under gzip or zstd")

@@ -29,7 +29,7 @@ pub fn choose(sample: Sample, find: Find) -> Result<Candidate, Diagnosis> {
     chosen.findings.is_sound = chosen.guess.is_sound();
     chosen.findings.has_records = chosen.guess.read() > 0;
     if found.speaks() && !chosen.findings.is_sound {
-        chosen.findings.remedies = question::instead_of(&chosen, &found);
+        chosen.findings.remedies = question::instead_of(&chosen, sample, find, &found);
     }
     if let Some(option) = options.side_option().filter(|_| chosen.framing.side_fields() == 0) {
         return Err(no_columns(option));

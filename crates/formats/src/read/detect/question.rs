@@ -8,6 +8,7 @@ use super::codings::guess::Guess;
 use super::sample::Sample;
 use super::speech::{self, Name, Voice};
 use crate::read::options::{Format, Notation, ReadOptions};
+use crate::read::records::Framing;
 
 pub const MOST_OFFERS: usize = 8;
 const MOST_COLUMNS_SHOWN: usize = 16;
@@ -21,8 +22,11 @@ pub fn among(found: &Found, cause: &str) -> Diagnosis {
 }
 
 /// The other readings, for when the one that was `chosen` fails.
-pub fn instead_of(chosen: &Candidate, found: &Found) -> Vec<Remedy> {
-    readings(found).into_iter().filter(|other| other.spec != chosen.spec).take(MOST_OFFERS).map(offer).collect()
+pub fn instead_of(chosen: &Candidate, sample: Sample, find: Find, found: &Found) -> Vec<Remedy> {
+    let others = readings(found).into_iter().filter(|other| other.spec != chosen.spec);
+    // The grids may only illustrate the games in a text.
+    let games = matches!(chosen.framing, Framing::Grid(_)).then(|| extraction(sample, find, Notation::Moves));
+    others.map(offer).chain(games.flatten()).take(MOST_OFFERS).collect()
 }
 
 pub fn has_readings(found: &Found) -> bool {
@@ -65,7 +69,7 @@ pub fn about(sample: Sample, find: Find, found: &Found) -> Diagnosis {
     if is_settled_by_flags {
         question
     } else {
-        question.advise("see the recipes and flags for other spellings in docs/formats.md")
+        question.advise("see the recipes for other spellings in docs/formats.md")
     }
 }
 

@@ -24,6 +24,12 @@ pub fn open(input: Input) -> Result<Opened> {
     opened.map(games::gather)
 }
 
+/// In a list of games `[]` is a game of no moves. As a whole JSON file it is a list of no games.
+fn is_empty_list(bytes: &Bytes, name: &str) -> bool {
+    let is_json = name.to_ascii_lowercase().split('.').skip(1).any(|extension| extension == "json");
+    is_json && bytes.head().iter().filter(|byte| !byte.is_ascii_whitespace()).eq(b"[]")
+}
+
 fn open_one(input: Input) -> Result<Opened> {
     let Input { name, origin, options, release, .. } = input;
     let layers = Layers { name: name.clone(), release, ..Layers::default() };
@@ -42,6 +48,7 @@ fn open_one(input: Input) -> Result<Opened> {
                 Some(kind) => columns::of_file(kind, bytes, layers, &options),
                 #[cfg(not(feature = "arrow"))]
                 Some(kind) => Err(super::bytes::layers::needs_arrow(kind)),
+                None if is_empty_list(&bytes, &name) => return text::open(Bytes::Memory(b""), layers, &options),
                 None => return text::open(bytes, layers, &options),
             }
         }

@@ -3,7 +3,7 @@ mod groups;
 use std::time::Instant;
 
 use serde_json::json;
-use tictally::{Groups, Outcome, Player, Report, Result, Target, Wants};
+use tictally::{Error, Groups, Outcome, Player, Report, Result, Target, Wants};
 
 use crate::flags::{EngineFlags, GradeFlag, InputFlags, OutputFlag, RulesFlag, one_of};
 use crate::inputs::Inputs;
@@ -15,6 +15,8 @@ use crate::set_if::SetIf;
 use crate::{corpus, summary};
 
 const TABLES: &[Target] = &[Target::Csv, Target::Jsonl, Target::Parquet];
+/// Extensions of tables that `count` does not write.
+const OTHER_TABLES: &[&str] = &["md", "markdown", "tsv", "tex"];
 
 /// Count the wins, draws, pending and invalid records
 #[derive(clap::Args)]
@@ -30,7 +32,7 @@ pub struct Count {
     /// Also count the games from one player's side: X's, O's, or that which a column names
     #[arg(long, value_name = "x|o|COLUMN")]
     side: Option<String>,
-    /// Print one JSON object
+    /// Print one JSON object [default: if -o ends in .json]
     #[arg(long)]
     json: bool,
     /// Write a row for each group, with 95% intervals [default: by the extension of -o]
@@ -53,12 +55,15 @@ impl Count {
         inputs.wants = wants.set_if(self.side.as_ref().filter(|_| fixed_side.is_none()), Wants::side);
         let target =
             self.to.or(corpus::named_target(&self.output, None).filter(|named| TABLES.contains(named) && !self.json));
+        let extension = self.output.format_extension();
+        if target.is_none() && (self.output.expect_text().is_err() || OTHER_TABLES.contains(&extension.as_str())) {
+            return Err(Error::options(format!(
+                "count cannot write .{extension}: name a table (.csv, .jsonl or .parquet), the totals (.json) or text (.txt)"
+            )));
+        }
         let is_plain = target.is_none() && self.by.is_empty() && self.grade.grade.is_none() && self.side.is_none();
         let mut groups = Groups::new().set_if(fixed_side, Groups::side);
-        let output = match target {
-            Some(_) => Output::create(self.output.output.as_deref(), &self.input.files, 1)?,
-            None => self.output.open(&self.input.files)?,
-        };
+        let output = Output::create(self.output.output.as_deref(), &self.input.files, 1)?;
         let job = engine.job(self.rules.rules)?;
 
         let started = Instant::now();
@@ -70,7 +75,7 @@ impl Count {
         if let Some(target) = target {
             summary::tell(&report);
             return groups.write(corpus::writer(output, target)?)?.output.finish();
-        } else if self.json {
+        } else if self.json || extension == "json" {
             summary::tell(&report);
             let totals = Both { first: Totals::of(&report), then: json!({"read_as": report.read_as}) };
             return output.finish_with(json::line(&Both {

@@ -96,7 +96,7 @@ fn guess_numbers(spelled: &Spelled, options: &ReadOptions) -> Guess {
             );
             needs.offer(advice, Setting::list("cells", [b, c, a]))
         }
-        legal => needs.offer_any("give X,O,EMPTY; the first boards are legal under", legal),
+        legal => needs.offer_any("say which stand for X, O and an empty cell; the first boards are legal with", legal),
     };
     Guess { needs: Some(needs), ..stand_in }
 }

@@ -81,6 +81,10 @@ pub fn open<'a>(mut bytes: Bytes<'a>, layers: Layers<'a>, options: &ReadOptions)
     origin = origin + Place::after(&head[..start]);
     let seen_bytes = head.len() - start;
     let is_nested = collection.is_some();
+    let rows = match is_nested {
+        true => Err("its records are not the rows of the file, so those cannot be kept"),
+        false => RowStyle::of(&reading.framing, &findings.preamble, &head[start..]),
+    };
     // The items of two JSON arrays cannot be kept as one.
     let is_kept_array =
         options.wants.rows && matches!(reading.framing, Framing::Json(Json { shape: JsonShape::Array, .. }));
@@ -101,10 +105,7 @@ pub fn open<'a>(mut bytes: Bytes<'a>, layers: Layers<'a>, options: &ReadOptions)
     let layout = Layout {
         layers: names,
         origin,
-        rows: match is_nested {
-            true => Err("its records are not the rows of the file, so those cannot be kept"),
-            false => RowStyle::of(framing, &findings.preamble),
-        },
+        rows,
         escapes: if matches!(framing, Framing::Json(_)) { Escapes::Json } else { Escapes::Table },
         has_blank_boards: is_stripped && matches!(framing, Framing::Line { .. }),
         pace: match framing {
