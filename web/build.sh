@@ -16,3 +16,5 @@ mkdir -p dist/wasm
 cp page/index.html page/style.css page/icon.svg dist
 cp page/wasm/tictally.js page/wasm/tictally_bg.wasm dist/wasm
 cp ../samples/games.txt dist/sample.txt
+# Messages link to this. The byte-order mark tells a browser that it is UTF-8.
+printf '\xef\xbb\xbf' | cat - ../docs/formats.md >dist/formats.txt

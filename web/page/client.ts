@@ -14,6 +14,7 @@ async function compile(): Promise<WebAssembly.Module> {
 
 /** As long as the command waits for one. */
 const GPU_PATIENCE_SECONDS = 60;
+const REFUSED = "the GPU failed: the browser refused a call to it, as it does when memory is short";
 
 export class Client {
   #worker: Worker | undefined;
@@ -33,13 +34,15 @@ export class Client {
       let watchdog: number | undefined;
       const giveUp = (message: string): void => {
         if (worker !== this.#worker) return;
-        this.#unanswered.forEach((answer) => answer({ problem: plainProblem(message) }));
+        this.#unanswered.forEach((answer) => answer({ problem: { ...plainProblem(message), isOfGpu: usesGpu } }));
         this.stop();
       };
       const crash = (cause: unknown): void => {
         compiled = undefined;
         giveUp(`the page failed (${cause instanceof Error ? cause.message : String(cause)}): try again, or reload it`);
       };
+      // wgpu panics where a browser throws, and all that is left of a panic is "unreachable".
+      const crashInJob = (cause: string): void => (usesGpu ? giveUp(REFUSED) : crash(cause));
       const watch = (): void => {
         if (usesGpu)
           watchdog = setTimeout(
@@ -48,7 +51,11 @@ export class Client {
             `the GPU gave no answer for ${GPU_PATIENCE_SECONDS} s`,
           );
       };
-      worker.onerror = (event): void => crash(event.message || "its worker did not load");
+      worker.onerror = (event): void => {
+        event.preventDefault();
+        if (event.message) crashInJob(event.message);
+        else crash("its worker did not load");
+      };
       port1.onmessage = ({ data }: MessageEvent<Reply>): void => {
         clearTimeout(watchdog);
         if (!("progress" in data) || worker !== this.#worker) port1.close();
@@ -57,7 +64,7 @@ export class Client {
           this.#unanswered.delete(resolve);
           return resolve(JSON.parse(data.answer) as Answer<Job>);
         }
-        if ("crash" in data) return crash(data.crash);
+        if ("crash" in data) return crashInJob(data.crash);
         watch();
         onProgress?.(JSON.parse(data.progress) as Jobs[Job]["progress"]);
       };

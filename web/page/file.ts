@@ -1,12 +1,14 @@
 // "Judge a file": how it is read, its totals, and its first bad records.
 
+import { findAnswer, gist, type Answered } from "./answers.js";
 import { Client } from "./client.js";
 import { byId, counted, make } from "./dom.js";
 import { addToParade, clearParade, startParade } from "./parade.js";
-import { plainProblem, problemView } from "./problem.js";
-import type { Counting, Problem, Reading } from "./protocol.js";
+import { acceptFiles } from "./picker.js";
+import { blamingOptions, plainProblem, problemView } from "./problem.js";
+import type { Answer, Counted, Counting, Problem, Reading, Settings } from "./protocol.js";
 import { addResult, addTotals, type Results } from "./results.js";
-import { Options } from "./settings.js";
+import { describe, Options } from "./settings.js";
 import { showTotals } from "./totals.js";
 
 const PROCESSORS = { cpu: "the CPU", gpu: "the GPU", "gpu+cpu": "the GPU and the CPU" };
@@ -16,11 +18,20 @@ const options = new Options(byId("file-settings"), byId("file-summary"), () => v
 const backend = byId<HTMLSelectElement>("backend");
 const progress = byId<HTMLProgressElement>("progress");
 let chosen: File[] = [];
+let answers: Answered[] = [];
+let leftOut: File[] = [];
 /** Whatever the user asks for next ends the wait for the sample. */
 let download = new AbortController();
 
-function view(problem: Problem): HTMLElement {
-  return problemView(problem, options, /\.np[yz]\b/i.test(problem.file ?? chosen[0]?.name ?? "") ? "Row" : "Line");
+/** A problem that ends the count of a file, and what tells it from those of other files. */
+interface Stop {
+  problem: Problem;
+  question: string;
+}
+
+function view(problem: Problem, choose = (choice: Settings): void => options.choose(choice)): HTMLElement {
+  const unit = /\.np[yz]\b/i.test(problem.file ?? chosen[0]?.name ?? "") ? "Row" : "Line";
+  return problemView(problem, { choose, reveal: (names) => options.reveal(names) }, unit);
 }
 
 /** Totals stay only if they are whole, so that a part cannot pass for the file's. */
@@ -28,7 +39,7 @@ function showState(state: "running" | "done" | "stopped", status: string, proble
   progress.hidden = byId("cancel").hidden = state !== "running";
   byId("results").hidden = byId("save").hidden = state !== "done";
   byId("file-status").textContent = status;
-  byId("file-problems").replaceChildren(...problems.map(view));
+  byId("file-problems").replaceChildren(...problems.map((problem) => view(problem)));
   if (state !== "running") client.stop();
 }
 
@@ -83,10 +94,86 @@ function showResults(name: string, results: Results, seconds: number): void {
   byId("save").onclick = (): void => make("a", { href, download: `${name}.totals.json` }).click();
 }
 
+/** The library offers to skip records only where nearly all read, since a misreading is likelier otherwise. */
+function withWayOn(problem: Problem, settings: Settings): Problem {
+  const isOffered = problem.remedies.some(({ choices }) => choices.some((choice) => "malformed" in choice));
+  if (!problem.place || isOffered || settings.malformed) return problem;
+  const remedy = { advice: "if the file is damaged, such records can be left out", choices: [{ malformed: null }] };
+  return { ...problem, remedies: [...problem.remedies, remedy] };
+}
+
+function showStop(file: File, { problem, question }: Stop): void {
+  const { settings } = options;
+  const shown = blamingOptions(withWayOn(problem, settings), settings);
+  showState("stopped", problem.place ? "The count stopped." : "Nothing was counted.");
+  if (chosen.length === 1) return byId("file-problems").append(view(shown));
+  const answer = (choice: Settings): void => {
+    // What is set in the form can only be unset there.
+    if (Object.values(choice).includes("")) return options.choose(choice);
+    decide(() => answers.push({ file, question, choice }));
+  };
+  const leaveOut = make("button", { onclick: () => decide(() => leftOut.push(file)) }, `Leave out ${file.name}`);
+  byId("file-problems").append(view({ ...shown, file: file.name }, answer), leaveOut);
+}
+
+/** Makes a decision about one of several files, and counts again. */
+function decide(change: () => void): void {
+  change();
+  void judgeFiles();
+  byId("decisions").focus();
+}
+
+function forgetDecisions(): void {
+  answers = [];
+  leftOut = [];
+}
+
+function showDecisions(): void {
+  const decisions = [
+    ...answers.map(({ file, choice }) => `For ${file.name} and files like it, ${describe(choice)}.`),
+    ...leftOut.map((file) => `${file.name} is left out.`),
+  ];
+  const undo = make("button", { onclick: () => decide(forgetDecisions) }, "Undo");
+  byId("decisions").replaceChildren(...(decisions.length > 0 ? [decisions.join(" "), undo] : []));
+}
+
+/** If the GPU takes the worker down with it, the CPU starts the file again. */
+async function count(file: File, settings: Settings, onProgress: (now: Counting) => void): Promise<Answer<"count">> {
+  const result = await client.ask("count", { file, settings, onGpu: backend.value === "gpu" }, onProgress);
+  if (!("problem" in result && result.problem.isOfGpu)) return result;
+  const again = await client.ask("count", { file, settings, onGpu: false }, onProgress);
+  return "problem" in again ? again : { ...again, gpuFailure: result.problem.message };
+}
+
+/** Counts one file, with each of the `unused` answers that it turns out to need. */
+async function judgeFile(
+  file: File,
+  settings: Settings,
+  unused: Answered[],
+  onProgress: (now: Counting) => void,
+): Promise<Counted | Stop> {
+  const sniff = (more: Settings): Promise<Answer<"sniff">> =>
+    client.ask("sniff", { file, settings: { ...settings, ...more } });
+  const reading = await sniff({});
+  if (!("problem" in reading)) {
+    if (chosen.length === 1) showAlternatives(reading);
+    byId("file-reading").textContent = `Read as ${reading.readAs}.`;
+  }
+  const result = "problem" in reading ? reading : await count(file, settings, onProgress);
+  if (!("problem" in result)) return result;
+  const question = gist(reading, result.problem);
+  const answer = await findAnswer(unused, file, question, sniff);
+  if (!answer) return { problem: result.problem, question };
+  const others = unused.filter((other) => other !== answer);
+  return judgeFile(file, { ...settings, ...answer.choice }, others, onProgress);
+}
+
 async function judgeFiles(): Promise<void> {
-  const [files, settings, onGpu, started] = [chosen, options.take(), backend.value === "gpu", performance.now()];
-  if (!files[0]) return;
-  const name = files.length > 1 ? counted(files.length, "file") : files[0].name;
+  const [settings, started] = [options.take(), performance.now()];
+  showDecisions();
+  if (!chosen[0]) return;
+  const files = chosen.filter((file) => !leftOut.includes(file));
+  const name = chosen.length > 1 ? counted(files.length, "file") : chosen[0].name;
   begin(name, "Reading…");
   progress.max = files.reduce((bytes, file) => bytes + file.size, 0) || 1;
 
@@ -100,15 +187,12 @@ async function judgeFiles(): Promise<void> {
     addToParade(shown);
   };
   for (const file of files) {
-    const place = (problem: Problem): Problem => (files.length > 1 ? { ...problem, file: file.name } : problem);
-    const reading = await client.ask("sniff", { file, settings });
-    if ("problem" in reading) return showState("stopped", "Nothing was counted.", [place(reading.problem)]);
-    if (files.length === 1) showAlternatives(reading);
-    byId("file-reading").textContent = `Read as ${reading.readAs}.`;
-    const result = await client.ask("count", { file, settings, onGpu }, showProgress);
-    if ("problem" in result) return showState("stopped", "The count stopped.", [place(result.problem)]);
+    const place = (problem: Problem): Problem => (chosen.length > 1 ? { ...problem, file: file.name } : problem);
+    byId("file-reading").textContent = "";
+    const result = await judgeFile(file, settings, answers, showProgress);
+    if ("problem" in result) return showStop(file, result);
     if (result.totals.boards + result.totals.skipped > 0) results = addResult(results, result, place);
-    else blanks.push(place(plainProblem(file.size === 0 ? "it is empty" : "it holds no game and no board")));
+    else blanks.push(place(plainProblem(file.size === 0 ? "it is empty" : "it holds no games")));
     bytesDone += file.size;
   }
   byId("file-reading").textContent = "";
@@ -119,7 +203,8 @@ async function judgeFiles(): Promise<void> {
 
 function open(files: File[]): void {
   if (files.length === 0) return;
-  options.chosen = {};
+  options.forgetAnswers();
+  forgetDecisions();
   chosen = files;
   void judgeFiles();
 }
@@ -139,37 +224,15 @@ async function openSample(): Promise<void> {
   }
 }
 
-function acceptDrops(): void {
-  const holdsFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
-  ondragover =
-    ondragleave =
-    ondrop =
-      (event): void => {
-        if (!holdsFiles(event)) return;
-        event.preventDefault();
-        document.body.classList.toggle("dragging", event.type === "dragover");
-        if (event.type !== "drop") return;
-        open([...(event.dataTransfer?.files ?? [])]);
-        byId("corpus").scrollIntoView();
-      };
-}
-
 /** It is never the default, since a file is bound by its parser, and a GPU only adds waits. */
 export function offerGpu(): void {
   backend.options[1]?.removeAttribute("disabled");
 }
 
 export function startFile(): void {
-  const picker = byId<HTMLInputElement>("file");
   startParade();
-  acceptDrops();
+  acceptFiles(open);
   backend.onchange = judgeFiles;
-  byId("pick").onclick = (): void => picker.click();
-  picker.onchange = (): void => {
-    open([...(picker.files ?? [])]);
-    // Choosing the same file again, perhaps once it is mended, is then a change too.
-    picker.value = "";
-  };
   byId("sample").onclick = openSample;
   byId("cancel").onclick = (): void => {
     download.abort();

@@ -5,39 +5,57 @@ import { byId } from "./dom.js";
 import type { Board } from "./protocol.js";
 
 const IN_VIEW = 6;
-const MOST_WAITING = 300;
+const MOST_KEPT = 1000;
 
 const strip = byId("parade");
-let waiting: Board[] = [];
+let boards: Board[] = [];
+/** How many of them have gone by. */
+let shown = 0;
 let isPaused = matchMedia("(prefers-reduced-motion: reduce)").matches;
 let timer: number | undefined;
 
+const hasEnded = (): boolean => shown === boards.length;
+
+function label(): void {
+  byId("pause").textContent = hasEnded() ? "Play again" : isPaused ? "Play" : "Pause";
+}
+
 function advance(): void {
-  const board = waiting.shift();
-  if (board) strip.append(smallBoard(board));
+  const board = boards[shown];
+  if (!board) return;
+  shown += 1;
+  strip.append(smallBoard(board));
   if (strip.childElementCount > IN_VIEW) strip.firstElementChild?.remove();
+  label();
 }
 
 function pace(): void {
   clearInterval(timer);
   timer = isPaused ? undefined : setInterval(advance, 1000 / byId<HTMLInputElement>("speed").valueAsNumber);
-  byId("pause").textContent = isPaused ? "Play" : "Pause";
+  label();
 }
 
-export function addToParade(boards: Board[]): void {
-  waiting = [...waiting, ...boards].slice(-MOST_WAITING);
-  while (strip.childElementCount < IN_VIEW && waiting.length > 0) advance();
+export function addToParade(more: Board[]): void {
+  boards.push(...more.slice(0, MOST_KEPT - boards.length));
+  while (strip.childElementCount < IN_VIEW && !hasEnded()) advance();
+  label();
 }
 
 export function clearParade(): void {
-  waiting = [];
+  boards = [];
+  shown = 0;
   strip.replaceChildren();
 }
 
 export function startParade(): void {
   byId("speed").oninput = pace;
   byId("pause").onclick = (): void => {
-    isPaused = !isPaused;
+    isPaused = !isPaused && !hasEnded();
+    if (hasEnded()) {
+      shown = 0;
+      strip.replaceChildren();
+      advance();
+    }
     pace();
   };
   pace();

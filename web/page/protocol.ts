@@ -3,7 +3,7 @@
 export const OUTCOMES = ["x", "o", "draw", "pending", "invalid"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-/** From the names of the command's flags to their values. */
+/** From the names of the command's flags to their values. A blank value is none. */
 export type Settings = Record<string, string>;
 
 /** Some settings that go together. A value is null if the user has to give it. */
@@ -22,6 +22,8 @@ export interface Problem {
   place?: { line: number; column?: number; text: string; before?: number };
   /** Which of several files it is in. */
   file?: string;
+  /** The GPU broke down or fell silent, so the CPU may do the job yet. */
+  isOfGpu?: boolean;
 }
 
 export interface Board {
@@ -46,8 +48,8 @@ export interface Judged {
   moves: number[];
   players: [string, string];
   records: number;
-  /** Only the lists of a worked example were read. */
-  isExample?: true;
+  /** Only the input of a worked example was read. */
+  isExample: boolean;
   readAs: string | null;
   warnings: Problem[];
 }

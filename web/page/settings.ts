@@ -48,7 +48,7 @@ export function labelOf(name: string): string {
 export function describe(settings: Settings): string {
   const words = Object.entries(settings).map(([name, value]) => {
     const [label, values] = FIELDS[name] ?? [name, ""];
-    return `${label}: ${(typeof values === "object" && values[value]) || value}`;
+    return `${label}: ${(typeof values === "object" && values[value]) || value || "none"}`;
   });
   return words.join("; ");
 }
@@ -63,38 +63,59 @@ function field(name: string, [label, values]: Field): HTMLElement {
   return make("label", { className: "field" }, label, control);
 }
 
-/** What is set in the form lasts. What a button chose answered a doubt about one input, and would misread another. */
+export function blanks(names: string[]): Settings {
+  return Object.fromEntries(names.map((name) => [name, ""]));
+}
+
+export function withoutBlanks(settings: Settings): Settings {
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== ""));
+}
+
+/** The form holds every setting. What the user typed lasts. What a button set answers a doubt about one input only. */
 export class Options {
-  chosen: Settings = {};
+  readonly #answered = new Set<string>();
   readonly #form: HTMLFormElement;
   readonly #summary: HTMLElement;
-  readonly #onChange: () => void;
+  readonly #onChange: (names: string[]) => void;
 
   /** `summary` shows whatever is set, since the form may be folded away. */
-  constructor(form: HTMLFormElement, summary: HTMLElement, onChange: () => void) {
+  constructor(form: HTMLFormElement, summary: HTMLElement, onChange: (names: string[]) => void) {
     [this.#form, this.#summary, this.#onChange] = [form, summary, onChange];
     form.append(...Object.entries(FIELDS).map(([name, looks]) => field(name, looks)));
     // `change` would come as the field is left, and take away the button that is being clicked.
     form.oninput = ({ target }): void => {
-      delete this.chosen[(target as HTMLInputElement).name];
-      onChange();
+      const { name } = target as HTMLInputElement;
+      this.#answered.delete(name);
+      onChange([name]);
     };
   }
 
   get settings(): Settings {
-    const typed = Object.fromEntries([...new FormData(this.#form)].filter(([, value]) => value !== "")) as Settings;
-    return { ...typed, ...this.chosen };
+    return withoutBlanks(Object.fromEntries(new FormData(this.#form)) as Settings);
   }
 
   /** The settings for the next reading, which are then shown. */
   take(): Settings {
     const { settings } = this;
-    const reset = make("button", { onclick: () => this.#change(() => this.replace()) }, "Reset");
-    this.#summary.replaceChildren(...(Object.keys(settings).length > 0 ? [describe(settings), reset] : []));
+    const names = Object.keys(settings);
+    const reset = make("button", { onclick: () => this.choose(blanks(names)) }, "Reset");
+    this.#summary.replaceChildren(...(names.length > 0 ? [describe(settings), reset] : []));
     return settings;
   }
 
-  readonly choose = (choice: Settings): void => this.#change(() => Object.assign(this.chosen, choice));
+  /** Does what a button offers. That button is about to go, so the focus moves to what it did. */
+  choose(choice: Settings): void {
+    this.#fill(choice);
+    for (const name of Object.keys(choice)) this.#answered.add(name);
+    this.#onChange(Object.keys(choice));
+    this.#summary.focus();
+  }
+
+  /** Clears what buttons set, for another input. */
+  forgetAnswers(): void {
+    this.#fill(blanks([...this.#answered]));
+    this.#answered.clear();
+  }
 
   /** Opens the form at the first of these settings. */
   reveal([name]: string[]): void {
@@ -102,24 +123,22 @@ export class Options {
     this.#control(name ?? "")?.focus();
   }
 
-  /** Replaces every setting. The rules go into the form, since they are no answer to a doubt about one input. */
-  replace({ rules = "", ...chosen }: Settings = {}): void {
+  /** Replaces every setting, and gives those that the form cannot hold. */
+  replace(settings: Settings): Settings {
     this.#form.reset();
-    this.chosen = chosen;
-    const control = this.#control("rules");
-    if (control) control.value = rules;
-    // Rules that the form lacks are passed on, to be refused by name.
-    if (control?.value !== rules) this.chosen.rules = rules;
+    this.#answered.clear();
+    this.#fill(settings);
+    return Object.fromEntries(Object.entries(settings).filter(([name, value]) => this.#control(name)?.value !== value));
+  }
+
+  #fill(settings: Settings): void {
+    for (const [name, value] of Object.entries(settings)) {
+      const control = this.#control(name);
+      if (control) control.value = value;
+    }
   }
 
   #control(name: string): HTMLInputElement | null {
     return this.#form.elements.namedItem(name) as HTMLInputElement | null;
-  }
-
-  /** The button that was pressed is about to go, so the focus moves to what it did. */
-  #change(change: () => void): void {
-    change();
-    this.#onChange();
-    this.#summary.focus();
   }
 }

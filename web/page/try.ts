@@ -1,17 +1,20 @@
 // "Try it": one game, step by step. The address holds its text and settings.
 
+import { readAddress, writeAddress } from "./address.js";
 import { paint } from "./board.js";
 import { Client } from "./client.js";
 import { byId, capitalised, counted, make } from "./dom.js";
-import { plainProblem, problemView } from "./problem.js";
+import { blamingOptions, plainProblem, problemView } from "./problem.js";
 import type { Judged, Problem, Remedy, Settings, Step } from "./protocol.js";
-import { Options } from "./settings.js";
+import { blanks, Options, withoutBlanks } from "./settings.js";
 
 const client = new Client();
 const text = byId<HTMLTextAreaElement>("game");
 const slider = byId<HTMLInputElement>("step");
 const cells = Array.from({ length: 9 }, (_, cell) => make("button", { onclick: () => play(cell) }));
-const options = new Options(byId("game-settings"), byId("game-summary"), judgeAndShare);
+const options = new Options(byId("game-settings"), byId("game-summary"), changeOptions);
+/** The settings that go with a text which the page wrote. They override the form's, which were meant for another text. */
+let own: Settings = {};
 let judged: Judged | undefined;
 let judging = Promise.resolve();
 let playing = Promise.resolve();
@@ -40,19 +43,20 @@ function showStep(): void {
   });
   Object.assign(byId("verdict"), { textContent: step?.verdict ?? "", className: step?.outcome ?? "" });
   byId("explanation").textContent = step ? explain(step) : "";
-  byId("stepper").hidden = moves.length === 0;
+  byId("stepper").classList.toggle("unused", moves.length === 0);
   byId("step-name").textContent = `Move ${index} of ${moves.length}`;
 }
 
 /** A setting that passes over some of a typed game would hide its fault, and judge another game. */
 function hidesText({ choices }: Remedy, game: string): boolean {
   const hiding = ["malformed", "pad", "eos", "extract", ...(game.trim().includes("\n") ? [] : ["columns", "header"])];
-  return choices.some((choice) => hiding.some((name) => name in choice));
+  return choices.some((choice) => hiding.some((name) => name in choice && choice[name] !== ""));
 }
 
 function problemsOf(answer: Judged | { problem: Problem }, game: string): Problem[] {
   if ("problem" in answer) {
-    return [{ ...answer.problem, remedies: answer.problem.remedies.filter((remedy) => !hidesText(remedy, game)) }];
+    const remedies = answer.problem.remedies.filter((remedy) => !hidesText(remedy, game));
+    return [blamingOptions({ ...answer.problem, remedies }, options.settings)];
   }
   if (judged) return answer.warnings;
   return [plainProblem("this holds no game, but only a title or a comment: type moves such as 4 0 8, or nine cells")];
@@ -60,13 +64,13 @@ function problemsOf(answer: Judged | { problem: Problem }, game: string): Proble
 
 async function judge(): Promise<void> {
   const game = text.value;
-  const answer = await client.ask("judge", { text: game, settings: options.take() });
+  const answer = await client.ask("judge", { text: game, settings: withoutBlanks({ ...options.take(), ...own }) });
   // A text that gave no record has no verdict, unless it is a game yet to begin.
   judged = "problem" in answer || (answer.records === 0 && game.trim()) ? undefined : answer;
   byId("game-problems").replaceChildren(...problemsOf(answer, game).map((problem) => problemView(problem, options)));
   const notes = [
     judged?.readAs && `Read as ${judged.readAs}.`,
-    judged?.isExample && "Only the list after = was read.",
+    judged?.isExample && "Only the input of this example was read.",
     judged && judged.records > 1 && `This is the first of ${counted(judged.records, "record")}.`,
   ];
   byId("game-reading").textContent = notes.filter(Boolean).join(" ");
@@ -76,13 +80,23 @@ async function judge(): Promise<void> {
 }
 
 function judgeAndShare(): void {
-  history.replaceState(null, "", `#${new URLSearchParams({ game: text.value, ...options.settings })}`);
+  writeAddress({ game: text.value, settings: options.settings, own });
   judging = judge();
 }
 
-/** For a text that the page wrote, which needs no other setting than its own. */
+/** An option that the user sets is meant for this text. One that is cleared leaves the text what it needs. */
+function changeOptions(names: string[]): void {
+  const { settings } = options;
+  own = Object.fromEntries(Object.entries(own).filter(([name]) => !(names.includes(name) && name in settings)));
+  judgeAndShare();
+}
+
+/** For a text that the page wrote. Of the form, only the rules and the choice of who opens bear on it. */
 function enter(game: string, settings: Settings = {}): void {
-  options.replace({ rules: options.settings.rules ?? "", ...settings });
+  const bears = ([name, value]: [string, string]): boolean =>
+    name === "rules" || (name === "opener" && /^[xo]$/i.test(value));
+  const idle = Object.entries(options.settings).filter((setting) => !bears(setting));
+  own = { ...blanks(idle.map(([name]) => name)), ...settings };
   text.value = game;
   judgeAndShare();
 }
@@ -101,17 +115,19 @@ function stepBy(moves: number): void {
   showStep();
 }
 
-function readAddress(): void {
-  const { game, ...chosen } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  options.replace(game === undefined ? {} : chosen);
-  text.value = game ?? byId("examples").querySelector("button")?.dataset.game ?? "";
+function load(): void {
+  const shared = readAddress();
+  // Settings that the form cannot hold are passed on, to be refused by name.
+  own = { ...options.replace(shared?.settings ?? {}), ...shared?.own };
+  text.value = shared?.game ?? byId("examples").querySelector("button")?.dataset.game ?? "";
   judging = judge();
 }
 
 export function startTry(): void {
   byId("board").append(...cells);
   text.oninput = (): void => {
-    options.chosen = {};
+    own = {};
+    options.forgetAnswers();
     judgeAndShare();
   };
   slider.oninput = showStep;
@@ -120,6 +136,7 @@ export function startTry(): void {
   for (const example of byId("examples").querySelectorAll("button")) {
     example.onclick = (): void => enter(example.dataset.game ?? "");
   }
-  onhashchange = readAddress;
-  readAddress();
+  byId("clear").onclick = (): void => enter("");
+  onhashchange = load;
+  load();
 }

@@ -4,29 +4,16 @@ use serde_json::{Value, json};
 use tictally::{Board, Input, Move, Outcome, Player, Reader, Record, Result, Rules, cells_of};
 use wasm_bindgen::prelude::*;
 
-use crate::{cpu, reading, view};
+use crate::{cpu, example, reading, view};
 
 /// The first record in `text`, as a `Judged`.
 #[wasm_bindgen]
 pub fn judge(text: &str, settings: &str) -> String {
-    let as_it_is = first_record(text, settings);
-    view::answer(match worked_example(text).filter(|_| as_it_is.is_err()) {
-        Some(inputs) => first_record(&inputs, settings).map(|mut judged| {
-            judged["isExample"] = true.into();
-            judged
-        }),
-        None => as_it_is,
-    })
-}
-
-/// Of a text such as `Input: moves = [[0,0]]` with more lines beneath, the lists alone, each in its place.
-fn worked_example(text: &str) -> Option<String> {
-    let list_in = |line: &str| {
-        let (label, list) = line.split_once('=').filter(|(_, list)| list.trim_start().starts_with('['))?;
-        Some(" ".repeat(label.chars().count() + 1) + list)
-    };
-    let lists: Vec<_> = text.lines().map(list_in).collect();
-    lists.iter().any(Option::is_some).then(|| lists.into_iter().map(|list| list.unwrap_or_default() + "\n").collect())
+    let example = example::game_in(text);
+    view::answer(first_record(example.as_deref().unwrap_or(text), settings).map(|mut judged| {
+        judged["isExample"] = example.is_some().into();
+        judged
+    }))
 }
 
 fn first_record(text: &str, settings: &str) -> Result<Value> {
@@ -40,16 +27,13 @@ fn first_record(text: &str, settings: &str) -> Result<Value> {
     let record = batches.iter().flat_map(|batch| batch.records()).next().unwrap_or(Record::of_moves(&[]));
     let at_fault = record.why_invalid(rules).and_then(|why| why.at_move);
     let moves = record.moves.map(|moves| &moves[..at_fault.map_or(moves.len(), usize::from)]);
-    let mut steps: Vec<_> = match moves {
+    let steps: Vec<_> = match moves {
         None => vec![step(record, rules, a_and_b)],
         Some(moves) => {
-            (0..=moves.len()).map(|length| step(Record::of_moves(&moves[..length]), rules, a_and_b)).collect()
+            let opener = moves.first().map_or_else(|| reading::opener(settings), |first| first.player());
+            (0..=moves.len()).map(|length| step(opened_by(opener, &moves[..length]), rules, a_and_b)).collect()
         }
     };
-    // The library solves a game of no moves for X.
-    if moves.and_then(<[_]>::first).is_some_and(|first| first.player() == Player::O) {
-        steps[0]["solution"] = Value::Null;
-    }
     Ok(json!({
         "steps": steps,
         "players": ([Outcome::X, Outcome::O].map(|winner| view::outcome_name(winner, a_and_b))),
@@ -60,6 +44,10 @@ fn first_record(text: &str, settings: &str) -> Result<Value> {
     }))
 }
 
+fn opened_by(opener: Player, moves: &[Move]) -> Record<'_> {
+    Record::new(Record::of_moves(moves).board, Some(moves), Some(opener), 0)
+}
+
 /// What is shown of `record`, with the text that a click on each cell leads to.
 fn step(record: Record, rules: Rules, a_and_b: bool) -> Value {
     let (outcome, name) = (record.board.outcome(rules), |outcome| view::outcome_name(outcome, a_and_b));
@@ -67,8 +55,8 @@ fn step(record: Record, rules: Rules, a_and_b: bool) -> Value {
     let after = |cell| {
         let next = Move::at(solution?.to_move, cell).filter(|_| record.board.get(cell).is_none())?;
         Some(match record.moves {
-            Some(moves) => json!({"game": format(&[moves, &[next]].concat(), a_and_b), "settings": {}}),
-            None => board_after(record.board, next),
+            Some(moves) => game_of(&[moves, &[next]].concat(), a_and_b),
+            None => board_after(record.board, next, a_and_b),
         })
     };
     let mut step = view::board(record.board, rules);
@@ -82,25 +70,31 @@ fn step(record: Record, rules: Rules, a_and_b: bool) -> Value {
 }
 
 /// Level marks are taken for X's turn, so it has to be said where they are not.
-fn board_after(board: Board, next: Move) -> Value {
+fn board_after(board: Board, next: Move, a_and_b: bool) -> Value {
     let mark = |cell| if cell == next.cell() { Some(next.player()) } else { board.get(cell) };
     let board = Board::from_cells(std::array::from_fn(|cell| mark(cell as u8)));
-    let settings = if board.to_move() == Some(next.player()) { json!({"mover": "o"}) } else { json!({}) };
-    json!({"game": board.to_string(), "settings": settings})
+    let mover = if board.to_move() == Some(next.player()) { "o" } else { "" };
+    let cells = if a_and_b { board.to_string().replace('X', "A").replace('O', "B") } else { board.to_string() };
+    json!({"game": cells, "settings": {"mover": mover, "opener": ""}})
 }
 
-/// In a notation that keeps the players' names, and needs no base.
-fn format(moves: &[Move], a_and_b: bool) -> String {
-    let is_in_turn = moves.iter().enumerate().all(|(turn, played)| played.player() == Player::on_turn(turn));
-    let format = |played: &Move| {
+/// In a notation that keeps the players' names.
+fn game_of(moves: &[Move], a_and_b: bool) -> Value {
+    let o_opens = moves.first().is_some_and(|first| first.player() == Player::O);
+    let written = |played: &Move| {
         let row = played.cell() / 3;
         let column = played.cell() % 3;
-        let mark = if is_in_turn { String::new() } else { format!("{}:", played.player()) };
-        if a_and_b && is_in_turn {
-            format!("[{row},{column}]")
-        } else {
-            format!("{mark}{}{}", char::from(b'a' + column), row + 1)
+        let square = format!("{}{}", char::from(b'a' + column), row + 1);
+        match (a_and_b, o_opens) {
+            (true, _) => format!("[{row},{column}]"),
+            (false, true) => format!("{}:{square}", played.player()),
+            (false, false) => square,
         }
     };
-    moves.iter().map(format).collect::<Vec<_>>().join(if a_and_b && is_in_turn { "," } else { " " })
+    let moves: Vec<_> = moves.iter().map(written).collect();
+    if a_and_b {
+        json!({"game": moves.join(","), "settings": {"base": "0", "opener": if o_opens { "o" } else { "" }}})
+    } else {
+        json!({"game": moves.join(" "), "settings": {"opener": ""}})
+    }
 }

@@ -1,7 +1,7 @@
 //! The WebAssembly half of the page. It speaks JSON, whose shapes `page/protocol.ts` gives.
 
 mod corpus;
-
+mod example;
 mod file;
 mod game;
 mod gpu_test;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tictally::{Error, ReadFlag, ReadOptions, Result, Rules};
+use tictally::{Error, Player, ReadFlag, ReadOptions, Result, Rules};
 
 /// `settings` is a JSON object from the names of the command's flags to their values.
 pub fn options(settings: &str) -> Result<(ReadOptions, Rules)> {
@@ -18,4 +18,10 @@ pub fn options(settings: &str) -> Result<(ReadOptions, Rules)> {
         }
     }
     Ok((options, rules))
+}
+
+/// Who begins a game that has no move yet.
+pub fn opener(settings: &str) -> Player {
+    let settings: BTreeMap<String, String> = serde_json::from_str(settings).unwrap_or_default();
+    settings.get("opener").and_then(|name| name.parse().ok()).unwrap_or(Player::X)
 }

@@ -30,8 +30,15 @@ pub fn choice(settings: &[Setting]) -> Value {
 
 /// The page words the settings, by the names of its controls.
 pub fn diagnosis(diagnosis: &Diagnosis) -> Value {
-    let remedy = |remedy: &Remedy| json!({"advice": remedy.advice, "choices": remedy.choices.iter().map(|settings| choice(settings)).collect::<Value>()});
     json!({"message": diagnosis.cause, "remedies": diagnosis.remedies.iter().map(remedy).collect::<Value>()})
+}
+
+fn remedy(Remedy { advice, choices, .. }: &Remedy) -> Value {
+    // To drop a setting is to make it blank.
+    let blank = |settings: &[Setting]| settings.iter().map(|setting| (setting.name, "")).collect();
+    let choices =
+        choices.iter().map(|settings| if advice.ends_with("drop") { blank(settings) } else { choice(settings) });
+    json!({"advice": advice, "choices": choices.collect::<Value>()})
 }
 
 pub fn record_error(error: &RecordError) -> Value {

@@ -124,7 +124,7 @@ test("what cannot be read is named, and leaves no totals", () =>
     const flipped = Buffer.from(packed);
     flipped[flipped.length - 1] ^= 1;
     for (const [name, content, message] of [
-      ["a.parquet", generated("a.parquet", "10"), /Parquet.*tictally count FILE`$/],
+      ["a.parquet", generated("a.parquet", "10"), /Parquet.*tictally count FILE\.$/],
       ["cut.zst", packed.subarray(0, -100), /zstd/],
       ["flipped.zst", flipped, /checksum/],
     ]) {
@@ -206,7 +206,7 @@ test("an unreadable record that counts as invalid is shown with its line and its
     await shows(
       page,
       "#bad",
-      /^2 invalid recordsLine 31: both players.*Line 32, column 3: `#` is no cell hereXX#OO\.{4}$/,
+      /^2 invalid recordsLine 31: both players.*Line 32, column 3: # is no cell hereXX#OO\.{4}$/,
     );
   }));
 
@@ -283,4 +283,88 @@ test("the last request wins over a sample that is late, and one that fails says 
     },
     { logs: [/ERR_INTERNET_DISCONNECTED/] },
   ),
+);
+
+test("an answer about one of several files holds for those like it, and the others are asked about or left out", () =>
+  visit(async (page) => {
+    await page.setInputFiles("#file", [
+      written("a.txt", "1 4 2 5 3\n"),
+      written("like-a.txt", "4 1 5 2 6\n"),
+      written("zero.txt", "0 3 1 4 2\n"),
+      written("b.csv", "id,moves\n1,3 1 4 2 5\n"),
+      written("junk.txt", "hello\n"),
+    ]);
+    const asks = (name) => shows(page, "#file-problems", new RegExp(`^${name}`));
+    const press = (name) => page.locator("#file-problems").getByRole("button", { name }).click();
+    await asks("a.txt");
+    await press("from 1");
+    await asks("b.csv");
+    await press("from 0");
+    await asks("junk.txt");
+    await press("Leave out junk.txt");
+    const { boards, x } = await saved(page);
+    assert.deepEqual([boards, x], [4, 4]);
+    await shows(page, "#decisions", /a\.txt and files like it.*from 1.*b\.csv.*from 0.*junk\.txt is left out/);
+    await page.getByRole("button", { name: "Undo" }).click();
+    await asks("a.txt");
+  }));
+
+test("an option that was typed for one file is named when the next fails", () =>
+  visit(async (page) => {
+    await page.click("#corpus > details > summary");
+    await page.fill("#corpus [name=cells]", "1,-1,0");
+    await give(page, "other.txt", "1,1,1,2,2,0,0,0,0\n");
+    await shows(page, "#file-problems", /An option that is set may not suit it/);
+    await page.getByRole("button", { name: "Unset “Numbers for X, O and empty”" }).click();
+    await page
+      .locator("#file-problems")
+      .getByRole("button", { name: /1,2,0$/ })
+      .click();
+    assert.equal((await saved(page)).x, 1);
+    assert.equal(await page.inputValue("#corpus [name=cells]"), "1,2,0");
+  }));
+
+test("a file with many damaged records names the control that leaves them out", () =>
+  visit(async (page) => {
+    for (const [good, bad] of [
+      ["XXXOO....\n", "XXXOO\n"],
+      ["0 3 1 4 2\n", "0 3 z\n"],
+      ['{"board":"XXXOO...."}\n', '{"board":"XX\n'],
+    ]) {
+      await give(page, "damaged.txt", (good + good + bad).repeat(20));
+      await page.locator("#file-problems").getByRole("button", { name: "Unreadable records" }).click();
+      await page.selectOption("#corpus [name=malformed]", "skip");
+      const { x, skipped } = await saved(page);
+      assert.deepEqual([x, skipped], [40, 20]);
+      await page.locator("#file-summary").getByRole("button", { name: "Reset" }).click();
+    }
+  }));
+
+test("messages are for someone in a browser", () =>
+  visit(async (page) => {
+    await give(page, "a.xz", Buffer.from("fd377a585a00", "hex"));
+    await shows(page, "#file-problems", "This is compressed with xzUnpack it first.");
+    await give(page, "a.csv", `name,age\n${"Ann,30\n".repeat(30)}`);
+    await shows(page, "#file-problems", /^No games were found[^`]*the manual/);
+    const link = await page.locator("#file-problems a").evaluate((anchor) => anchor.href);
+    assert.match(await page.evaluate(async (href) => (await fetch(href)).text(), link), /^# Formats/);
+  }));
+
+test("an empty list is no games", () =>
+  visit(async (page) => {
+    await give(page, "games.json", "[]");
+    await shows(page, "#file-problems", "It holds no games");
+  }));
+
+test("boards that have all gone by can be played again", chromiumOnly, () =>
+  visit(async (page) => {
+    await page.clock.install();
+    await give(page, "a.txt", `XO.......\n${"XXXOO....\n".repeat(11)}`);
+    await shows(page, "#file-status", /^Judged/);
+    await page.clock.runFor(10_000);
+    await shows(page, "#pause", "Play again");
+    await page.click("#pause");
+    await shows(page, "#pause", "Pause");
+    await shows(page, "#parade figure:first-child figcaption", "Pending");
+  }),
 );

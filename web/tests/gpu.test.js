@@ -147,3 +147,24 @@ test("a browser that fails to name its GPU is said to", chromiumOnly, () =>
     prepare: (page) => page.addInitScript(() => (GPU.prototype.requestAdapter = () => Promise.reject(new Error("no")))),
   }),
 );
+
+test("where the browser throws, the reason is plain and the CPU takes over", chromiumOnly, () =>
+  visit(
+    async (page) => {
+      await page.click("#test");
+      await shows(page, "#gpu-status", /^The test did not finish\. The GPU failed: the browser refused/);
+      await countOn(page, "gpu");
+      await page.click("#sample");
+      const { boards, backend } = await saved(page);
+      assert.deepEqual([boards, backend], [200, "cpu"]);
+      await shows(page, "#file-status", /The CPU took over, since the GPU failed: the browser refused/);
+    },
+    {
+      sabotage: () => {
+        GPUDevice.prototype.createBuffer = () => {
+          throw new RangeError("no room");
+        };
+      },
+    },
+  ),
+);

@@ -111,7 +111,11 @@ test("an error has its place, and a doubt has buttons that settle it", () =>
 test("numbers are read once the options say what they mean", () =>
   visit(async (page) => {
     await type(page, "1,-1,0,-1,1,0,0,0,1");
-    await shows(page, "#game-problems", /never guessed.*X, O and empty: 1,-1,0/);
+    await shows(
+      page,
+      "#game-problems",
+      /never guessed.*Say which stand for X, O and an empty cell; the first boards are legal:.*empty: 1,-1,0/,
+    );
     await page.click("#try summary");
     await page.fill("#try [name=cells]", "1,-1,0");
     await page.keyboard.press("Tab");
@@ -174,10 +178,121 @@ test("a worked example gives its game, and a fault in it is placed", () =>
     await shows(page, "#game-problems", /^Line 1, column 44: /);
   }));
 
+test("a worked example is read whole, with a title, with no name, or with its list wrapped", () =>
+  visit(async (page) => {
+    const below = "\nOutput: A\n\nGame Board:\n\n[ A A A ]\n[ B B _ ]\n[ _ _ _ ]\n";
+    for (const above of [
+      "Input: @moves = ([0,0],[1,0],[0,1],[1,1],[0,2])",
+      "Example 1\n\nInput: @moves = ([0,0],[1,0],[0,1],[1,1],[0,2])",
+      "Input: ([0,0],[1,0],[0,1],[1,1],[0,2])",
+      "Input: @moves = ([0,0],[1,0],[0,\n    1],[1,1],[0,2])",
+      "Input: @moves = ([0,0],[1,0],\n    [0,1],[1,1],[0,2])",
+      "Input:\nmoves = [\n [0,0],[1,0],[0,1],[1,1],[0,2]\n]",
+      "input: [0,0],[1,0],[0,1],\n[1,1],[0,2]",
+    ]) {
+      await type(page, above + below);
+      await shows(page, "#game-reading", /Only the input of this example was read.$/);
+      await shows(page, "#verdict", "A");
+      await shows(page, "#step-name", "Move 5 of 5");
+    }
+  }));
+
+const click = async (page, cell) => {
+  await page.locator("#board button").nth(cell).click();
+  await page.locator(`#board button:nth-child(${cell + 1}):not(:empty)`).waitFor();
+};
+
+test("options outlast a click, Clear and a reload, and one named game leaves the game in the address", () =>
+  visit(async (page) => {
+    await page.click("#try summary");
+    await page.fill("#try [name=game]", "id");
+    await page.selectOption("#try [name=base]", "1");
+    await page.fill("#game", "id,move\n7,1\n7,5\n");
+    await shows(page, "#step-name", "Move 2 of 2");
+    const values = () => Promise.all(["game", "base"].map((name) => page.inputValue(`#try [name=${name}]`)));
+    for (const [act, xs] of [
+      [() => page.reload(), [0]],
+      [() => click(page, 8), [0, 8]],
+      [() => page.reload(), [0, 8]],
+      [() => page.click("#clear"), []],
+      [() => click(page, 2), [2]],
+    ]) {
+      await act();
+      await page.waitForFunction((count) => document.querySelectorAll("#board .x").length === count, xs.length);
+      await shows(page, "#verdict", "Pending");
+      assert.deepEqual([await cellsThatAre(page, ".x"), await values()], [xs, ["id", "1"]]);
+    }
+  }));
+
+test("Reset leaves the turn as it is, and A and B keep their names", () =>
+  visit(async (page) => {
+    await page.click("#try summary");
+    await page.selectOption("#try [name=rules]", "any-first");
+    await type(page, "B........");
+    await shows(page, "#game-reading", /A and B/);
+    await click(page, 1);
+    await page.getByRole("button", { name: "Reset" }).click();
+    await click(page, 2);
+    await shows(page, "#board", "BAB");
+
+    await page.fill("#try [name=opener]", "o");
+    await type(page, "[0,0]");
+    await shows(page, "#board", "B");
+    await click(page, 1);
+    await shows(page, "#board", "BA");
+    await page.click("#clear");
+    await shows(page, "#explanation", /^O is to move/);
+    await click(page, 4);
+    await shows(page, "#board", "O");
+  }));
+
+test("a button sets its option in the form, and one that unsets it clears the form", () =>
+  visit(async (page) => {
+    await type(page, "1 5 8");
+    await page.getByRole("button", { name: "from 1" }).click();
+    assert.equal(await page.inputValue("#try [name=base]"), "1");
+    await page.click("#try summary");
+    await page.selectOption("#try [name=format]", "npy");
+    await page.getByRole("button", { name: "Unset “Format”" }).click();
+    await shows(page, "#verdict", "Pending");
+    assert.equal(await page.inputValue("#try [name=format]"), "");
+  }));
+
+test("on a phone nothing moves as one types, and the verdict and Clear are in view under the board", () =>
+  visit(
+    async (page) => {
+      const boxes = () =>
+        page.$$eval("#board, #verdict, #clear, #game, #examples", (all) =>
+          all.map((element) => Math.round(element.getBoundingClientRect().bottom + scrollY)),
+        );
+      await shows(page, "#verdict", "A");
+      const before = await boxes();
+      const [board, verdict, clear] = await Promise.all(
+        ["#board", "#verdict", "#clear"].map((selector) => page.locator(selector).boundingBox()),
+      );
+      assert(verdict.y >= board.y + board.height && verdict.y < board.y + board.height + 24);
+      assert(clear.y + clear.height <= 568);
+      for (const [game, shown] of [
+        ["", "Pending"],
+        ["[0,0],[", ""],
+        ["[0,0],[1,1]", "Pending"],
+        ["XXXOOO...", "Invalid"],
+      ]) {
+        await page.fill("#game", game);
+        await shows(page, "#verdict", shown);
+        // An empty verdict has no height.
+        const moved = (await boxes()).filter((bottom, index) => bottom !== before[index]);
+        assert.equal(moved.length, shown ? 0 : 1, game);
+      }
+    },
+    { viewport: { width: 320, height: 568 } },
+  ));
+
 test("a text that is no game is said to be none", () =>
   visit(async (page) => {
     await type(page, "asdf");
-    await shows(page, "#game-problems", /`asdf` is no board and no list of moves/);
+    await shows(page, "#game-problems", /^Line 1.*asdf is no board and no list of moves/);
+    await shows(page, "#game-problems code >> nth=0", "asdf");
     await type(page, "# hi");
     await shows(page, "#game-problems", /nothing but titles/);
   }));
