@@ -43,9 +43,7 @@ def test_the_manual(repository: Path, client: Client, paths: list[Path], monkeyp
 
 
 def test_the_training_loop(repository: Path) -> None:
-    names: dict[str, Any] = {}
-    for block in re.findall(r"```python\n(.*?)```", (repository / "docs" / "grading.md").read_text("utf-8"), re.DOTALL):
-        exec(block, names)
+    names = runpy.run_path(str(repository / "examples" / "train_and_rate.py"))
     first, *_, last = (rating["exploitability"] for rating in names["ratings"])
     assert last < first / 2 and names["corpus"].shape == (100_000, 9)
 

@@ -2,7 +2,7 @@
 
 import datetime
 import pickle
-import re
+import runpy
 
 import numpy as np
 import polars as pl
@@ -91,10 +91,8 @@ def test_positions_as_arrays_are_those_of_the_file(tmp_path):
     assert (for_x == np.array([1, -1, 0])[found.value]).all()
 
 
-def test_the_page_on_grading(repository, capsys):
-    names = {}
-    for block in re.findall(r"```python\n(.*?)```", (repository / "docs" / "grading.md").read_text("utf-8"), re.DOTALL):
-        exec(block, names)
+def test_the_example_that_trains_and_grades(repository, capsys):
+    names = runpy.run_path(str(repository / "examples" / "train_and_grade.py"))
     shares = [tally.grades["best"] / tally.boards for tally in names["by_checkpoint"].values()]
     assert shares[0] < 0.6 and shares[-1] > 0.8 and not set(names["train"].text()) & set(names["test"].text())
 

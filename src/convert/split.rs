@@ -67,7 +67,7 @@ impl Split {
         self.side_of(board, moves) == self.part
     }
 
-    // `docs/auditing.md` defines this hash, and it is kept for good.
+    // `docs/reference.md` defines this hash, and it is kept for good.
     pub(super) fn side_of(self, board: Board, moves: Option<&[Move]>) -> Part {
         let with_digit = |class: u64, next: Move| class.wrapping_mul(10).wrapping_add(u64::from(next.cell()) + 1);
         let class = moves

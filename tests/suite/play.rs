@@ -29,7 +29,7 @@ fn every_kind_of_play(games: u64) -> Vec<Play<'static>> {
     pairs.flat_map(|play| [play, play.unfinished(0.3)]).collect()
 }
 
-/// These games are promised for good. They were worked out apart from this crate, from `docs/generating.md`.
+/// These games are promised for good. They were worked out apart from this crate, from `docs/reference.md`.
 #[test]
 fn the_stream_is_pinned() {
     let pinned = [

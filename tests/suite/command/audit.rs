@@ -256,7 +256,7 @@ fn the_sides_of_a_split_add_up_and_share_nothing_until_a_leak_is_planted() {
     }
 }
 
-/// The hashes were worked out apart from this crate, from `docs/auditing.md`, and are promised for good.
+/// The hashes were worked out apart from this crate, from `docs/reference.md`, and are promised for good.
 #[test]
 fn the_split_is_pinned() {
     for (record, target, hash) in [("..X.O....", "line", 0.3389165), ("c3 b2 a1", "pairs", 0.8545463)] {

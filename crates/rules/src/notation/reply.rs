@@ -1,4 +1,4 @@
-//! The move that a reply states, by a table of patterns. `docs/grading.md` prints it.
+//! The move that a reply states, by a table of patterns. `docs/reference.md` prints it.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -110,7 +110,7 @@ mod tests {
         let rows: String = MARKED.into_iter().chain([ALONE, CHOSEN, SUPPOSED]).map(line).collect();
         let parts = PARTS.map(line).concat();
         let table = format!("```text\n{rows}\n{parts}```\n");
-        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/grading.md")).unwrap();
-        assert!(manual.contains(&table), "docs/grading.md should have:\n{table}");
+        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/reference.md")).unwrap();
+        assert!(manual.contains(&table), "docs/reference.md should have:\n{table}");
     }
 }

@@ -14,7 +14,7 @@ const HEIGHT: u64 = 1 << 28;
 /// For each column, sixteen times the height of its own cell, plus its alias.
 pub type AliasColumns = [u32; COLUMNS];
 
-/// `docs/generating.md` fixes every step of this, since the games depend on it.
+/// `docs/reference.md` fixes every step of this, since the games depend on it.
 pub fn columns(weights: [f64; 9]) -> AliasColumns {
     let total: f64 = weights.iter().sum();
     let mut parts = [0; COLUMNS];

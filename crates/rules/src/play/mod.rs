@@ -1,6 +1,6 @@
 //! Synthetic games: what a seed means, and what it should lead to.
 //!
-//! `docs/generating.md` defines the stream. The kernels in `cpu` and `shaders` must match
+//! `docs/reference.md` defines the stream. The kernels in `cpu` and `shaders` must match
 //! [`Plan::game`] bit for bit, for good.
 
 pub mod alias;

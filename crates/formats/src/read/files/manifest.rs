@@ -1,4 +1,4 @@
-//! The file that makes a folder a corpus. It is stored data, which `docs/generating.md` describes.
+//! The file that makes a folder a corpus. It is stored data, which `docs/reference.md` describes.
 
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
