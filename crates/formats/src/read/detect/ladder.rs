@@ -41,14 +41,12 @@ pub fn find_in_text(sample: Sample, collection: Option<&Path>) -> Found {
 }
 
 fn climb(sample: Sample, titles: &Preamble) -> Found {
-    let mut found = Found::default();
-    if sample.options.wanted_notation() != Some(Notation::Moves) {
-        let grids = grids(sample, titles);
-        // With no words above them, the sample is no table. Most grids are spared the splitting.
-        if grids.guess.is_letters() && grids.guess.share() > 0.99 && !titles.has_prose() {
-            return grids.into();
-        }
-        found = grids.into();
+    let try_grids = || (sample.options.wanted_notation() != Some(Notation::Moves)).then(|| grids(sample, titles));
+    // With no words above them, the sample is no table. So most grids are spared the splitting, and most tables the grids.
+    let are_sure = |grids: &mut Candidate| grids.guess.is_letters() && grids.guess.share() > 0.99;
+    let mut bare_grids = if titles.has_prose() { None } else { try_grids() };
+    if let Some(grids) = bare_grids.take_if(are_sure) {
+        return grids.into();
     }
     let (headed, headless): (Vec<_>, Vec<_>) = tables_of(sample, titles).into_iter().partition(Sheet::is_headed);
     let is_surely_table = headed.iter().any(Sheet::is_surely_table);
@@ -57,7 +55,8 @@ fn climb(sample: Sample, titles: &Preamble) -> Found {
     if tables.speaks() || is_surely_table {
         return tables;
     }
-    let whole = found.or_else(|| whole_records(sample, titles, has_header));
+    let grids = bare_grids.or_else(try_grids).map(Found::from).unwrap_or_default();
+    let whole = grids.or_else(|| whole_records(sample, titles, has_header));
     // Where rows have a header, their columns are offered before their lines.
     tables.or_else(|| whole).or_else(|| find_in_tables(headless))
 }
