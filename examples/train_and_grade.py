@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+
 import tictally
 
 games = tictally.generate(50_000, moves=True, seed=1)

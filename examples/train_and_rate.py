@@ -1,6 +1,7 @@
 """Trains a small network on all 4,520 open positions, rates each checkpoint, and has the last one play a corpus."""
 
 import numpy as np
+
 import tictally
 
 positions, random = tictally.positions(all=True), np.random.default_rng(0)

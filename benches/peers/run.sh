@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times tictally beside NumPy, Numba, Polars, Pgx, OpenSpiel, `zstd -t` and `wc -l`, and prints the tables of docs/performance.md.
+# Times tictally beside NumPy, Numba, Polars, Pgx, OpenSpiel, `zstd -t` and `wc -l`, and prints the rows that docs/performance.md picks from.
 # Set TICTALLY to time a binary that is already built, with the Python package that was installed last.
 # Set SIMD to have `count` use another instruction set. See --help for the rest.
 set -euo pipefail
