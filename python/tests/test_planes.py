@@ -78,7 +78,7 @@ def test_the_movers_view() -> None:
 
 
 def test_the_order_is_never_guessed() -> None:
-    with pytest.raises(ValueError, match=r'under planes="empty,o,x"$'):
+    with pytest.raises(ValueError, match=r'legal with planes="empty,o,x"$'):
         tictally.count(planes("empty,o,x", 1, (3, 3, 3)))
 
 

@@ -56,10 +56,13 @@ impl Counter {
     /// The number of each record's group. The values of those that had none are added to `new`.
     fn numbers_in(&mut self, parsed: &Parsed, new: &mut Vec<Vec<String>>) -> Vec<usize> {
         let Parsed { records, layout, .. } = parsed;
+        let indices = 0..records.boards.len();
+        if let [(only, _)] = layout.by[..] {
+            self.numbers.prefetch(&indices.clone().map(|index| records.side_span(index, only)).collect::<Vec<_>>());
+        }
         let mut joined = Vec::new();
-        let keys = keys(parsed, &mut joined);
-        self.numbers.prefetch(&keys);
-        let number = |(index, &key): (usize, &Span)| {
+        let number = |index| {
+            let key = key(parsed, index, &mut joined);
             self.numbers.find(key).copied().unwrap_or_else(|| {
                 let value = |&(column, _): &(usize, _)| layout.escapes.value(records.side_span(index, column).text());
                 new.push(layout.by.iter().map(value).collect());
@@ -69,7 +72,7 @@ impl Counter {
                 self.counts.len() - 1
             })
         };
-        keys.iter().enumerate().map(number).collect()
+        indices.map(number).collect()
     }
 
     /// The counts for all of its numbers, which then start again.
@@ -78,21 +81,16 @@ impl Counter {
     }
 }
 
-/// What tells each record's group: its one field, or all of them in `joined`, each after its length.
-fn keys<'a>(Parsed { records, layout, .. }: &Parsed<'a>, joined: &'a mut Vec<u8>) -> Vec<Span<'a>> {
-    let indices = 0..records.boards.len();
+/// What tells a record's group: its one field, or all of them in `joined`, each after its length.
+#[inline]
+fn key<'a>(Parsed { records, layout, .. }: &'a Parsed, index: usize, joined: &'a mut Vec<u8>) -> Span<'a> {
     if let [(only, _)] = layout.by[..] {
-        return indices.map(|index| records.side_span(index, only)).collect();
+        return records.side_span(index, only);
     }
-    let mut places = Vec::new();
-    for index in indices {
-        let start = joined.len();
-        for field in layout.by.iter().map(|&(column, _)| records.side_span(index, column).text()) {
-            joined.extend_from_slice(&(field.len() as u32).to_le_bytes());
-            joined.extend_from_slice(field);
-        }
-        places.push(start..joined.len());
+    joined.clear();
+    for field in layout.by.iter().map(|&(column, _)| records.side_span(index, column).text()) {
+        joined.extend_from_slice(&(field.len() as u32).to_le_bytes());
+        joined.extend_from_slice(field);
     }
-    let text = Span::padded(joined).onwards;
-    places.iter().map(|place| Span::within(text, place)).collect()
+    Span::padded(joined)
 }

@@ -58,7 +58,9 @@ enum Kind {
 }
 
 /// The mix is fixed, so that like cards can be compared by any of their speeds.
-const TURNS: [Kind; 4] = [Kind::Tally, Kind::Memory, Kind::Play, Kind::Memory];
+const TURNS: [Kind; 6] = [Kind::Tally, Kind::Memory, Kind::Memory, Kind::Play, Kind::Memory, Kind::Memory];
+/// However short the test, each bit is tried as 0 and as 1, and the pieces that are kept are read again.
+const LEAST_PASSES: u64 = 3;
 
 impl Load {
     /// One that tests `bytes` of the memory of `gpu`. `host_share` is as for [`Piece::allocate`].
@@ -78,11 +80,11 @@ impl Load {
         })
     }
 
-    /// Goes on until the time is over and each bit of memory has been tried as 0 and as 1, unless it is cut short.
+    /// Goes on until the time is over and the first passes are done, unless it is cut short.
     pub fn run(&mut self, shared: &Shared, account: &Mutex<Account>) -> Result<()> {
         let memory = self.memory.clone();
-        let mut first_passes = (0..2).flat_map(|pass| tasks_of_pass(&memory, pass)).peekable();
-        let mut later_passes = (2..).flat_map(|pass| tasks_of_pass(&memory, pass));
+        let mut first_passes = (0..LEAST_PASSES).flat_map(|pass| tasks_of_pass(&memory, pass)).peekable();
+        let mut later_passes = (LEAST_PASSES..).flat_map(|pass| tasks_of_pass(&memory, pass));
         for kind in TURNS.into_iter().cycle() {
             if shared.is_cut_short() || (shared.started.elapsed() >= shared.duration && first_passes.peek().is_none()) {
                 break;

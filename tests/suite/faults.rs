@@ -272,8 +272,8 @@ fn a_soak_test_counts_every_wrong_word_and_refuses_memory_that_it_cannot_have() 
     let Some(device) = adapters().into_iter().next() else { return };
     let verification =
         soak_memory(patched(&device, "words[i] = pattern(i);", "words[i] = pattern(i ^ 1u);"), 1 << 20).unwrap();
-    // Two passes, after the pieces have been timed beside the room for the boards.
-    assert_eq!((verification.disagreements, verification.wrong_words.len()), ((3 << 18) + (4 << 20), 10));
+    // Three passes, after the pieces have been timed beside the room for the boards.
+    assert_eq!((verification.disagreements, verification.wrong_words.len()), ((4 << 18) + (4 << 20), 10));
     let short = on_gpu(&device, GpuTuning { out_of_memory_from: Some(20 << 20), ..GpuTuning::default() });
     assert!(soak_memory(short, 128 << 20).unwrap_err().to_string().contains("cannot give 128 MiB"));
 }
@@ -292,7 +292,7 @@ fn a_soak_test_reads_again_a_part_that_it_never_writes_again() {
     let fault = "words[i] = pattern(i) ^ vec4(u32(i == 0u && job.start.x == 0x85ebca6bu && job.start.y != 0u) << 7u, 0u, 0u, 0u);";
     let mut soak = Soak::default();
     soak.memory = 1 << 20;
-    let (verification, intervals) = soak_for(patched(&device, "words[i] = pattern(i);", fault), soak, 2);
+    let (verification, intervals) = soak_for(patched(&device, "words[i] = pattern(i);", fault), soak, 0);
     assert!(verification.disagreements > 1, "{verification:?}");
     assert!(verification.wrong_words.iter().all(|word| (word.offset, word.found ^ word.expected) == (0, 1 << 7)));
     assert!(intervals.iter().all(|interval| interval.gigabytes_per_second > 0.0));

@@ -18,7 +18,7 @@ export interface Answered {
 export function gist(reading: Answer<"sniff">, problem?: Problem): string {
   const ofProblem = ({ message, remedies }: Problem): string =>
     message.replace(/`[^`]*`|\d+/g, "") + JSON.stringify(remedies.map((remedy) => remedy.choices));
-  const start = "problem" in reading ? ofProblem(reading.problem) : (reading.readAs.split(";")[0] ?? "");
+  const start = "problem" in reading ? ofProblem(reading.problem) : reading.looks + reading.readAs.split(";")[0];
   return problem ? start + ofProblem(problem) : start;
 }
 

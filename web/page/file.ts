@@ -97,7 +97,7 @@ function showResults(name: string, results: Results, seconds: number): void {
 /** The library offers to skip records only where nearly all read, since a misreading is likelier otherwise. */
 function withWayOn(problem: Problem, settings: Settings): Problem {
   const isOffered = problem.remedies.some(({ choices }) => choices.some((choice) => "malformed" in choice));
-  if (!problem.place || isOffered || settings.malformed) return problem;
+  if (!problem.isDamage || isOffered || settings.malformed) return problem;
   const remedy = { advice: "if the file is damaged, such records can be left out", choices: [{ malformed: null }] };
   return { ...problem, remedies: [...problem.remedies, remedy] };
 }

@@ -24,9 +24,9 @@ export function blamingOptions(problem: Problem, settings: Settings): Problem {
 
 /** The library quotes with backticks, and names its manual by a path. */
 function prose(text: string): (Node | string)[] {
-  return text.split(/(`[^`]+`|docs\/formats\.md)/).map((part, index) => {
+  return text.split(/(`[^`]*`|docs\/formats\.md)/).map((part, index) => {
     if (index % 2 === 0) return part;
-    if (part.startsWith("`")) return make("code", {}, part.slice(1, -1));
+    if (part.startsWith("`")) return make("code", {}, part.slice(1, -1) || "(empty)");
     return make("a", { href: "formats.txt", target: "_blank" }, "the manual");
   });
 }
@@ -59,7 +59,7 @@ function leadIn(advice: string): string {
 }
 
 function remedyView({ advice, choices }: Remedy, controls: Controls): HTMLElement {
-  const words = prose(capitalised(choices.length > 0 ? leadIn(advice) : `${advice}.`));
+  const words = prose(capitalised(choices.length > 0 ? leadIn(advice) : advice));
   const buttons = choices.map((choice) => offer(choice, controls));
   return make("p", { className: "row" }, make("span", {}, ...words), ...buttons);
 }

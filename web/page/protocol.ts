@@ -22,6 +22,8 @@ export interface Problem {
   place?: { line: number; column?: number; text: string; before?: number };
   /** Which of several files it is in. */
   file?: string;
+  /** It is a record that could be left out, and no doubt about the reading. */
+  isDamage?: boolean;
   /** The GPU broke down or fell silent, so the CPU may do the job yet. */
   isOfGpu?: boolean;
 }
@@ -56,6 +58,8 @@ export interface Judged {
 
 export interface Reading {
   readAs: string;
+  /** The same for files that are written alike. */
+  looks: string;
   alternatives: { readAs: string; choice: Settings }[];
 }
 

@@ -31,8 +31,8 @@ const FIELDS: Record<string, Field> = {
   empty: ["An empty move list", { "": "is a game of no moves", malformed: "cannot be read" }],
   game: ["Column that names the game", "game_id"],
   ply: ["Column that counts the moves", "ply"],
-  opener: ["Who opens: x, o or a column", "x"],
-  mover: ["Whose turn: x, o or a column", "to_move"],
+  opener: ["Who opens (x, o or a column)", "x"],
+  mover: ["Whose turn (x, o or a column)", "to_move"],
   eos: ["Token that ends a list", "</s>"],
   delimiter: ["Delimiter", "tab"],
   quoting: ["Quotes", { "": "detect", standard: "as in RFC 4180", loose: "as programs print them", none: "are text" }],
@@ -94,6 +94,11 @@ export class Options {
     return withoutBlanks(Object.fromEntries(new FormData(this.#form)) as Settings);
   }
 
+  /** The names of those that buttons set. */
+  get answered(): string[] {
+    return [...this.#answered].filter((name) => name in this.settings);
+  }
+
   /** The settings for the next reading, which are then shown. */
   take(): Settings {
     const { settings } = this;
@@ -124,9 +129,10 @@ export class Options {
   }
 
   /** Replaces every setting, and gives those that the form cannot hold. */
-  replace(settings: Settings): Settings {
+  replace(settings: Settings, answered: string[]): Settings {
     this.#form.reset();
     this.#answered.clear();
+    for (const name of answered) this.#answered.add(name);
     this.#fill(settings);
     return Object.fromEntries(Object.entries(settings).filter(([name, value]) => this.#control(name)?.value !== value));
   }

@@ -15,6 +15,7 @@ const cells = Array.from({ length: 9 }, (_, cell) => make("button", { onclick: (
 const options = new Options(byId("game-settings"), byId("game-summary"), changeOptions);
 /** The settings that go with a text which the page wrote. They override the form's, which were meant for another text. */
 let own: Settings = {};
+let judgedText = "";
 let judged: Judged | undefined;
 let judging = Promise.resolve();
 let playing = Promise.resolve();
@@ -63,7 +64,7 @@ function problemsOf(answer: Judged | { problem: Problem }, game: string): Proble
 }
 
 async function judge(): Promise<void> {
-  const game = text.value;
+  const game = (judgedText = text.value);
   const answer = await client.ask("judge", { text: game, settings: withoutBlanks({ ...options.take(), ...own }) });
   // A text that gave no record has no verdict, unless it is a game yet to begin.
   judged = "problem" in answer || (answer.records === 0 && game.trim()) ? undefined : answer;
@@ -80,8 +81,19 @@ async function judge(): Promise<void> {
 }
 
 function judgeAndShare(): void {
-  writeAddress({ game: text.value, settings: options.settings, own });
+  writeAddress({ game: text.value, settings: options.settings, answered: options.answered, own });
   judging = judge();
+}
+
+/** A move that is added or taken back leaves it the same game. Any other text needs settings of its own. */
+function edit(): void {
+  const isSameGame =
+    text.value && judgedText && (text.value.startsWith(judgedText) || judgedText.startsWith(text.value));
+  if (!isSameGame) {
+    own = {};
+    options.forgetAnswers();
+  }
+  judgeAndShare();
 }
 
 /** An option that the user sets is meant for this text. One that is cleared leaves the text what it needs. */
@@ -118,18 +130,14 @@ function stepBy(moves: number): void {
 function load(): void {
   const shared = readAddress();
   // Settings that the form cannot hold are passed on, to be refused by name.
-  own = { ...options.replace(shared?.settings ?? {}), ...shared?.own };
+  own = { ...options.replace(shared?.settings ?? {}, shared?.answered ?? []), ...shared?.own };
   text.value = shared?.game ?? byId("examples").querySelector("button")?.dataset.game ?? "";
   judging = judge();
 }
 
 export function startTry(): void {
   byId("board").append(...cells);
-  text.oninput = (): void => {
-    own = {};
-    options.forgetAnswers();
-    judgeAndShare();
-  };
+  text.oninput = edit;
   slider.oninput = showStep;
   byId("back").onclick = (): void => stepBy(-1);
   byId("forward").onclick = (): void => stepBy(1);

@@ -1,10 +1,13 @@
 //! Judging a file: how it is read, its totals, and its first bad records.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use js_sys::Function;
 use serde_json::{Value, json};
-use tictally::{Board, Engine, Error, Malformed, Outcome, Problem, ReadOptions, Reader, Report, Result, Rules, Tally};
+use tictally::{
+    Board, Engine, Error, Malformed, Outcome, Problem, ReadOptions, Reader, Report, Result, Rules, Sniffed, Tally,
+};
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
@@ -28,8 +31,16 @@ pub fn sniff(name: &str, bytes: &Bytes, settings: &str) -> String {
             .alternatives
             .iter()
             .map(|other| json!({"readAs": other.read_as, "choice": view::choice(&other.settings)}));
-        json!({"readAs": sniffed.read_as, "alternatives": others.collect::<Vec<_>>()})
+        json!({"readAs": sniffed.read_as, "looks": looks(&sniffed), "alternatives": others.collect::<Vec<_>>()})
     }))
+}
+
+/// What files that are written alike have in common: their columns, and the signs in their first records.
+fn looks(sniffed: &Sniffed) -> Value {
+    let names: Vec<_> = sniffed.columns.iter().map(|(name, _)| name).collect();
+    let letters = sniffed.records.iter().flat_map(|(text, _)| text.chars());
+    let signs: BTreeSet<_> = letters.filter(|letter| " ,;:|/[({".contains(*letter)).collect();
+    json!([names, signs]).to_string().into()
 }
 
 /// Counts the file, and gives a `Counted`. `tell` gets a `Counting` several times a second.

@@ -27,11 +27,12 @@ fn first_record(text: &str, settings: &str) -> Result<Value> {
     let record = batches.iter().flat_map(|batch| batch.records()).next().unwrap_or(Record::of_moves(&[]));
     let at_fault = record.why_invalid(rules).and_then(|why| why.at_move);
     let moves = record.moves.map(|moves| &moves[..at_fault.map_or(moves.len(), usize::from)]);
+    let base = reading::base(settings);
     let steps: Vec<_> = match moves {
-        None => vec![step(record, rules, a_and_b)],
+        None => vec![step(record, rules, a_and_b, base)],
         Some(moves) => {
             let opener = moves.first().map_or_else(|| reading::opener(settings), |first| first.player());
-            (0..=moves.len()).map(|length| step(opened_by(opener, &moves[..length]), rules, a_and_b)).collect()
+            (0..=moves.len()).map(|length| step(opened_by(opener, &moves[..length]), rules, a_and_b, base)).collect()
         }
     };
     Ok(json!({
@@ -49,13 +50,13 @@ fn opened_by(opener: Player, moves: &[Move]) -> Record<'_> {
 }
 
 /// What is shown of `record`, with the text that a click on each cell leads to.
-fn step(record: Record, rules: Rules, a_and_b: bool) -> Value {
+fn step(record: Record, rules: Rules, a_and_b: bool, base: u8) -> Value {
     let (outcome, name) = (record.board.outcome(rules), |outcome| view::outcome_name(outcome, a_and_b));
     let solution = record.solve().filter(|_| outcome == Outcome::Pending);
     let after = |cell| {
         let next = Move::at(solution?.to_move, cell).filter(|_| record.board.get(cell).is_none())?;
         Some(match record.moves {
-            Some(moves) => game_of(&[moves, &[next]].concat(), a_and_b),
+            Some(moves) => game_of(&[moves, &[next]].concat(), a_and_b, base),
             None => board_after(record.board, next, a_and_b),
         })
     };
@@ -78,22 +79,22 @@ fn board_after(board: Board, next: Move, a_and_b: bool) -> Value {
     json!({"game": cells, "settings": {"mover": mover, "opener": ""}})
 }
 
-/// In a notation that keeps the players' names.
-fn game_of(moves: &[Move], a_and_b: bool) -> Value {
+/// In a notation that keeps the players' names, and the `base` of the options.
+fn game_of(moves: &[Move], a_and_b: bool, base: u8) -> Value {
     let o_opens = moves.first().is_some_and(|first| first.player() == Player::O);
     let written = |played: &Move| {
         let row = played.cell() / 3;
         let column = played.cell() % 3;
         let square = format!("{}{}", char::from(b'a' + column), row + 1);
         match (a_and_b, o_opens) {
-            (true, _) => format!("[{row},{column}]"),
+            (true, _) => format!("[{},{}]", row + base, column + base),
             (false, true) => format!("{}:{square}", played.player()),
             (false, false) => square,
         }
     };
     let moves: Vec<_> = moves.iter().map(written).collect();
     if a_and_b {
-        json!({"game": moves.join(","), "settings": {"base": "0", "opener": if o_opens { "o" } else { "" }}})
+        json!({"game": moves.join(","), "settings": {"base": base.to_string(), "opener": if o_opens { "o" } else { "" }}})
     } else {
         json!({"game": moves.join(" "), "settings": {"opener": ""}})
     }

@@ -1,6 +1,7 @@
 //! From the page's settings to the library's.
 
 use std::collections::BTreeMap;
+use std::str::FromStr;
 
 use tictally::{Error, Player, ReadFlag, ReadOptions, Result, Rules};
 
@@ -22,6 +23,14 @@ pub fn options(settings: &str) -> Result<(ReadOptions, Rules)> {
 
 /// Who begins a game that has no move yet.
 pub fn opener(settings: &str) -> Player {
-    let settings: BTreeMap<String, String> = serde_json::from_str(settings).unwrap_or_default();
-    settings.get("opener").and_then(|name| name.parse().ok()).unwrap_or(Player::X)
+    parsed(settings, "opener").unwrap_or(Player::X)
+}
+
+/// The number of the first row and column.
+pub fn base(settings: &str) -> u8 {
+    parsed(settings, "base").unwrap_or(0)
+}
+
+fn parsed<T: FromStr>(settings: &str, name: &str) -> Option<T> {
+    serde_json::from_str::<BTreeMap<String, String>>(settings).ok()?.get(name)?.parse().ok()
 }

@@ -3,8 +3,8 @@
 use js_sys::Function;
 use serde_json::{Value, json};
 use tictally::{
-    Board, Diagnosis, Error, Move, Outcome, Player, Record, RecordError, Remedy, Report, Rules, Setting, SettingValue,
-    cells_of,
+    Board, Diagnosis, Error, Move, Outcome, Player, Problem, Record, RecordError, Remedy, Report, Rules, Setting,
+    SettingValue, cells_of,
 };
 use wasm_bindgen::JsValue;
 
@@ -43,7 +43,7 @@ fn remedy(Remedy { advice, choices, .. }: &Remedy) -> Value {
 
 pub fn record_error(error: &RecordError) -> Value {
     let mut problem = diagnosis(&error.diagnosis);
-
+    problem["isDamage"] = (!matches!(error.diagnosis.problem, Problem::Ambiguous | Problem::Changed)).into();
     problem["place"] = json!({"line": error.line, "column": error.column, "text": error.text, "before": error.caret()});
     problem
 }

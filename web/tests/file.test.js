@@ -124,7 +124,7 @@ test("what cannot be read is named, and leaves no totals", () =>
     const flipped = Buffer.from(packed);
     flipped[flipped.length - 1] ^= 1;
     for (const [name, content, message] of [
-      ["a.parquet", generated("a.parquet", "10"), /Parquet.*tictally count FILE\.$/],
+      ["a.parquet", generated("a.parquet", "10"), /Parquet.*tictally count FILE$/],
       ["cut.zst", packed.subarray(0, -100), /zstd/],
       ["flipped.zst", flipped, /checksum/],
     ]) {
@@ -309,6 +309,21 @@ test("an answer about one of several files holds for those like it, and the othe
     await asks("a.txt");
   }));
 
+test("files that differ in their spelling or their columns are not alike", () =>
+  visit(async (page) => {
+    for (const [first, second] of [
+      ["14253\n", "[3, 1, 4, 2, 5]\n"],
+      ["id,moves\n1,1 4 2 5 3\n", "moves,who\n3 1 4 2 5,ann\n"],
+      ['{"moves":[1,4,2,5,3]}\n', '{"engine":"z","moves":[3,1,4,2,5]}\n'],
+    ]) {
+      await page.setInputFiles("#file", [written("first", first), written("second", second)]);
+      await page.locator("#file-problems").getByRole("button", { name: "from 1" }).click();
+      await shows(page, "#file-problems", /^second/);
+      await page.locator("#file-problems").getByRole("button", { name: "from 0" }).click();
+      assert.equal((await saved(page)).x, 2);
+    }
+  }));
+
 test("an option that was typed for one file is named when the next fails", () =>
   visit(async (page) => {
     await page.click("#corpus > details > summary");
@@ -343,7 +358,7 @@ test("a file with many damaged records names the control that leaves them out", 
 test("messages are for someone in a browser", () =>
   visit(async (page) => {
     await give(page, "a.xz", Buffer.from("fd377a585a00", "hex"));
-    await shows(page, "#file-problems", "This is compressed with xzUnpack it first.");
+    await shows(page, "#file-problems", "This is compressed with xzUnpack it first");
     await give(page, "a.csv", `name,age\n${"Ann,30\n".repeat(30)}`);
     await shows(page, "#file-problems", /^No games were found[^`]*the manual/);
     const link = await page.locator("#file-problems a").evaluate((anchor) => anchor.href);

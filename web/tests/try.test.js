@@ -189,11 +189,36 @@ test("a worked example is read whole, with a title, with no name, or with its li
       "Input: @moves = ([0,0],[1,0],\n    [0,1],[1,1],[0,2])",
       "Input:\nmoves = [\n [0,0],[1,0],[0,1],[1,1],[0,2]\n]",
       "input: [0,0],[1,0],[0,1],\n[1,1],[0,2]",
+      "Input : [0,0],[1,0],[0,1]\n   [1,1],[0,2]",
+      "**Input:** `moves = [[0,0],[1,0],[0,1],[1,1],[0,2]]`",
+      "Input\n[[0,0],[1,0],[0,1],[1,1],[0,2]]",
+      "moves = [[0,0],[1,0],[0,1],[1,1],[0,2]]",
     ]) {
       await type(page, above + below);
       await shows(page, "#game-reading", /Only the input of this example was read.$/);
       await shows(page, "#verdict", "A");
       await shows(page, "#step-name", "Move 5 of 5");
+    }
+  }));
+
+test("only what stands between Input and Output is the game, and all of that", () =>
+  visit(async (page) => {
+    for (const game of [
+      "Input: XXXOO....\nOutput: X\nExplanation: line = [0,1,2]",
+      "Input: 0 3 1\n4 2\nOutput: winner = [0,1,2]",
+      "Input:\nX|X|X\nO|O|.\n.|.|.\nOutput: X",
+      "# size = (3,3)\n0 3 1 4 2",
+    ]) {
+      await type(page, game);
+      await shows(page, "#verdict", "X");
+    }
+    for (const game of [
+      "Input: A = [[0,0],[0,1],[0,2]]\nB = [[1,0],[1,1]]\nOutput: A",
+      "Input: player = O\nmoves = [0,3,1,4,2]\nOutput: O",
+    ]) {
+      await type(page, game);
+      await page.locator("#game-problems .problem").waitFor();
+      await shows(page, "#verdict", "");
     }
   }));
 
@@ -244,6 +269,27 @@ test("Reset leaves the turn as it is, and A and B keep their names", () =>
     await shows(page, "#explanation", /^O is to move/);
     await click(page, 4);
     await shows(page, "#board", "O");
+  }));
+
+test("a game that was clicked goes on as one types, and an answer ends with its game even after a reload", () =>
+  visit(async (page) => {
+    await type(page, "1 5 8");
+    await page.getByRole("button", { name: "from 1" }).click();
+    await page.reload();
+    await type(page, "0 4");
+    await shows(page, "#board", "XO");
+
+    await page.click("#try summary");
+    await page.selectOption("#try [name=base]", "1");
+    await page.fill("#try [name=opener]", "o");
+    await type(page, "[1,1]");
+    await shows(page, "#board", "B");
+    await click(page, 1);
+    assert.equal(await page.inputValue("#game"), "[1,1],[1,2]");
+    await page.getByRole("button", { name: "Reset" }).click();
+    await page.fill("#game", "[1,1],[1,2],[2,1]");
+    await shows(page, "#board", "BAB");
+    assert.deepEqual(await cellsThatAre(page, ".o"), [0, 3]);
   }));
 
 test("a button sets its option in the form, and one that unsets it clears the form", () =>

@@ -29,8 +29,10 @@ pub struct RulesFlag {
 }
 
 /// Extensions under which plain text would be of no use.
-const NOT_TEXT: &[&str] =
-    &["npy", "npz", "parquet", "arrow", "feather", "svg", "png", "jpg", "pdf", "html", "htm", "xlsx", "xls"];
+const NOT_TEXT: &[&str] = &[
+    "npy", "npz", "parquet", "arrow", "feather", "svg", "png", "jpg", "jpeg", "pdf", "html", "htm", "xlsx", "xls",
+    "xml", "yaml", "yml",
+];
 
 #[derive(Args)]
 #[group(skip)]
@@ -54,6 +56,11 @@ impl OutputFlag {
             return Err(tictally::Error::options(format!("this writes text, not .{extension}: name a text file")));
         }
         Ok(())
+    }
+
+    /// Whether its name asks for what `--json` does.
+    pub fn is_json(&self) -> bool {
+        self.format_extension() == "json"
     }
 
     /// The extension that names the output's format, under any that names its compression.

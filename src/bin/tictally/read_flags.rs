@@ -9,7 +9,7 @@ const COMMON: [&str; 3] = ["cells", "columns", "malformed"];
 /// Those whose value may start with a minus sign.
 const SIGNED: [&str; 5] = ["cells", "pad", "delimiter", "eos", "answer"];
 /// Those that only games and replies can need, and a player's table cannot.
-const FOR_GAMES: [&str; 7] = ["game", "ply", "answer", "eos", "extract", "empty", "pad"];
+const FOR_GAMES: [&str; 6] = ["game", "ply", "answer", "eos", "extract", "empty"];
 
 pub struct ReadFlags<const ARE_FOR_PLAYER: bool = false> {
     pub options: ReadOptions,

@@ -173,4 +173,6 @@ fn a_players_table_has_no_flags_for_games_or_replies() {
         let help = run(&format!("{command} --help"), "").stdout;
         assert!(help.contains("--cells") && !help.contains("--answer") && !help.contains("--eos"), "{help}");
     }
+    let refused = run("rate - --unseen random", "board,action\nI see XO....... here,4\n");
+    assert!(refused.status == 2 && !refused.stderr.contains("--extract"), "{}", refused.stderr);
 }

@@ -110,7 +110,7 @@ fn the_error_for_a_worked_example_names_flags_that_read_its_game_once() {
 fn an_empty_list_is_no_game_in_a_json_file_and_a_game_of_no_moves_in_a_list_of_games() {
     let folder = tempfile::tempdir().unwrap();
     for (name, games) in [("none.json", 0), ("one.txt", 1)] {
-        std::fs::write(folder.path().join(name), "[]\n").unwrap();
+        std::fs::write(folder.path().join(name), "\u{feff}[]\n").unwrap();
         assert_eq!(super::run_in(folder.path(), &format!("count --json {name}"), "").counts()[0], games);
     }
 }

@@ -20,8 +20,8 @@ use crate::finding::Finding;
 use crate::hints;
 
 /// Judge tic-tac-toe games in bulk, with a compute shader and a SIMD kernel that check each other.
-/// The CPU counts files, since it is as fast as they arrive. The GPU works in `verify`, in `bench`,
-/// in a long `simulate`, and wherever you give `--backend gpu`.
+/// The CPU counts files, because reading them is the slow part. The GPU works in `verify`, in `bench`,
+/// wherever you give `--backend gpu` and, if it is a real card, in a long `simulate`.
 #[derive(Parser)]
 #[command(
     version,

@@ -23,7 +23,8 @@ pub struct Rate {
 }
 
 impl Rate {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        self.json |= self.output.is_json();
         let output = self.output.open(std::slice::from_ref(&self.player))?;
         let rating = self.tables.player(&self.player)?.policy().rate()?;
         output.finish_with(if self.json { json::line(&rating) } else { screen(&rating) })

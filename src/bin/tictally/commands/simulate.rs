@@ -31,7 +31,8 @@ pub struct Simulate {
 }
 
 impl Simulate {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        self.json |= self.output.is_json();
         let players = self.tables.players(&self.play.policies())?;
         let engine = self.engine.engine();
         let play = self.play.play(self.games, players.each_ref().map(PlayerFlag::policy));

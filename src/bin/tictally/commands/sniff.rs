@@ -25,7 +25,8 @@ pub struct Sniff {
 }
 
 impl Sniff {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        self.json |= self.output.is_json();
         let inputs = Inputs::new(&self.input)?;
         let mut output = self.output.open(&self.input.files)?;
         inputs.for_each(|reader| {

@@ -9,6 +9,7 @@ use super::sample::Sample;
 use super::speech::{self, Name, Voice};
 use crate::read::options::{Format, Notation, ReadOptions};
 use crate::read::records::Framing;
+use crate::read::wants::Role;
 
 pub const MOST_OFFERS: usize = 8;
 const MOST_COLUMNS_SHOWN: usize = 16;
@@ -130,7 +131,8 @@ fn offer(candidate: &Candidate) -> Remedy {
 
 /// The readings under other `options`, which are never taken unasked.
 fn tried(sample: Sample, find: Find, options: ReadOptions) -> Vec<Candidate> {
-    if options == *sample.options || options.check().is_err() {
+    // A player's table is no log and no prose.
+    if options == *sample.options || options.check().is_err() || options.wants.has(Role::Policy) {
         return Vec::new();
     }
     let mut found = find(Sample { options: &options, is_for_advice: true, ..sample }).candidates;

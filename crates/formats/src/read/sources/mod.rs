@@ -8,6 +8,7 @@ mod shards;
 mod text;
 
 use tictally_rules::errors::{Error, Result};
+use tictally_rules::syntax::text::BYTE_ORDER_MARK;
 
 pub use self::array::Header;
 use super::bytes::layers::{Bytes, Layers, NPY_MAGIC, is_npz, table_kind};
@@ -27,7 +28,8 @@ pub fn open(input: Input) -> Result<Opened> {
 /// In a list of games `[]` is a game of no moves. As a whole JSON file it is a list of no games.
 fn is_empty_list(bytes: &Bytes, name: &str) -> bool {
     let is_json = name.to_ascii_lowercase().split('.').skip(1).any(|extension| extension == "json");
-    is_json && bytes.head().iter().filter(|byte| !byte.is_ascii_whitespace()).eq(b"[]")
+    let head = bytes.head().strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes.head());
+    is_json && head.iter().filter(|byte| !byte.is_ascii_whitespace()).eq(b"[]")
 }
 
 fn open_one(input: Input) -> Result<Opened> {

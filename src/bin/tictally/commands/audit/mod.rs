@@ -52,7 +52,8 @@ pub struct AuditCommand {
 }
 
 impl AuditCommand {
-    pub fn run(self, given: Option<&clap::ArgMatches>) -> Result<Finding> {
+    pub fn run(mut self, given: Option<&clap::ArgMatches>) -> Result<Finding> {
+        self.json |= self.output.is_json();
         // In `--against train.csv test.csv` the last may be meant as the input.
         let mut lists = given.and_then(|given| given.get_occurrences::<PathBuf>("against")).into_iter().flatten();
         let places = |id| given.and_then(|given| given.indices_of(id)).into_iter().flatten();

@@ -86,7 +86,8 @@ fn draw(panels: &[plot::Panel], output: Option<Output>) -> Result<()> {
 }
 
 impl BenchCommand {
-    pub fn run(self) -> Result<Finding> {
+    pub fn run(mut self) -> Result<Finding> {
+        self.json |= self.output.is_json();
         if self.svg.is_some() && self.svg == self.output.output {
             return Err(Error::options("--svg and -o name the same file: give each its own"));
         }

@@ -32,7 +32,7 @@ pub struct Count {
     /// Also count the games from one player's side: X's, O's, or that which a column names
     #[arg(long, value_name = "x|o|COLUMN")]
     side: Option<String>,
-    /// Print one JSON object [default: if -o ends in .json]
+    /// Print one JSON object
     #[arg(long)]
     json: bool,
     /// Write a row for each group, with 95% intervals [default: by the extension of -o]
@@ -47,7 +47,8 @@ pub struct Count {
 }
 
 impl Count {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        self.json |= self.output.is_json();
         let engine = self.engine.engine();
         let mut inputs = Inputs::new(&self.input)?;
         let fixed_side = self.side.as_ref().and_then(|name| name.parse::<Player>().ok());
@@ -75,7 +76,7 @@ impl Count {
         if let Some(target) = target {
             summary::tell(&report);
             return groups.write(corpus::writer(output, target)?)?.output.finish();
-        } else if self.json || extension == "json" {
+        } else if self.json {
             summary::tell(&report);
             let totals = Both { first: Totals::of(&report), then: json!({"read_as": report.read_as}) };
             return output.finish_with(json::line(&Both {

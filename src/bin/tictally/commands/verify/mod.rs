@@ -45,7 +45,7 @@ pub struct Verify {
     /// Write and check this much of each GPU's memory, again and again: 512MiB, 8GB or 90%
     #[arg(long, value_name = "SIZE", group = "soak", conflicts_with_all = ["files", "texts"], value_parser = memory_size, allow_negative_numbers = true)]
     memory: Option<MemorySize>,
-    /// End a soak at its first disagreement
+    /// End a soak at its first disagreement or failed GPU
     #[arg(long, requires = "soak")]
     fail_fast: bool,
     /// Print one JSON object
@@ -74,7 +74,8 @@ fn memory_size(text: &str) -> Result<MemorySize, &'static str> {
 }
 
 impl Verify {
-    pub fn run(self) -> Result<Finding> {
+    pub fn run(mut self) -> Result<Finding> {
+        self.json |= self.output.is_json();
         if let Some(theirs) = self.verdicts.as_ref().or(self.shader.as_ref()) {
             return self.cross_check(theirs);
         }

@@ -35,7 +35,7 @@ pub fn guess_planes(records: &SampledFields, options: &ReadOptions) -> Option<Gu
             let advice = "no order makes the first boards legal, but if they come in this one, give";
             needs.offer(advice, Setting::text("planes", ORDERS[best]))
         }
-        legal => needs.offer_any("say what it is; the first boards are legal with", legal),
+        legal => needs.offer_any("say in which order they come; the first boards are legal with", legal),
     };
     Some(Guess { needs: Some(needs), ..guesses.swap_remove(best) }).filter(Guess::fits_most)
 }

@@ -39,7 +39,7 @@ fn watch(sheet: &Sheet, candidate: &mut Candidate, turns: &[TurnColumn]) {
         return;
     }
     for own @ &TurnColumn { column, .. } in turns {
-        if !candidate.findings.columns.get(column).is_some_and(|(_, role)| *role == "not read") {
+        if candidate.findings.columns.get(column).is_none_or(|(_, role)| *role != "not read") {
             continue;
         }
         let role = role(sheet, candidate, own);
