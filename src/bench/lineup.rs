@@ -61,7 +61,8 @@ impl Lineup {
             let entrant = |adapter: Option<usize>, device: String, software: bool| {
                 let results: Vec<_> = run.results.iter().filter(|result| result.adapter == adapter).collect();
                 let busy = results.iter().any(|result| result.contended);
-                let SavedRun { version, date, .. } = run.clone();
+                let version = run.version.clone();
+                let date = run.date.clone();
                 let entrant = Entrant { run: name.clone(), device, version, date, software, busy, rows: Vec::new() };
                 (!results.is_empty()).then_some((entrant, results))
             };

@@ -72,21 +72,21 @@ impl Verification {
         let job = Run::testing_gpus(engine, Rules::Lines)?;
         let backends = Backends::new(&job, vec![engine.simd_level()]);
         let mut verification = Self::default();
-        let mut findings = Disagreements::default();
         match verification.run_soak(&backends, rule_sets, soak, on_interval) {
             // By the caller, or by `fail_fast`.
             Err(Error::Cancelled) => verification.interrupted = true,
             // What was found before the error stands.
             Err(error) if verification.disagreements > 0 => {
                 verification.interrupted = true;
+                let mut findings = Disagreements::default();
                 findings.note(None, || error.to_string());
                 for gpu in backends.gpus.iter().filter(|gpu| !gpu.is_sound()) {
                     findings.blame(Some(gpu.info.index));
                 }
+                verification.add(findings, |_| String::new());
             }
             ended => ended?,
         }
-        verification.add(findings, |_| String::new());
         Ok(verification)
     }
 

@@ -12,7 +12,8 @@ use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
 use crate::file::Bytes;
-use crate::{reading, view};
+use crate::reading::Settings;
+use crate::view;
 
 const TICK: Duration = Duration::from_millis(100);
 /// The boards that are sent along to be shown: enough of the first for a small file, and then a few each time.
@@ -25,7 +26,7 @@ const SEARCHED_RECORDS: usize = 200_000;
 /// How the file will be read, as a `Reading`.
 #[wasm_bindgen]
 pub fn sniff(name: &str, bytes: &Bytes, settings: &str) -> String {
-    let sniffed = reading::options(settings).and_then(|(options, _)| bytes.open(name, &options)?.sniff());
+    let sniffed = Settings::parse(settings).and_then(|settings| bytes.open(name, &settings.options)?.sniff());
     view::answer(sniffed.map(|sniffed| {
         let others = sniffed
             .alternatives
@@ -50,7 +51,7 @@ pub async fn count(name: &str, bytes: &Bytes, settings: &str, on_gpu: bool, tell
 }
 
 async fn count_file(name: &str, bytes: &Bytes, settings: &str, on_gpu: bool, tell: &Function) -> Result<Value> {
-    let (options, rules) = reading::options(settings)?;
+    let Settings { options, rules, .. } = Settings::parse(settings)?;
     let reader = bytes.open(name, &options)?;
     let engine = Engine::new().threads(1);
     let mut last_told = None::<Instant>;

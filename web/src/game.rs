@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 use tictally::{Board, Input, Move, Outcome, Player, Reader, Record, Result, Rules, cells_of};
 use wasm_bindgen::prelude::*;
 
-use crate::{cpu, example, reading, view};
+use crate::reading::Settings;
+use crate::{cpu, example, view};
 
 /// The first record in `text`, as a `Judged`.
 #[wasm_bindgen]
@@ -17,7 +18,7 @@ pub fn judge(text: &str, settings: &str) -> String {
 }
 
 fn first_record(text: &str, settings: &str) -> Result<Value> {
-    let (options, rules) = reading::options(settings)?;
+    let Settings { options, rules, opener, base } = Settings::parse(settings)?;
     let input = || Input::text(text).options(options.clone().typed());
     let report = cpu().count(input(), rules)?;
     let reader = Reader::open(input())?;
@@ -27,11 +28,10 @@ fn first_record(text: &str, settings: &str) -> Result<Value> {
     let record = batches.iter().flat_map(|batch| batch.records()).next().unwrap_or(Record::of_moves(&[]));
     let at_fault = record.why_invalid(rules).and_then(|why| why.at_move);
     let moves = record.moves.map(|moves| &moves[..at_fault.map_or(moves.len(), usize::from)]);
-    let base = reading::base(settings);
     let steps: Vec<_> = match moves {
         None => vec![step(record, rules, a_and_b, base)],
         Some(moves) => {
-            let opener = moves.first().map_or_else(|| reading::opener(settings), |first| first.player());
+            let opener = moves.first().map_or(opener, |first| first.player());
             (0..=moves.len()).map(|length| step(opened_by(opener, &moves[..length]), rules, a_and_b, base)).collect()
         }
     };

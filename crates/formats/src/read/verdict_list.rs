@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 
 use tictally_rules::errors::{Diagnosis, Error, Problem, RecordError, Result, printable};
 use tictally_rules::game::Outcome;
-use tictally_rules::syntax::text::{self, BYTE_ORDER_MARK, shown};
+use tictally_rules::syntax::text::{self, shown, without_mark};
 
 use super::bytes::layers::{Bytes, Layers, NPY_MAGIC, refuse_binary};
 use super::fast::dtype::Dtype;
@@ -114,7 +114,7 @@ impl<'a> VerdictList<'a> {
                 let refusal = Diagnosis::new(Problem::OverLimit, "this line is too long to be a verdict");
                 return Err(self.error_at(self.place, refusal.advise("write one verdict on each line"), b""));
             }
-            let word = self.item.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&self.item).trim_ascii();
+            let word = without_mark(&self.item).trim_ascii();
             if !word.is_empty() {
                 codes.push(self.code(word, self.place)?);
             }

@@ -53,7 +53,7 @@ impl Place {
     /// The same, where the number of line ends is known.
     pub fn after_lines(text: &[u8], line: u64) -> Self {
         let last = &text[text::line_start(text, text.len())..];
-        let last = last.strip_prefix(text::BYTE_ORDER_MARK).unwrap_or(last);
+        let last = text::without_mark(last);
         Self { line, column: last.iter().filter(|&&byte| !text::continues_char(byte)).count() as u64 }
     }
 }

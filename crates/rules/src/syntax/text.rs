@@ -2,13 +2,19 @@
 
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
+/// `text` without a byte-order mark at its start.
+#[inline]
+pub fn without_mark(text: &[u8]) -> &[u8] {
+    text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text)
+}
+
 /// The first line of `text` without its ending, and its length with it.
 ///
 /// A byte-order mark is dropped, since files that were joined have one in the middle.
 pub fn first_line(text: &[u8]) -> (&[u8], usize) {
     let (line, length) = memchr::memchr(b'\n', text).map_or((text, text.len()), |end| (&text[..end], end + 1));
     let line = without_returns(line);
-    (line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line), length)
+    (without_mark(line), length)
 }
 
 /// `line` without the carriage returns that end it.

@@ -8,7 +8,7 @@ use tictally_rules::syntax::json::{Path, check, find, members, string, value_len
 use tictally_rules::syntax::limits::MAX_RECORD_BYTES;
 use tictally_rules::syntax::names::{is_result_name, next_in_series};
 use tictally_rules::syntax::parse_error::ParseError;
-use tictally_rules::syntax::text::{BYTE_ORDER_MARK, offset_in};
+use tictally_rules::syntax::text::{offset_in, without_mark};
 
 use super::frame::{Frame, Framed, Next};
 
@@ -72,7 +72,7 @@ impl Json {
     }
 
     pub(super) fn frame<'a>(&self, text: &'a [u8], next: Next) -> Framed<'a> {
-        let value = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text).trim_ascii_start();
+        let value = without_mark(text).trim_ascii_start();
         let fatal = |at: &'a [u8], kind| {
             // Quoting no more than the fault keeps the message the same wherever the chunk ends.
             let end = (offset_in(text, at) + 1).min(text.len());

@@ -8,7 +8,6 @@ mod shards;
 mod text;
 
 use tictally_rules::errors::{Error, Result};
-use tictally_rules::syntax::text::BYTE_ORDER_MARK;
 
 pub use self::array::Header;
 use super::bytes::layers::{Bytes, Layers, NPY_MAGIC, is_npz, table_kind};
@@ -23,13 +22,6 @@ pub fn open(input: Input) -> Result<Opened> {
         open_one(input)
     };
     opened.map(games::gather)
-}
-
-/// In a list of games `[]` is a game of no moves. As a whole JSON file it is a list of no games.
-fn is_empty_list(bytes: &Bytes, name: &str) -> bool {
-    let is_json = name.to_ascii_lowercase().split('.').skip(1).any(|extension| extension == "json");
-    let head = bytes.head().strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes.head());
-    is_json && head.iter().filter(|byte| !byte.is_ascii_whitespace()).eq(b"[]")
 }
 
 fn open_one(input: Input) -> Result<Opened> {
@@ -50,7 +42,6 @@ fn open_one(input: Input) -> Result<Opened> {
                 Some(kind) => columns::of_file(kind, bytes, layers, &options),
                 #[cfg(not(feature = "arrow"))]
                 Some(kind) => Err(super::bytes::layers::needs_arrow(kind)),
-                None if is_empty_list(&bytes, &name) => return text::open(Bytes::Memory(b""), layers, &options),
                 None => return text::open(bytes, layers, &options),
             }
         }

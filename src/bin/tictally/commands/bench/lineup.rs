@@ -3,6 +3,7 @@
 use tictally::bench::{Entrant, Lineup};
 use tictally_rules::errors::printable;
 
+use super::table::marks;
 use crate::numbers::{grouped, scaled};
 
 pub fn render(lineup: &Lineup) -> String {
@@ -14,9 +15,7 @@ pub fn render(lineup: &Lineup) -> String {
 
 /// What `entrant`, which is number `index` of its `kind`, is called in a table or a plot.
 pub fn label(kind: &str, index: usize, entrant: &Entrant) -> String {
-    let marks = [(entrant.software, ", software"), (entrant.busy, ", busy")];
-    let marks: String = marks.into_iter().filter(|(is_so, _)| *is_so).map(|(_, mark)| mark).collect();
-    format!("{kind} {}{marks}", index + 1)
+    format!("{kind} {}{}", index + 1, marks(&[(entrant.software, "software"), (entrant.busy, "busy")]))
 }
 
 fn legend(kind: &str, entrants: &[Entrant]) -> String {

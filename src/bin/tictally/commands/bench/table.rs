@@ -70,12 +70,15 @@ fn headline(bench: &Bench, adapter: &AdapterFacts) -> Option<String> {
         let own = shown(bench, false).filter(|result| result.adapter == Some(adapter.device.index));
         own.filter(|result| matches!(result.name, Row::GpuTally | Row::GpuSimulate))
     };
-    let marks = marks(quoted().any(|result| result.cached), quoted().any(|result| result.contended));
+    let is_cached = quoted().any(|result| result.cached);
+    let is_busy = quoted().any(|result| result.contended);
+    let marks = marks(&[(is_cached, "cached"), (is_busy, "busy")]);
     (!figures.is_empty()).then(|| format!("{}: {}{marks}\n", adapter.device, figures.join(" and ")))
 }
 
-fn marks(is_cached: bool, is_busy: bool) -> String {
-    [(is_cached, ", cached"), (is_busy, ", busy")].map(|(is_so, mark)| if is_so { mark } else { "" }).concat()
+/// Each word that is true, after a comma.
+pub fn marks(words: &[(bool, &str)]) -> String {
+    words.iter().filter(|(is_so, _)| *is_so).map(|(_, word)| format!(", {word}")).collect()
 }
 
 fn against_baseline(comparison: &Comparison) -> String {
@@ -117,7 +120,7 @@ fn rows(bench: &Bench, device: Option<usize>, sweep: bool) -> String {
         let spread = percent(result.spread);
         let ceiling = percent(result.share_of_ceiling);
         let peak = percent(result.share_of_peak);
-        let clock = result.clock.to_owned() + &marks(result.cached, result.contended);
+        let clock = result.clock.to_owned() + &marks(&[(result.cached, "cached"), (result.contended, "busy")]);
         line([result.name.name(), &grouped(result.boards as u64), &speed, &spread, &bytes, &ceiling, &peak, &clock])
     };
     line(["row", "boards", "boards/s", "spread", "GB/s", "ceiling", "peak", "clock"])

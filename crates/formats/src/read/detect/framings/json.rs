@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use tictally_rules::syntax::brackets::closed_length;
 use tictally_rules::syntax::json::{Path, check, find, members, string, value_length};
-use tictally_rules::syntax::text::{self, BYTE_ORDER_MARK, first_line, is_blank, lines, number};
+use tictally_rules::syntax::text::{self, first_line, is_blank, lines, number, without_mark};
 
 use crate::read::detect::columns::sheet::{Sheet, SheetKind};
 use crate::read::detect::preamble::Preamble;
@@ -21,7 +21,7 @@ const ROWS_COMPARED: usize = 10;
 /// The text from the first value on.
 pub fn first_value<'a>(sample: Sample<'a>, preamble: &Preamble) -> &'a [u8] {
     let text = &sample.text[preamble.length..];
-    text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text).trim_ascii_start()
+    without_mark(text).trim_ascii_start()
 }
 
 /// Whether the sample is JSON objects, and so nothing else.

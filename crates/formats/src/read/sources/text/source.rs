@@ -10,7 +10,7 @@ use tictally_rules::syntax::brackets::closed_length;
 use tictally_rules::syntax::escapes::Escapes;
 use tictally_rules::syntax::json;
 use tictally_rules::syntax::parse_error::Place;
-use tictally_rules::syntax::text::{self, offset_in};
+use tictally_rules::syntax::text::{offset_in, without_mark};
 
 use super::chunk::parse;
 use crate::read::batch::Buffers;
@@ -57,11 +57,16 @@ impl TextStart {
     }
 }
 
-fn without_mark(text: &[u8]) -> &[u8] {
-    text.strip_prefix(text::BYTE_ORDER_MARK).unwrap_or(text)
+/// In a list of games `[]` is a game of no moves. As a whole JSON file it is a list of no games.
+fn is_empty_list(head: &[u8], name: &str) -> bool {
+    let is_json = name.to_ascii_lowercase().split('.').skip(1).any(|extension| extension == "json");
+    is_json && without_mark(head).iter().filter(|byte| !byte.is_ascii_whitespace()).eq(b"[]")
 }
 
 pub fn open<'a>(mut bytes: Bytes<'a>, layers: Layers<'a>, options: &ReadOptions) -> Result<Opened<'a>> {
+    if is_empty_list(bytes.head(), &layers.name) {
+        bytes = Bytes::Memory(b"");
+    }
     let refuse = |refusal| Error::input(&layers.name, refusal);
     refuse_binary(bytes.head()).map_err(refuse)?;
     let mut origin = Place::default();
