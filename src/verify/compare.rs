@@ -81,7 +81,7 @@ impl<'a> Backends<'a> {
         let expected: Vec<Game> = (0..plan.games).map(|offset| plan.game(plan.start + offset)).collect();
         let expected_tally = expected.iter().map(|game| reference::judge(game.board, Rules::Lines)).collect();
         let mut findings = Disagreements::on(0, plan.games);
-        let mut compare = |kernel: &Suspect, games: &[Game], tally: Tally| {
+        let mut compare = |kernel: &Suspect, games: &[Game], tallies: &[Tally]| {
             findings.compare_lists(&[(kernel, games)], &expected, |index, kernel, found| {
                 let number = plan.start + index as u64;
                 let found = found.moves();
@@ -89,17 +89,22 @@ impl<'a> Backends<'a> {
                 format!("game {number} is {found:?} to {kernel}, {expected:?} to the reference")
             });
             let simulation = Suspect { name: format!("the simulation on {}", kernel.name), ..*kernel };
-            findings.compare_tally(&simulation, tally, expected_tally);
+            for &tally in tallies {
+                findings.compare_tally(&simulation, tally, expected_tally);
+            }
         };
         let mut games = Vec::new();
         for &gpu in gpus {
             let mut launcher = GameLauncher::new(gpu)?;
             launcher.generate(plan, &mut games)?;
-            compare(&self.suspect(gpu), &games, launcher.simulate(plan)?);
+            compare(&self.suspect(gpu), &games, &[launcher.simulate(plan)?]);
         }
         for level in &self.levels {
-            cpu::generate(level.require()?, &plan, &mut games);
-            compare(&Suspect::cpu(format!("the CPU ({level})")), &games, cpu::simulate(level.require()?, &plan));
+            let simd = level.require()?;
+            cpu::generate(simd, &plan, &mut games);
+            // The CPU has other kernels for a large job.
+            let tallies = [plan, Plan { job_games: u64::MAX, ..plan }].map(|plan| cpu::simulate(simd, &plan));
+            compare(&Suspect::cpu(format!("the CPU ({level})")), &games, &tallies);
         }
         Ok(findings)
     }
